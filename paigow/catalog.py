@@ -1,0 +1,62 @@
+"""The built-in games, house ways and side bets, and rule sets made from them."""
+
+import json
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Literal
+
+from paigow.documents import Json
+from paigow.errors import BadInput, quote
+from paigow.rules import RuleSet
+
+Folder = Literal["games", "house_ways", "side_bets"]
+
+
+@cache
+def _folder(folder: Folder) -> dict[str, Json]:
+    return {
+        file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8"))
+        for file in sorted((files("paigow") / "data" / folder).iterdir(), key=str)
+        if file.name.endswith(".toml")
+    }
+
+
+def names(folder: Folder = "games") -> list[str]:
+    return list(_folder(folder))
+
+
+def _built_in(folder: Folder, name: str, field: str) -> Json:
+    if name not in _folder(folder):
+        raise BadInput(f"{field}: {quote(name)} is not one of {', '.join(names(folder))}")
+    return {"name": name} | _folder(folder)[name]
+
+
+def read(data: Json) -> RuleSet:
+    """A rule set from a rule file's contents. A house way or side bet may be a built-in's name."""
+    data = dict(data)
+    if isinstance(way := data.setdefault("house_way", "classic"), str):
+        data["house_way"] = _built_in("house_ways", way, "house_way")
+    if isinstance(bets := data.get("side_bets"), list):
+        data["side_bets"] = [
+            _built_in("side_bets", bet, "side_bets") if isinstance(bet, str) else bet
+            for bet in bets
+        ]
+    return RuleSet.read(data)
+
+
+def game(name: str, settings: Json | None = None, rule_set: Json | None = None) -> RuleSet:
+    """The game `name`, built in or spelt out in `rule_set`, with `settings` laid over it."""
+    base = _built_in("games", name, "game") if rule_set is None else rule_set
+    try:
+        rules = _cached(json.dumps(base | (settings or {}), sort_keys=True, default=str))
+    except BadInput as error:
+        raise BadInput(f"rules: {error}") from None
+    if rules.name != name:
+        raise BadInput(f"game: {quote(name)} is not the name of its rules, {quote(rules.name)}")
+    return rules
+
+
+@lru_cache(maxsize=512)
+def _cached(text: str) -> RuleSet:
+    return read(json.loads(text))

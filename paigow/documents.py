@@ -1,0 +1,172 @@
+"""Reading JSON from outside, and the field types that records and rule files share."""
+
+import json
+import re
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+from typing import Annotated, Any, Final, NoReturn, Self, TypeAlias
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    StringConstraints,
+    ValidationError,
+    WithJsonSchema,
+)
+from pydantic_core import ErrorDetails
+
+from paigow import cards, money
+from paigow.errors import BadInput, quote
+
+Json: TypeAlias = dict[str, Any]
+Location: TypeAlias = tuple[int | str, ...]
+
+MAX_BYTES: Final = 256 * 1024
+MAX_DEPTH: Final = 12
+
+# Neither database can store a NUL or half a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def load_json(source: str | bytes) -> Json:
+    """One JSON object, within the size and nesting limits. Fractions become Decimals."""
+    if len(source) > MAX_BYTES:
+        raise BadInput(f"the record is too long: the limit is {MAX_BYTES // 1024} KiB")
+    try:
+        document = json.loads(
+            source, parse_float=Decimal, parse_constant=_no_constant, object_pairs_hook=_object
+        )
+    except json.JSONDecodeError as error:
+        raise BadInput(f"not valid JSON: {error.msg} at column {error.colno}") from None
+    except UnicodeDecodeError:
+        raise BadInput("not valid JSON: the text is not UTF-8") from None
+    except RecursionError:
+        raise BadInput(f"the JSON is nested deeper than {MAX_DEPTH} levels") from None
+    except BadInput:
+        raise
+    except (ValueError, InvalidOperation):
+        raise BadInput("not valid JSON: a number is too long") from None
+    if not isinstance(document, dict):
+        raise BadInput("expected a JSON object, in braces")
+    check_storable(document)
+    return document
+
+
+def check_storable(value: object, depth: int = 0) -> None:
+    if isinstance(value, str):
+        if _UNSTORABLE.search(value):
+            raise BadInput(f"{quote(value)} holds a character that is not text")
+    elif isinstance(value, dict | list):
+        if depth >= MAX_DEPTH:
+            raise BadInput(f"the JSON is nested deeper than {MAX_DEPTH} levels")
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            check_storable(item, depth + 1)
+
+
+def canonical(document: object) -> str:
+    """The one spelling of a document that hashes are taken over. It can never change."""
+    return json.dumps(document, sort_keys=True, separators=(",", ":"))
+
+
+def _no_constant(name: str) -> NoReturn:
+    raise BadInput(f"not valid JSON: {name} is not a number")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    document: Json = {}
+    for key, value in pairs:
+        if key in document:
+            raise BadInput(f"the field {quote(key)} is given twice")
+        document[key] = value
+    return document
+
+
+def _cards(value: object) -> cards.Cards:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        value = " ".join(value)
+    if not isinstance(value, str):
+        raise BadInput(f'{quote(value)} is not a list of cards, such as "As Td"')
+    return cards.parse(value)
+
+
+def _at_least(floor: int, complaint: str) -> AfterValidator:
+    def check(cents: int) -> int:
+        if cents < floor:
+            raise BadInput(f"{money.plain(cents)} {complaint}")
+        return cents
+
+    return AfterValidator(check)
+
+
+Money = Annotated[
+    int,
+    PlainValidator(money.parse),
+    PlainSerializer(money.plain),
+    WithJsonSchema({"type": ["string", "number"], "examples": ["25.00"]}),
+]
+Amount = Annotated[Money, _at_least(0, "cannot be negative")]
+Bet = Annotated[Money, _at_least(1, "must be more than zero")]
+CardList = Annotated[
+    cards.Cards,
+    PlainValidator(_cards),
+    PlainSerializer(cards.show),
+    WithJsonSchema({"type": "string", "examples": ["Kd 9c"]}),
+]
+Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+
+
+def dotted(location: Location) -> str:
+    """`("rules", 2, "low")` as `rules #3 low`, counting from one as people do."""
+    words = [f"#{part + 1}" if isinstance(part, int) else part[:40] for part in location]
+    return " ".join(word for word in words if word != "[key]")
+
+
+class Document(BaseModel):
+    """An immutable JSON or TOML object. A field `x_cents` is spelt `x`, in dollars, outside."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        alias_generator=lambda name: name.removesuffix("_cents"),
+        serialize_by_alias=True,
+    )
+
+    @classmethod
+    def read(cls, data: object, place: Callable[[Location], str] = dotted) -> Self:
+        """Validates `data`, or raises BadInput naming the first field at fault."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise BadInput(explain(error.errors()[0], place)) from None
+
+    def to_json(self) -> Json:
+        # Defaults are left out, so a field added later changes no stored document or hash.
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def explain(error: ErrorDetails, place: Callable[[Location], str] = dotted) -> str:
+    location, given = error["loc"], quote(error["input"])
+    match error["type"]:
+        case "extra_forbidden":
+            location, problem = location[:-1], f"{quote(location[-1])} is not a known field"
+        case "missing":
+            problem = "is missing"
+        case "value_error":
+            problem = str(error["ctx"]["error"])
+        case "string_pattern_mismatch":
+            problem = f"{given} must be 1 to 64 letters, digits, _ or -"
+        case "model_type" | "dict_type":
+            problem = f"should be an object, not {given}"
+        case "tuple_type":
+            problem = f"should be a list, not {given}"
+        case "too_long" | "too_short":
+            problem = error["msg"].replace("Tuple s", "s").replace(" after validation", "")
+        case _:
+            problem = f"{error['msg'].removeprefix('Input ').removeprefix('String ')}, not {given}"
+    where = place(location)
+    return f"{where}: {problem}" if where else problem

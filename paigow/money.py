@@ -1,0 +1,45 @@
+"""Money is whole cents everywhere; dollars exist only as text.
+
+>>> parse("23.75"), plain(-5), dollars(125000)
+(2375, '-0.05', '$1,250.00')
+"""
+
+import re
+from decimal import Decimal
+from typing import Final
+
+from paigow.errors import BadInput, quote
+
+MAX_CENTS: Final = 1_000_000_000_00
+
+_AMOUNT = re.compile(r"([+-]?)\$?([0-9]{0,20})(?:\.([0-9]{0,20}))?")
+
+
+def parse(value: object) -> int:
+    """Cents from an amount in dollars, given as text or a number."""
+    if isinstance(value, float):
+        value = Decimal(repr(value))
+    if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 20:
+        value = format(value, "f")
+    match = _AMOUNT.fullmatch(str(value).strip())
+    if match is None or not (match[2] or match[3]):
+        raise BadInput(f"{quote(value)} is not an amount: write dollars, as in 25 or 23.75")
+    fraction = (match[3] or "").ljust(2, "0")
+    if fraction[2:].strip("0"):
+        raise BadInput(f"{quote(value)} has a fraction of a cent")
+    cents = int(match[2] + fraction[:2])
+    if cents > MAX_CENTS:
+        raise BadInput(f"{quote(value)} is over the limit of {dollars(MAX_CENTS)}")
+    return -cents if match[1] == "-" else cents
+
+
+def plain(cents: int) -> str:
+    """The form used in JSON and CSV."""
+    whole, part = divmod(abs(cents), 100)
+    return f"{'-' if cents < 0 else ''}{whole}.{part:02d}"
+
+
+def dollars(cents: int) -> str:
+    """The form used in sentences and on pages."""
+    whole, part = divmod(abs(cents), 100)
+    return f"{'−' if cents < 0 else ''}${whole:,}.{part:02d}"

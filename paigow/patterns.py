@@ -1,0 +1,149 @@
+"""What a pile of cards holds, however it is set. Pay lines and push triggers are patterns.
+
+The joker is always a bug here, and cards may repeat, as they do in a six-deck shoe.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from typing import Annotated, Final, Literal, Self, TypeAlias
+
+from pydantic import PlainSerializer, PlainValidator, StrictBool, WithJsonSchema, model_validator
+
+from paigow.cards import ACE, JOKER, RANK, SUIT, Card, parse_rank, rank_letter
+from paigow.documents import Document
+from paigow.errors import BadInput
+
+Holding: TypeAlias = Literal[
+    "seven-card-straight-flush",
+    "five-of-a-kind",
+    "royal-flush",
+    "straight-flush",
+    "four-of-a-kind",
+    "full-house",
+    "flush",
+    "straight",
+    "three-of-a-kind",
+    "three-pairs",
+    "two-pairs",
+    "pair",
+    "pai-gow",
+]
+
+
+def _ranks(value: object) -> tuple[int, ...]:
+    ranks = tuple(sorted(map(parse_rank, str(value).split()), reverse=True))
+    if not 1 <= len(ranks) <= 2:
+        raise BadInput('give one or two ranks, as in "K Q"')
+    return ranks
+
+
+_TEXT = WithJsonSchema({"type": "string"})
+Rank = Annotated[
+    int, PlainValidator(lambda value: parse_rank(str(value))), PlainSerializer(rank_letter), _TEXT
+]
+Ranks = Annotated[
+    tuple[int, ...],
+    PlainValidator(_ranks),
+    PlainSerializer(lambda ranks: " ".join(map(rank_letter, ranks))),
+    _TEXT,
+]
+
+_ROYAL: Final = 0b11111 << 10
+_GROUPS: Final[dict[Holding, tuple[int, ...]]] = {
+    "five-of-a-kind": (5,),
+    "four-of-a-kind": (4,),
+    "full-house": (3, 2),
+    "three-of-a-kind": (3,),
+    "three-pairs": (2, 2, 2),
+    "two-pairs": (2, 2),
+    "pair": (2,),
+}
+
+
+@cache
+def _has_run(mask: int, length: int, joker: bool) -> bool:
+    """Whether the ranks in `mask` hold `length` in a row. The ace plays at either end."""
+    mask |= mask >> 13 & 2
+    window = (1 << length) - 1
+    return any(
+        (mask >> low & window).bit_count() + joker >= length for low in range(1, 16 - length)
+    )
+
+
+def runs(cards: Sequence[Card]) -> set[Holding]:
+    """The straights and flushes among `cards`: five long, or all of a shorter pile."""
+    length, joker = min(5, len(cards)), JOKER in cards
+    masks, sizes = [0] * 5, [0] * 5
+    for card in cards:
+        masks[SUIT[card]] |= 1 << RANK[card]
+        sizes[SUIT[card]] += 1
+    found: set[Holding] = set()
+    if _has_run(masks[0] | masks[1] | masks[2] | masks[3], length, joker):
+        found.add("straight")
+    if max(sizes[:4]) + joker >= length:
+        found.add("flush")
+        mask = masks[sizes.index(max(sizes))]
+        if _has_run(mask, length, joker):
+            found.add("straight-flush")
+        if (mask & _ROYAL).bit_count() + joker >= 5:
+            found.add("royal-flush")
+        if _has_run(mask, 7, joker):
+            found.add("seven-card-straight-flush")
+    return found
+
+
+def holdings(cards: Sequence[Card]) -> set[Holding]:
+    """Every holding among `cards`: a full house also holds three of a kind and a pair."""
+    ranks = [RANK[card] for card in cards]
+    counts = [*sorted(map(ranks.count, set(ranks)), reverse=True), 0, 0]
+    found = runs(cards)
+    found.update(name for name, needed in _GROUPS.items() if all(map(int.__ge__, counts, needed)))
+    return found or {"pai-gow"}
+
+
+class Pattern(Document):
+    """A holding, narrowed by any of the other fields."""
+
+    holds: Holding
+    top: Rank | None = None  # the pile's highest card
+    joker: StrictBool | None = None  # whether the pile has the joker
+    plus: Ranks | None = None  # natural cards held beside the five that make the holding
+    suited: StrictBool = False  # the `plus` cards share a suit; without `plus`, the whole pile does
+
+    @model_validator(mode="after")
+    def _plus_leaves_five(self) -> Self:
+        if self.plus and self.holds in ("seven-card-straight-flush", "three-pairs", "pai-gow"):
+            raise BadInput(f"plus: {self.holds} leaves no cards over")
+        return self
+
+    def matches(self, cards: Sequence[Card], held: set[Holding] | None = None) -> bool:
+        """Pass `held`, the pile's `holdings`, to save working them out for each pattern."""
+        if self.holds not in (holdings(cards) if held is None else held):
+            return False
+        if self.joker is not None and self.joker != (JOKER in cards):
+            return False
+        if self.top is not None and self.top != (ACE if JOKER in cards else RANK[max(cards)]):
+            return False
+        if self.plus:
+            return self._has_plus(cards, self.plus)
+        return not self.suited or _one_suit([card for card in cards if card != JOKER])
+
+    def _has_plus(self, cards: Sequence[Card], plus: tuple[int, ...]) -> bool:
+        for extra in combinations(sorted(cards, reverse=True), len(plus)):
+            if JOKER in extra or tuple(RANK[card] for card in extra) != plus:
+                continue
+            rest = list(cards)
+            for card in extra:
+                rest.remove(card)
+            if (
+                len(rest) >= 5
+                and self.holds in holdings(rest)
+                and (not self.suited or _one_suit(extra))
+            ):
+                return True
+        return False
+
+
+def _one_suit(cards: Sequence[Card]) -> bool:
+    return len({SUIT[card] for card in cards}) == 1

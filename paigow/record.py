@@ -1,0 +1,195 @@
+"""The round record: all that happened in a round, in the shape that every route shares."""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import BeforeValidator, Field, JsonValue, StrictBool, StrictInt
+
+from paigow import catalog
+from paigow.cards import Cards
+from paigow.documents import (
+    Amount,
+    Bet,
+    CardList,
+    Document,
+    Json,
+    Location,
+    Money,
+    Name,
+    Sentence,
+    Slug,
+    dotted,
+)
+from paigow.errors import BadInput, quote
+from paigow.rules import Remedy, RuleSet
+
+Call: TypeAlias = Literal["win", "push", "lose", "surrender"]
+Answer: TypeAlias = Literal["take", "co-bank", "pass", "short", "ineligible"]
+
+
+def _moment(value: object) -> datetime:
+    try:
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(str(value))
+    except ValueError:
+        raise BadInput(f"{quote(value)} is not a time such as 2026-03-14T21:05:00-07:00") from None
+    if not 2000 <= moment.year < 2200:
+        raise BadInput(f"{quote(value)} is not between the years 2000 and 2199")
+    return moment
+
+
+Moment = Annotated[datetime, BeforeValidator(_moment)]
+Position = Annotated[StrictInt, Field(ge=0, le=7)]
+
+
+class Moved(Document):
+    """What really changed hands at one position. Whatever is absent moved as it was due."""
+
+    paid_cents: Money | None = None
+    commission_taken_cents: Amount | None = None
+    fee_taken_cents: Amount | None = None
+    side_paid_cents: Annotated[dict[Slug, Money], Field(max_length=4)] = {}
+    envy_paid_cents: Amount | None = None
+
+
+class Pile(Moved):
+    """The cards at one position."""
+
+    seat: Position
+    low: CardList | None = None
+    high: CardList | None = None
+    cards: CardList | None = None
+    house_way: StrictBool = False
+    player: Name | None = None
+
+    @property
+    def held(self) -> Cards:
+        """All of its cards, however they were set; empty if they were not entered."""
+        return self.cards or (self.low or ()) + (self.high or ())
+
+
+class Bank(Pile):
+    seat: Position = 0
+    co_bank: StrictBool = False
+    stake_cents: Bet | None = None
+
+
+class Hand(Pile):
+    wager_cents: Bet
+    side_cents: Annotated[dict[Slug, Bet], Field(max_length=4)] = {}
+    declared: Call | None = None
+    void: Sentence | None = None
+    dragon_of: Position | None = None
+    second_of: Position | None = None  # the seat whose player also played this one
+    first_three: CardList | None = None
+    sampled: StrictBool = False  # the server drew this seat at random to have its cards entered
+
+
+class Offer(Document):
+    of: Literal["bank", "dragon"] = "bank"
+    seat: Position
+    answer: Answer
+    implied: StrictBool = False  # nobody tapped it: a later step closed the offer
+    note: Sentence | None = None
+    at: Moment | None = None
+
+
+class Irregularity(Document):
+    reason: Slug
+    remedy: Remedy = "play-on"
+    seat: Position | None = None
+    note: Sentence | None = None
+
+
+class Approval(Document):
+    of: Literal["void", "payout"]
+    by: Name
+    at: Moment
+
+
+class LoggedStep(Document):
+    kind: Slug
+    at: Moment
+    by: Name | None = None
+    data: dict[str, JsonValue] = {}
+
+
+class Correction(Document):
+    """A later change to a booked round: its play as it should have been recorded."""
+
+    reason: Sentence
+    asked_by: Name
+    approved_by: Name
+    at: Moment
+    day: date | None = None  # the gaming day that it was booked on
+    void: StrictBool = False
+    bank: Bank | None = None
+    hands: Annotated[tuple[Hand, ...], Field(min_length=1, max_length=8)] | None = None
+
+
+class Record(Document):
+    id: Slug
+    format: Literal[1] = 1
+    table: Slug | None = None
+    dealer: Name | None = None
+    at: Moment | None = None
+    game: Slug = "standard"
+    rules: dict[str, Any] = {}
+    rule_set: dict[str, Any] | None = None  # the whole rule set, where `game` is not built in
+    dice: Annotated[tuple[StrictInt, ...], Field(max_length=3)] | None = None
+    bank: Bank = Bank()
+    hands: Annotated[tuple[Hand, ...], Field(max_length=8)] = ()
+    meter_cents: Amount | None = None
+    void: Sentence | None = None
+    cards_seen: StrictBool = False  # cards were shown before a void, though none are recorded
+
+    offers: Annotated[tuple[Offer, ...], Field(max_length=500)] = ()
+    irregularities: Annotated[tuple[Irregularity, ...], Field(max_length=500)] = ()
+    approvals: Annotated[tuple[Approval, ...], Field(max_length=50)] = ()
+    steps: Annotated[tuple[LoggedStep, ...], Field(max_length=500)] = ()
+    corrections: Annotated[tuple[Correction, ...], Field(max_length=20)] = ()
+
+    # Written by the books.
+    engine: Annotated[StrictInt, Field(ge=1, le=9999)] | None = None
+    rules_hash: Slug | None = None
+    day: date | None = None
+    shift: Name | None = None
+    late: StrictBool = False
+
+    def resolve_rules(self) -> RuleSet:
+        return catalog.game(self.game, self.rules, self.rule_set)
+
+    def corrected(self) -> "Record":
+        """The round as it stands after its corrections."""
+        record = self
+        for fix in self.corrections:
+            record = record.model_copy(
+                update={
+                    "corrections": (),
+                    "void": fix.reason if fix.void else None,
+                    "bank": fix.bank or record.bank,
+                    "hands": fix.hands or record.hands,
+                }
+            )
+            if fix.void:
+                record = record.paid_as_due()
+        return record
+
+    def paid_as_due(self) -> "Record":
+        """The same round with no note of what really moved."""
+        blank = dict(Moved())
+        hands = tuple(hand.model_copy(update=blank) for hand in self.hands)
+        return self.model_copy(update={"bank": self.bank.model_copy(update=blank), "hands": hands})
+
+
+def read_record(data: Json) -> Record:
+    """Validates a record's fields. An error in a hand calls it by its seat."""
+
+    def place(location: Location) -> str:
+        match location:
+            case ("hands", int(index), *rest) if isinstance(hand := data["hands"][index], dict):
+                if type(seat := hand.get("seat")) is int and abs(seat) < 1000:
+                    return f"seat {seat} {dotted(tuple(rest))}".strip()
+        return dotted(location)
+
+    # A null is an absent field, as programs that write every field expect.
+    return Record.read({key: value for key, value in data.items() if value is not None}, place)

@@ -1,0 +1,47 @@
+"""The one settlement function. The tablet, the API, imports, re-audits and practice all call it."""
+
+from dataclasses import replace
+from typing import Literal
+
+from paigow.audit import audit, cards_were_seen
+from paigow.checks import check_record
+from paigow.payoff import pay_off
+from paigow.record import Record
+from paigow.result import Result
+from paigow.rules import RuleSet
+
+
+def settle(record: Record, rules: RuleSet | None = None) -> Result:
+    """What is due on `record` after its corrections, with findings. Raises BadInput.
+
+    Without `rules`, it is settled by the rules that the record itself names.
+    """
+    rules = rules or record.resolve_rules()
+    record = record.corrected()
+    check_record(record, rules)
+    result = pay_off(record, rules)
+    return replace(result, findings=audit(record, result, rules))
+
+
+def approvals_needed(
+    record: Record, result: Result, rules: RuleSet
+) -> list[Literal["void", "payout"]]:
+    """What a pit boss has yet to approve in this round."""
+    needed: list[Literal["void", "payout"]] = []
+    if (record.void or any(hand.void for hand in record.hands)) and cards_were_seen(record):
+        needed.append("void")
+    payouts = [hand.won_cents for hand in result.hands if hand.seat]
+    payouts += [result.bank.net_cents] if result.bank.seat else []
+    # What was really paid counts too, or "paid something else" would get round the approval.
+    payouts += [
+        sum(
+            max(cents or 0, 0)
+            for cents in (pile.paid_cents, pile.envy_paid_cents, *pile.side_paid_cents.values())
+        )
+        for pile in (record.bank, *record.hands)
+        if pile.seat
+    ]
+    if max(payouts, default=0) >= rules.large_payout_cents:
+        needed.append("payout")
+    given = {approval.of for approval in record.approvals}
+    return [kind for kind in needed if kind not in given]

@@ -1,0 +1,75 @@
+"""From cards as they were set to the setting that plays, and from two settings to an outcome."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from paigow.cards import RANK
+from paigow.deal import HOUSE
+from paigow.record import Bank, Hand, Pile
+from paigow.rules import RuleSet
+from paigow.setting import Setting
+
+Outcome: TypeAlias = Literal["win", "push", "lose", "trips", "no-action", "void"]
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A pile whose cards are known."""
+
+    attempt: Setting | None  # as first set; None if only the cards were recorded
+    house_way: Setting
+    plays: Setting | None  # None for a foul that loses
+    bound: bool  # it had to be set the house way
+    fault: Literal["house-way", "foul"] | None
+
+
+def is_bound(pile: Pile) -> bool:
+    if isinstance(pile, Bank) and pile.co_bank:
+        return True
+    if isinstance(pile, Hand) and pile.dragon_of is not None:
+        return True
+    return pile.house_way or pile.seat == HOUSE
+
+
+def reveal(pile: Pile, rules: RuleSet) -> Shown:
+    setter, bound = rules.setter, is_bound(pile)
+    way = setter.set(pile.held)
+    if pile.cards:
+        return Shown(None, way, way, bound, None)
+    low, high = pile.low or (), pile.high or ()
+    attempt, foul = Setting(low, high), setter.is_foul(low, high)
+    if bound and (foul or setter.strengths(low, high) != setter.strengths(way.low, way.high)):
+        return Shown(attempt, way, way, bound, "house-way")
+    if foul:
+        reset = rules.foul == "reset" or isinstance(pile, Bank)
+        return Shown(attempt, way, way if reset else None, bound, "foul")
+    return Shown(attempt, way, attempt, bound, None)
+
+
+def compare(hand: Setting, bank: Setting, rules: RuleSet) -> Outcome:
+    """The outcome of one legal setting against another."""
+    if rules.trips_pay and len({RANK[card] for card in hand.low + hand.high}) == 1:
+        return "trips"
+    ours = rules.setter.strengths(hand.low, hand.high)
+    theirs = rules.setter.strengths(bank.low, bank.high)
+    wins = (ours[0] > theirs[0]) + (ours[1] > theirs[1])
+    if wins == 2:
+        return "win"
+    return "push" if wins or (rules.copies == "push" and ours == theirs) else "lose"
+
+
+def pushes_all(bank: Pile, rules: RuleSet) -> bool:
+    return rules.push_on is not None and rules.push_on.matches(bank.held)
+
+
+def outcome_of(hand: Hand, plays: Setting | None, bank: Setting, rules: RuleSet) -> Outcome:
+    if hand.declared == "surrender":
+        return "lose"
+    if hand.held:
+        return compare(plays, bank, rules) if plays else "lose"
+    return hand.declared or "void"
+
+
+def gross_cents(outcome: Outcome, action_cents: int, rules: RuleSet) -> int:
+    """What a main wager wins or loses, before commission."""
+    return action_cents * {"win": 1, "lose": -1, "trips": rules.trips_pay or 0}.get(outcome, 0)
