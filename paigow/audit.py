@@ -119,7 +119,7 @@ def side_slips(hand: Hand, due: HandResult) -> dict[str, int]:
 
 
 def counterparty(record: Record, pile: Pile) -> int | None:
-    """Who bears a wrong main-wager payment to `pile`. Every chip passes through the house's tray."""
+    """Who bears a wrong main-wager payment to `pile`. All chips pass through the house's tray."""
     if pile.seat != HOUSE:
         return HOUSE
     return None if pile is record.bank else record.bank.seat

@@ -6,6 +6,7 @@ The joker is always a bug here, and cards may repeat, as they do in a six-deck s
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
+from operator import ge
 from typing import Annotated, Final, Literal, Self, TypeAlias
 
 from pydantic import PlainSerializer, PlainValidator, StrictBool, WithJsonSchema, model_validator
@@ -71,34 +72,46 @@ def _has_run(mask: int, length: int, joker: bool) -> bool:
     )
 
 
+@cache
+def _flushes(mask: int, length: int, joker: bool) -> tuple[Holding, ...]:
+    """What a flush with the ranks in `mask` holds."""
+    found: dict[Holding, bool] = {
+        "flush": True,
+        "straight-flush": _has_run(mask, length, joker),
+        "royal-flush": (mask & _ROYAL).bit_count() + joker >= 5,
+        "seven-card-straight-flush": _has_run(mask, 7, joker),
+    }
+    return tuple(name for name in found if found[name])
+
+
+@cache
+def _groups(counts: tuple[int, ...]) -> tuple[Holding, ...]:
+    """What a pile holds, given how many cards it has of each rank, most first."""
+    padded = (*counts, 0, 0)
+    return tuple(name for name, needed in _GROUPS.items() if all(map(ge, padded, needed)))
+
+
 def runs(cards: Sequence[Card]) -> set[Holding]:
     """The straights and flushes among `cards`: five long, or all of a shorter pile."""
     length, joker = min(5, len(cards)), JOKER in cards
     masks, sizes = [0] * 5, [0] * 5
     for card in cards:
-        masks[SUIT[card]] |= 1 << RANK[card]
-        sizes[SUIT[card]] += 1
-    found: set[Holding] = set()
+        suit = SUIT[card]
+        masks[suit] |= 1 << RANK[card]
+        sizes[suit] += 1
+    longest = max(sizes[:4])
+    flush = longest + joker >= length
+    found = set(_flushes(masks[sizes.index(longest)], length, joker) if flush else ())
     if _has_run(masks[0] | masks[1] | masks[2] | masks[3], length, joker):
         found.add("straight")
-    if max(sizes[:4]) + joker >= length:
-        found.add("flush")
-        mask = masks[sizes.index(max(sizes))]
-        if _has_run(mask, length, joker):
-            found.add("straight-flush")
-        if (mask & _ROYAL).bit_count() + joker >= 5:
-            found.add("royal-flush")
-        if _has_run(mask, 7, joker):
-            found.add("seven-card-straight-flush")
     return found
 
 
 def holdings(cards: Sequence[Card]) -> set[Holding]:
     """Every holding among `cards`: a full house also holds three of a kind and a pair."""
     ranks = [RANK[card] for card in cards]
-    counts = [*sorted(map(ranks.count, set(ranks)), reverse=True), 0, 0]
     found = runs(cards)
-    found.update(name for name, needed in _GROUPS.items() if all(map(int.__ge__, counts, needed)))
+    found.update(_groups(tuple(sorted(map(ranks.count, set(ranks)), reverse=True))))
     return found or {"pai-gow"}
 
 

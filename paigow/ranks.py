@@ -7,7 +7,6 @@ Low and high hands share one scale, so a foul is just `low > high`.
 'straight, A-2-3-4-5'
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cache
@@ -46,19 +45,23 @@ _BY_COUNTS: Final[dict[tuple[int, ...], Category]] = {
 }
 _WHEEL: Final = [ACE, 5, 4, 3, 2]
 
-# Five of these add up to a key that holds the count of each rank above the count of each suit.
+# No two choices of five ranks have the same sum of these weights, deuce to ace and then the joker.
+# They are small because Python adds integers under 2**30 fastest.
+_WEIGHTS: Final = (0, 1, 5, 22, 94, 312, 992, 2422, 5624, 12522, 19998, 43258, 79415, 400000)
+# Five of these add up to a key that holds the sum of the weights above the count of each suit.
 _SUIT_BITS: Final = 11
 _KEYS: Final = [
-    5**13 << _SUIT_BITS
-    if card == JOKER
-    else (5 ** (RANK[card] - 2) << _SUIT_BITS) + 6 ** SUIT[card]
-    for card in DECK
+    _WEIGHTS[card // 4] << _SUIT_BITS | (0 if card == JOKER else 6 ** SUIT[card]) for card in DECK
 ]
 _FLUSH_SUMS: Final = {count * 6**suit for suit in range(4) for count in (4, 5)}
 
 
 def strength(category: Category, *ranks: int) -> Strength:
-    return category << 20 | sum(rank << (16 - 4 * place) for place, rank in enumerate(ranks))
+    """The category, then a hex digit for each of up to five ranks."""
+    value: int = category
+    for rank in ranks:
+        value = value << 4 | rank
+    return value << 4 * (5 - len(ranks))
 
 
 def category_of(value: Strength) -> Category:
@@ -81,16 +84,22 @@ class Ranking:
         self.wheel = wheel
         self.joker = joker
         self.high = self._memoised_high()
+        self._lows = [[self._two(a, b) for b in DECK] for a in DECK]
 
     def low(self, cards: Sequence[Card]) -> Strength:
         """The strength of one or two cards."""
-        if self.joker == "wild" and JOKER in cards:
-            return short_strength([RANK[min(cards)]] * len(cards))
-        return short_strength([RANK[card] for card in cards])
+        if len(cards) == 1:
+            return RANK[cards[0]] << 16
+        return self._lows[cards[0]][cards[1]]
 
     def of(self, cards: Sequence[Card]) -> Strength:
         """The strength of one, two or five cards."""
         return self.high(cards) if len(cards) == 5 else self.low(cards)
+
+    def _two(self, a: Card, b: Card) -> Strength:
+        if self.joker == "wild" and JOKER in (a, b):
+            a = b = min(a, b)
+        return short_strength((RANK[a], RANK[b]))
 
     def _memoised_high(self) -> Callable[[Sequence[Card]], Strength]:
         suited: dict[int, Strength] = {}
@@ -116,17 +125,18 @@ class Ranking:
         if len(ranks) == 5:
             return self._natural(ranks, suited)
         best = 0
-        for rank in range(2, ACE + 1):
+        # With a pair held there is no straight or flush to complete, so a bug is just an ace.
+        for rank in (ACE,) if self.joker == "bug" and len(set(ranks)) < 4 else range(2, ACE + 1):
             value = self._natural([*ranks, rank], suited and rank not in ranks)
             if self.joker == "wild" or rank == ACE or category_of(value) in MADE:
                 best = max(best, value)
         return best
 
     def _natural(self, ranks: list[int], suited: bool) -> Strength:
-        counts = Counter(ranks)
-        order = sorted(counts, key=lambda rank: (counts[rank], rank), reverse=True)
+        order = sorted(set(ranks), reverse=True)
         if len(order) < 5:
-            return strength(_BY_COUNTS[tuple(counts[rank] for rank in order)], *order)
+            order.sort(key=ranks.count, reverse=True)
+            return strength(_BY_COUNTS[tuple(map(ranks.count, order))], *order)
         run = Category.STRAIGHT_FLUSH if suited else Category.STRAIGHT
         if order == _WHEEL:
             # A-5 sorts under A-K and over K-Q; 5-4 sorts under 6-5.
@@ -142,11 +152,10 @@ def ranking(wheel: Wheel, joker: Joker) -> Ranking:
     return Ranking(wheel, joker)
 
 
-_PLURALS: Final = dict(
-    enumerate(
-        ["twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens", "jacks", "queens", "kings", "aces"], 2
-    )
-)
+_PLURALS: Final = {
+    2: "twos", 3: "threes", 4: "fours", 5: "fives", 6: "sixes", 7: "sevens", 8: "eights",
+    9: "nines", 10: "tens", 11: "jacks", 12: "queens", 13: "kings", 14: "aces",
+}  # fmt: skip
 
 
 def describe(value: Strength) -> str:

@@ -19,7 +19,7 @@ from paigow.errors import BadInput, quote
 from paigow.houseway import HouseWay
 from paigow.patterns import Pattern
 from paigow.ranks import Joker, Ranking, Wheel, ranking
-from paigow.setting import Setter
+from paigow.setting import Setter, setter
 from paigow.sidebets import SideBet
 
 Direction: TypeAlias = Literal["counterclockwise", "clockwise"]
@@ -140,7 +140,7 @@ class RuleSet(Document):
 
     @cached_property
     def setter(self) -> Setter:
-        return Setter(self.house_way, self.ranking)
+        return setter(self.house_way, self.ranking)
 
     @cached_property
     def bets(self) -> dict[str, SideBet]:

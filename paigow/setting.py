@@ -6,16 +6,18 @@
 '7c 7h'
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import combinations
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate, combinations
+from operator import eq, itemgetter
+from typing import Final, NamedTuple, TypeAlias
 
-from paigow.cards import DECK, JOKER, RANK, Card, Cards, show
+from paigow.cards import DECK, JOKER, RANK, SUIT, Card, Cards, show
 from paigow.errors import BadInput
 from paigow.houseway import SHAPES, HouseWay, Rule, low_size
 from paigow.patterns import runs
-from paigow.ranks import MADE, Ranking, Strength, category_of, short_strength
+from paigow.ranks import MADE, Ranking, Strength, short_strength
 
 
 class Setting(NamedTuple):
@@ -32,70 +34,105 @@ def splits(cards: Sequence[Card]) -> Iterator[tuple[Cards, Cards]]:
     return zip(combinations(cards, size), highs, strict=True)
 
 
-class _Hand:
-    """A hand's parts, named as the house way's rules name them."""
+# Takes the cards at some places in a hand that is sorted highest first.
+_Picker: TypeAlias = Callable[[Cards], Cards]
+# A low's picker and the high's.
+_Split: TypeAlias = tuple[_Picker, _Picker]
+# The same, with the sentence of the rule that chose them.
+_Plan: TypeAlias = tuple[_Picker, _Picker, str]
+# Whether each card of a sorted hand has the rank of the next.
+_Ties: TypeAlias = tuple[bool, ...]
 
-    def __init__(self, cards: Cards, ranking: Ranking) -> None:
-        self.cards = cards
-        self.ranking = ranking
-        self.ranks = [RANK[card] for card in cards]
-        counted = sorted({(self.ranks.count(rank), rank) for rank in self.ranks}, reverse=True)
-        groups = [(count, rank) for count, rank in counted if count > 1]
-        self.shape = SHAPES[tuple(count for count, _ in groups)]
-        self.parts = {f"group{n}": rank for n, (_, rank) in enumerate(groups, 1)}
-        self.parts |= {f"single{n}": rank for n, (_, rank) in enumerate(counted[len(groups) :], 1)}
+# A hand's keys add up to the count of each rank, above a hex digit for the count of each suit.
+# Each digit starts at 3, so its top bit is set by five of a suit. The joker counts in all four.
+_KEYS: Final = [
+    8**13 << 16 | 0x1111 if card == JOKER else 8 ** (RANK[card] - 2) << 16 | 16 ** SUIT[card]
+    for card in DECK
+]
+_KEY_START: Final = 0x3333
+_FLUSH_BITS: Final = 0x8888
 
-    @cached_property
-    def made_low(self) -> list[int] | None:
-        """The ranks of the best low that leaves a straight or flush high, if there is one."""
-        if len(self.cards) < 7 or not runs(self.cards):
-            return None
-        lows = (
-            [RANK[card] for card in low]
-            for low, high in splits(self.cards)
-            if category_of(self.ranking.high(high)) in MADE
-        )
-        return max(lows, key=short_strength)
 
-    def low_under(self, rule: Rule) -> list[int] | None:
-        """The ranks that `rule` plays low, or None if it does not fit this hand."""
-        if rule.shape != self.shape and not (rule.shape == "made-hand" and self.made_low):
-            return None
-        low = self.made_low if rule.keeps_made_hand else [self.parts.get(p, 0) for p in rule.low]
-        if not low or any(low.count(rank) > self.ranks.count(rank) for rank in low):
-            return None
-        return low if self._meets(rule, low) else None
+@cache
+def _picker(places: tuple[int, ...]) -> _Picker:
+    return itemgetter(*places) if places[1:] else itemgetter(slice(places[0], places[0] + 1))
 
-    def _meets(self, rule: Rule, low: list[int]) -> bool:
-        when, parts = rule.when, self.parts
-        for part in ("group1", "group2", "group3", "single1", "single2"):
-            span = getattr(when, part)
-            if span and not span.first <= parts.get(part, 0) <= span.last:
+
+class _Layout:
+    """Where equal ranks fall in a sorted hand. K-K-9-7-7-4-2 and A-A-Q-5-5-3-2 share a layout.
+
+    A rank is known by the place of its first card.
+    """
+
+    def __init__(self, ties: _Ties) -> None:
+        places = range(len(ties) + 1)
+        first = list(accumulate(places, lambda lead, place: lead if ties[place - 1] else place))
+        counted = Counter(first).most_common()
+        groups = [(place, count) for place, count in counted if count > 1]
+        singles = counted[len(groups) :]
+        self.shape = SHAPES[tuple(count for _, count in groups)]
+        self.parts = {f"group{n}": place for n, (place, _) in enumerate(groups, 1)}
+        self.parts |= {f"single{n}": place for n, (place, _) in enumerate(singles, 1)}
+        # The splits that play each choice of ranks low, the best low first.
+        self.lows: dict[tuple[int, ...], list[_Split]] = {}
+        for low, high in sorted(splits(places), key=lambda s: first[s[0][0]] != first[s[0][-1]]):
+            ranks = tuple(first[place] for place in low)
+            self.lows.setdefault(ranks, []).append((_picker(low), _picker(high)))
+        self.highs = [(high, low) for low, ways in self.lows.items() for _, high in ways]
+
+
+_layout = cache(_Layout)
+
+
+class _Fit:
+    """A rule with its parts turned into places. KeyError if the layout lacks one of them."""
+
+    def __init__(self, rule: Rule, layout: _Layout) -> None:
+        when, parts = rule.when, layout.parts
+        self.say = rule.say
+        self.spans = [
+            (parts[part], *span)
+            for part in ("group1", "group2", "group3", "single1", "single2")
+            if (span := getattr(when, part))
+        ]
+        self.gap = (parts["group1"], parts["single1"], when.gap) if when.gap else None
+        self.low = None if rule.keeps_made_hand else tuple(sorted(parts[p] for p in rule.low))
+        self.under = short_strength(when.made_low_under) if when.made_low_under else None
+        self.improves = when.improves_low
+        needs_made = rule.shape == "made-hand" or not self.low or self.under or self.improves
+        self.made = {True} if needs_made else {True, False}
+        self.made &= {True, False} if when.made is None else {when.made}
+
+    def holds(self, ranks: tuple[int, ...], made_low: tuple[int, ...] | None) -> bool:
+        if (made_low is not None) not in self.made:
+            return False
+        for place, first, last in self.spans:
+            if not first <= ranks[place] <= last:
                 return False
-        if when.gap and parts.get("group1", 0) - parts.get("single1", 99) < when.gap:
+        if self.gap and ranks[self.gap[0]] - ranks[self.gap[1]] < self.gap[2]:
             return False
-        if when.made is not None and when.made != bool(self.made_low):
+        if made_low is None or not (self.under or self.improves):
+            return True
+        kept = short_strength([ranks[place] for place in made_low])
+        if self.under and kept >= self.under:
             return False
-        rivals = [when.made_low_under, low if when.improves_low else None]
-        return all(
-            self.made_low and short_strength(self.made_low) < short_strength(rival)
-            for rival in rivals
-            if rival
-        )
+        return not self.improves or kept < short_strength([ranks[p] for p in self.low or made_low])
 
 
 class Setter:
-    """One house way under one ranking."""
+    """One house way under one ranking. Get one from `setter`."""
 
     def __init__(self, way: HouseWay, ranking: Ranking) -> None:
         self.way = way
         self.ranking = ranking
+        self._fits: dict[_Ties, tuple[_Layout, list[_Fit]]] = {}
+        # Without a flush, ranks alone decide: 67,600 plans at most.
+        self._plans: dict[int, _Plan] = {}
 
     def set(self, cards: Sequence[Card]) -> Setting:
         hand = tuple(sorted(cards, reverse=True))
-        if self.ranking.joker == "wild" and JOKER in hand:
-            return self._set_wild(hand)
-        return self._set(hand)
+        low, high, say = self._plan(hand)
+        return Setting(low(hand), high(hand), say)
 
     def strengths(self, low: Cards, high: Cards) -> tuple[Strength, Strength]:
         return self.ranking.low(low), self.ranking.of(high)
@@ -105,29 +142,97 @@ class Setter:
             return True
         return self.ranking.low(low) > self.ranking.of(high)
 
-    def _set(self, cards: Cards) -> Setting:
-        hand = _Hand(cards, self.ranking)
-        for rule in self.way.rules:
-            if ranks := hand.low_under(rule):
-                ranks = sorted(ranks, reverse=True)
-                fits = (s for s in splits(cards) if [RANK[card] for card in s[0]] == ranks)
-                low, high = max(fits, key=lambda split: self.ranking.of(split[1]))
-                return Setting(low, high, rule.say)
-        raise BadInput(f"house_way: no rule of {self.way.name} sets {show(cards)}")
+    def wild_choices(self, cards: Sequence[Card]) -> Iterator[Setting]:
+        """The legal settings that the house way gives with the joker as each card not held."""
+        hand = tuple(sorted(cards, reverse=True))
+        return (Setting(low(hand), high(hand), say) for low, high, say in self._wild_plans(hand))
 
-    def _set_wild(self, cards: Cards) -> Setting:
-        """Tries the joker as each card not held, and keeps the best legal split that this gives."""
-        with_joker = list(splits(cards))
-        choices = []
-        for stand_in in (card for card in DECK if card not in cards):
-            natural = (stand_in, *cards[1:])
-            way = self._set(tuple(sorted(natural, reverse=True)))
-            wanted = self.strengths(way.low, way.high)
-            choices += [
-                Setting(*split, way.rule)
-                for split, twin in zip(with_joker, splits(natural), strict=True)
-                if self.strengths(*twin) == wanted and not self.is_foul(*split)
-            ]
-        if not choices:
-            raise BadInput(f"house_way: {self.way.name} fouls {show(cards)} with a wild joker")
-        return max(choices, key=lambda choice: self.strengths(choice.low, choice.high))
+    def _plan(self, hand: Cards) -> _Plan:
+        key = sum(itemgetter(*hand)(_KEYS), _KEY_START)
+        if key & _FLUSH_BITS:
+            return self._work_out(hand, flush=True)
+        plan = self._plans.get(key >> 16)
+        if plan is None:
+            plan = self._plans[key >> 16] = self._work_out(hand, flush=False)
+        return plan
+
+    def _work_out(self, hand: Cards, flush: bool) -> _Plan:
+        if hand[0] == JOKER and self.ranking.joker == "wild":
+            return self._best_wild(hand)
+        ranks = itemgetter(*hand)(RANK)
+        ties = tuple(map(eq, ranks, ranks[1:]))
+        layout, fits = self._fits.get(ties) or self._fit(ties)
+        made = flush or (len(hand) == 7 and runs(hand))
+        made_low = self._made_low(hand, layout) if made else None
+        for fit in fits:
+            if fit.holds(ranks, made_low):
+                ways = layout.lows[fit.low or made_low or ()]
+                # The same ranks can leave different highs only through a suit or the joker.
+                if ways[1:] and made:
+                    return *max(ways, key=lambda way: self.ranking.of(way[1](hand))), fit.say
+                return *ways[0], fit.say
+        raise BadInput(f"house_way: no rule of {self.way.name} sets {show(hand)}")
+
+    def _fit(self, ties: _Ties) -> tuple[_Layout, list[_Fit]]:
+        layout, fits = _layout(ties), []
+        for rule in self.way.rules:
+            if rule.shape in (layout.shape, "made-hand"):
+                try:
+                    fit = _Fit(rule, layout)
+                except KeyError:
+                    continue
+                if fit.low is None or fit.low in layout.lows:
+                    fits.append(fit)
+        self._fits[ties] = layout, fits
+        return layout, fits
+
+    def _made_low(self, hand: Cards, layout: _Layout) -> tuple[int, ...] | None:
+        """The best low that leaves a straight or flush high."""
+        strength = self.ranking.high
+        for high, low in layout.highs:
+            if strength(high(hand)) >> 20 in MADE:
+                return low
+        return None
+
+    def _best_wild(self, hand: Cards) -> _Plan:
+        plans = self._wild_plans(hand)
+        best = max(plans, key=lambda p: self.strengths(p[0](hand), p[1](hand)), default=None)
+        if best is None:
+            raise BadInput(f"house_way: {self.way.name} fouls {show(hand)} with a wild joker")
+        return best
+
+    def _wild_plans(self, hand: Cards) -> Iterator[_Plan]:
+        tried = set()
+        others = sum(itemgetter(*hand[1:])(_KEYS), _KEY_START)
+        for stand_in in DECK:
+            # Cards of one rank are alike, unless one of them adds to a flush.
+            in_flush = (others + _KEYS[stand_in]) & 8 << 4 * SUIT[stand_in]
+            if stand_in in hand or (RANK[stand_in], in_flush) in tried:
+                continue
+            tried.add((RANK[stand_in], in_flush))
+            natural = (stand_in, *hand[1:])
+            way = self.set(natural)
+            wanted = self.ranking.high(way.high)
+            for low, high in _splits_playing(natural, RANK[way.low[0]], RANK[way.low[1]]):
+                same = self.ranking.high(high(natural)) == wanted
+                if same and not self.is_foul(low(hand), high(hand)):
+                    yield low, high, way.rule
+
+
+_SEVEN_CARD_SPLITS: Final = {low: (_picker(low), _picker(high)) for low, high in splits(range(7))}
+
+
+def _splits_playing(cards: Cards, top: int, other: int) -> list[_Split]:
+    """The splits of seven cards, in any order, that play these two ranks low."""
+    places = [place for place, card in enumerate(cards) if RANK[card] in (top, other)]
+    return [
+        _SEVEN_CARD_SPLITS[a, b]
+        for a, b in combinations(places, 2)
+        if RANK[cards[a]] + RANK[cards[b]] == top + other
+    ]
+
+
+@lru_cache(maxsize=16)
+def setter(way: HouseWay, ranking: Ranking) -> Setter:
+    """Games with the same house way and ranking share what their setter has worked out."""
+    return Setter(way, ranking)
