@@ -33,6 +33,12 @@ def parse(value: object) -> int:
     return -cents if match[1] == "-" else cents
 
 
+def ungroup(text: str) -> str:
+    """Drops thousands commas from a typed amount, where they can be nothing else."""
+    grouped = re.fullmatch(r"[+-]?\$?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?", text)
+    return text.replace(",", "") if grouped else text
+
+
 def plain(cents: int) -> str:
     """The form used in JSON and CSV."""
     whole, part = divmod(abs(cents), 100)

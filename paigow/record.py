@@ -142,6 +142,7 @@ class Record(Document):
     void: Sentence | None = None
     cards_seen: StrictBool = False  # cards were shown before a void, though none are recorded
 
+    depth: Literal["full", "sampled", "bank"] | None = None  # the tablet's capture depth
     offers: Annotated[tuple[Offer, ...], Field(max_length=500)] = ()
     irregularities: Annotated[tuple[Irregularity, ...], Field(max_length=500)] = ()
     approvals: Annotated[tuple[Approval, ...], Field(max_length=50)] = ()
