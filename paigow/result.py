@@ -160,7 +160,8 @@ class Result:
 
     @property
     def house_cents(self) -> int:
-        return -sum(place.total_cents for place in (self.bank, *self.hands) if place.seat)
+        banker = self.bank.total_cents if self.bank.seat else 0
+        return -banker - sum(hand.total_cents for hand in self.hands if hand.seat)
 
     def to_json(self) -> Json:
         return {

@@ -9,7 +9,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, combinations
+from itertools import combinations
 from operator import eq, itemgetter
 from typing import Final, NamedTuple, TypeAlias
 
@@ -55,7 +55,9 @@ _FLUSH_BITS: Final = 0x8888
 
 @cache
 def _picker(places: tuple[int, ...]) -> _Picker:
-    return itemgetter(*places) if places[1:] else itemgetter(slice(places[0], places[0] + 1))
+    if len(places) == 1:
+        return lambda hand: (hand[places[0]],)
+    return itemgetter(*places)
 
 
 class _Layout:
@@ -65,8 +67,9 @@ class _Layout:
     """
 
     def __init__(self, ties: _Ties) -> None:
-        places = range(len(ties) + 1)
-        first = list(accumulate(places, lambda lead, place: lead if ties[place - 1] else place))
+        places, first = range(len(ties) + 1), [0]
+        for place, tied in enumerate(ties, 1):
+            first.append(first[-1] if tied else place)
         counted = Counter(first).most_common()
         groups = [(place, count) for place, count in counted if count > 1]
         singles = counted[len(groups) :]

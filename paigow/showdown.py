@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from paigow.cards import RANK
+from paigow.cards import RANK, Cards
 from paigow.deal import HOUSE
+from paigow.ranks import Strength
 from paigow.record import Bank, Hand, Pile
 from paigow.rules import RuleSet
 from paigow.setting import Setting
@@ -48,10 +49,20 @@ def reveal(pile: Pile, rules: RuleSet) -> Shown:
 
 def compare(hand: Setting, bank: Setting, rules: RuleSet) -> Outcome:
     """The outcome of one legal setting against another."""
-    if rules.trips_pay and len({RANK[card] for card in hand.low + hand.high}) == 1:
+    if pays_trips(hand.low + hand.high, rules):
         return "trips"
-    ours = rules.setter.strengths(hand.low, hand.high)
-    theirs = rules.setter.strengths(bank.low, bank.high)
+    strengths = rules.setter.strengths
+    return judge(strengths(hand.low, hand.high), strengths(bank.low, bank.high), rules)
+
+
+def pays_trips(cards: Cards, rules: RuleSet) -> bool:
+    return rules.trips_pay is not None and len({RANK[card] for card in cards}) == 1
+
+
+def judge(
+    ours: tuple[Strength, Strength], theirs: tuple[Strength, Strength], rules: RuleSet
+) -> Outcome:
+    """The outcome of a low and a high against the bank's."""
     wins = (ours[0] > theirs[0]) + (ours[1] > theirs[1])
     if wins == 2:
         return "win"

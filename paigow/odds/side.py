@@ -1,0 +1,162 @@
+"""Side bets: what each line returns, and what envy, a cap and the meter do to the edge."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import lru_cache
+from math import sqrt
+
+from paigow import money
+from paigow.documents import Json
+from paigow.odds.deals import Deal, deals
+from paigow.rules import RuleSet
+from paigow.sidebets import Line, SideBet
+
+
+@dataclass(frozen=True, slots=True)
+class LineOdds:
+    line: Line | None  # None is every hand that loses
+    count: int
+    probability: float
+    returns: float  # its part of the player's expected net, as a share of the stake
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.line.name if self.line else "Loses",
+            "count": self.count,
+            "probability": self.probability,
+            "return": self.returns,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class CapOdds:
+    cap_cents: int
+    bites_over_cents: int  # the largest stake that every line pays in full
+    edge_at_max: float
+
+
+@dataclass(frozen=True, slots=True)
+class MeterOdds:
+    break_even_cents: int | None  # None if no meter is large enough
+    long_run_edge: float  # counting all that goes into the meter as paid out, as in time it is
+
+
+@dataclass(frozen=True, slots=True)
+class SideOdds:
+    """Edges are the house's, as shares of the stake."""
+
+    bet: SideBet
+    lines: tuple[LineOdds, ...]
+    edge: float  # at the least stake and the starting meter, before envy and caps
+    error: float  # the standard error; 0 where the count is exact
+    envy_cents: float  # what each other player's hand is worth to a bet that earns envy
+    cap: CapOdds | None
+    meter: MeterOdds | None
+
+    @property
+    def hands(self) -> int:
+        return sum(line.count for line in self.lines)
+
+    @property
+    def hit_rate(self) -> float:
+        return 1 - self.lines[-1].probability
+
+    def edge_with_envy(self, others: int) -> float:
+        """For the smallest bet that earns envy, which gains most from it."""
+        stake = max(self.bet.envy_from_cents or 0, self.bet.min_cents)
+        return self.edge - others * self.envy_cents / stake
+
+    def to_json(self) -> Json:
+        extras: Json = {}
+        if self.envy_cents:
+            extras["envy_per_player"] = self.envy_cents / 100
+        if self.cap:
+            extras["cap"] = {
+                "amount": money.plain(self.cap.cap_cents),
+                "bites_over": money.plain(self.cap.bites_over_cents),
+                "edge_at_max": self.cap.edge_at_max,
+            }
+        if self.meter:
+            even = self.meter.break_even_cents
+            extras["break_even_meter"] = None if even is None else money.plain(even)
+            extras["long_run_edge"] = self.meter.long_run_edge
+        return {
+            "edge": self.edge,
+            "error": self.error,
+            "hands": self.hands,
+            "lines": [line.to_json() for line in self.lines],
+            **extras,
+        }
+
+
+def side_odds(rules: RuleSet) -> dict[str, SideOdds]:
+    """Every side bet of a game. The first call takes a second or two, and later ones none."""
+    return {
+        bet.name: _side_odds(bet, rules.cards, rules.decks, rules.side_cap_cents)
+        for bet in rules.side_bets
+    }
+
+
+def side_bet_edges(rules: RuleSet) -> dict[str, float]:
+    """The house's edge on each side bet, before envy and caps. Under zero favours the player."""
+    return {name: odds.edge for name, odds in side_odds(rules).items()}
+
+
+@lru_cache(maxsize=256)
+def _side_odds(bet: SideBet, cards: int, decks: int, round_cap_cents: int | None) -> SideOdds:
+    dealt, exact = deals(bet, cards, decks)
+    stake, meter = bet.min_cents, bet.meter.seed_cents if bet.meter else 0
+    lines = _lines(bet, dealt, stake, meter)
+    edge = _edge(lines)
+    square = sum(line.returns**2 / line.probability for line in lines if line.count)
+    error = 0 if exact else sqrt(max(square - edge**2, 0) / sum(deal.ways for deal in dealt))
+    envy = sum(odds.probability * odds.line.envy_cents for odds in lines if odds.line)
+    caps = [cap for cap in (bet.cap_cents, round_cap_cents) if cap and not bet.meter]
+    return SideOdds(
+        bet,
+        lines,
+        edge,
+        error,
+        envy,
+        _cap(bet, dealt, min(caps)) if caps else None,
+        _meter(bet, dealt, lines),
+    )
+
+
+def _lines(
+    bet: SideBet, dealt: list[Deal], stake: int, meter: int, cap: int | None = None
+) -> tuple[LineOdds, ...]:
+    rows, total = (*bet.lines, None), sum(deal.ways for deal in dealt)
+    counts = [0] * len(rows)
+    for hand, bank, ways in dealt:
+        counts[rows.index(bet.best_line(hand, bank, stake, meter))] += ways
+    nets = [line.net_cents(stake, meter) if line else -stake for line in rows]
+    return tuple(
+        LineOdds(line, count, count / total, count * min(net, cap or net) / (total * stake))
+        for line, count, net in zip(rows, counts, nets, strict=True)
+    )
+
+
+def _edge(lines: tuple[LineOdds, ...]) -> float:
+    return -sum(line.returns for line in lines)
+
+
+def _cap(bet: SideBet, dealt: list[Deal], cap: int) -> CapOdds:
+    """A cap on the round is taken as it falls on a lone winner."""
+    top = max(line.pays or 0 for line in bet.lines)
+    whole = min(cap // top, bet.max_cents) if top else bet.max_cents
+    return CapOdds(cap, whole, _edge(_lines(bet, dealt, bet.max_cents, 0, cap)))
+
+
+def _meter(bet: SideBet, dealt: list[Deal], lines: tuple[LineOdds, ...]) -> MeterOdds | None:
+    if bet.meter is None:
+        return None
+    stake, meters = bet.min_cents, range(1, money.MAX_CENTS)
+    # A search, since a growing meter can change which line pays a hand best.
+    place = bisect_left(meters, True, key=lambda at: _edge(_lines(bet, dealt, stake, at)) <= 0)
+    kept = _edge(lines) - bet.meter.percent / 100
+    for odds in lines:
+        # The meter pays its shares. The house pays only to restart it, once it is emptied.
+        if odds.line and odds.line.meter_percent != 100:
+            kept += odds.probability * odds.line.meter_share_cents(bet.meter.seed_cents) / stake
+    return MeterOdds(meters[place] if place < len(meters) else None, kept)
