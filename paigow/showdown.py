@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from paigow.cards import RANK, Cards
+from paigow.cards import RANK, Cards, show
 from paigow.deal import HOUSE
+from paigow.errors import BadInput
 from paigow.ranks import Strength
 from paigow.record import Bank, Hand, Pile
 from paigow.rules import RuleSet
@@ -35,6 +36,9 @@ def is_bound(pile: Pile) -> bool:
 def reveal(pile: Pile, rules: RuleSet) -> Shown:
     setter, bound = rules.setter, is_bound(pile)
     way = setter.set(pile.held)
+    # A record can carry a house way of its own, which nobody has proved.
+    if setter.is_foul(way.low, way.high):
+        raise BadInput(f"house_way: {setter.way.name} fouls {show(pile.held)}")
     if pile.cards:
         return Shown(None, way, way, bound, None)
     low, high = pile.low or (), pile.high or ()
