@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Final
 
 from paigow.cards import show
-from paigow.deal import HOUSE, place
+from paigow.deal import HOUSE, dragon_limits, place
 from paigow.money import dollars
 from paigow.payoff import call_outcomes, main_wagers
 from paigow.record import Hand, Pile, Record
@@ -132,8 +132,7 @@ def limits(record: Record, result: Result, rules: RuleSet) -> Findings:
             continue
         least, most = rules.min_wager_cents, rules.max_wager_cents
         if hand.dragon_of is not None:
-            most = wagers[hand.dragon_of]
-            least = most if rules.dragon == "same-as-own" else min(least, most)
+            least, most = dragon_limits(wagers[hand.dragon_of], rules)
         if not least <= hand.wager_cents <= most:
             yield _over_limit(
                 hand, "wager", hand.wager_cents, least, most, due.gross_cents, record.bank.seat

@@ -1,0 +1,1 @@
+"""What every app stands on: settings, staff and sign-in, locks and jobs."""

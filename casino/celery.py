@@ -1,0 +1,24 @@
+"""Celery carries only job ids: the job's row is the truth. Start it with `celery -A casino`."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+
+app = Celery("chung")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+@app.task(name="casino.run")
+def run(job_id: str) -> None:
+    from casino import jobs
+
+    jobs.run(job_id)
+
+
+@app.task(name="casino.sweep")
+def sweep() -> None:
+    from casino import jobs
+
+    jobs.sweep()

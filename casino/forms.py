@@ -1,0 +1,73 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+
+from casino.models import Staff
+from paigow import money
+from paigow.errors import BadInput
+
+
+class MoneyField(forms.CharField):
+    """Dollars on the page, cents in `cleaned_data` and `initial`."""
+
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off"})
+
+    def __init__(self, *, signed: bool = False, **options: Any) -> None:
+        super().__init__(**options)
+        self.signed = signed
+
+    def prepare_value(self, value: Any) -> Any:
+        return money.plain(value) if isinstance(value, int) else value
+
+    def clean(self, value: Any) -> int | None:
+        text = super().clean(value)
+        if not text:
+            return None
+        try:
+            cents = money.parse(money.ungroup(text))
+        except BadInput as error:
+            raise forms.ValidationError(str(error)) from None
+        if cents < 0 and not self.signed:
+            raise forms.ValidationError("This amount cannot be negative.")
+        return cents
+
+
+class PinField(forms.RegexField):
+    widget = forms.PasswordInput(attrs={"inputmode": "numeric", "autocomplete": "off"})
+    default_error_messages = {"invalid": "A PIN is 4 to 8 digits."}
+
+    def __init__(self, *, label: str = "PIN", **options: Any) -> None:
+        super().__init__(r"^[0-9]{4,8}\Z", label=label, **options)
+
+
+class SignInForm(forms.Form):
+    username = forms.CharField(
+        max_length=80, widget=forms.TextInput({"autofocus": True, "autocapitalize": "none"})
+    )
+    password = forms.CharField(max_length=200, strip=False, widget=forms.PasswordInput)
+
+
+class FirstAdministratorForm(forms.ModelForm[Staff]):
+    house = forms.CharField(label="Property name", max_length=80)
+    new_password = forms.CharField(
+        label="Password",
+        help_text="At least 10 characters.",
+        strip=False,
+        widget=forms.PasswordInput,
+        validators=[validate_password],
+    )
+    again = forms.CharField(label="Password again", strip=False, widget=forms.PasswordInput)
+
+    field_order = ["house", "name", "username"]
+
+    class Meta:
+        model = Staff
+        fields = ["name", "username"]
+        labels = {"name": "Your name"}
+
+    def clean_again(self) -> str:
+        again: str = self.cleaned_data["again"]
+        if again != self.cleaned_data.get("new_password", again):
+            raise forms.ValidationError("The two passwords differ.")
+        return again

@@ -1,0 +1,22 @@
+"""Secrets kept as files in the data folder, outside the database."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def read_or_make(path: Path) -> str:
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            # A link appears whole or not at all, so processes that start together agree on one key.
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()

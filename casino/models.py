@@ -1,0 +1,130 @@
+import hashlib
+import secrets
+import uuid
+from pathlib import Path
+from typing import ClassVar, Self
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import make_password
+from django.core.validators import MaxValueValidator, RegexValidator
+from django.db import models
+from django.utils import timezone
+
+
+class Role(models.TextChoices):
+    DEALER = "dealer", "Dealer"
+    PIT = "pit", "Pit boss"
+    ACCOUNTING = "accounting", "Accounting"
+    ADMINISTRATOR = "administrator", "Administrator"
+
+
+class Staff(AbstractBaseUser):
+    """History names people by username, so one is never changed and nobody is deleted."""
+
+    username = models.CharField(
+        max_length=80,
+        unique=True,
+        validators=[RegexValidator(r"^\w[\w .'@-]*\Z", "Use letters, digits, spaces and .'@-_")],
+    )
+    name = models.CharField(max_length=80, blank=True)
+    role = models.CharField(max_length=16, choices=Role)
+    pin = models.CharField(max_length=128, blank=True, editable=False)
+    is_active = models.BooleanField("active", default=True)
+
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
+
+    USERNAME_FIELD = "username"
+    REQUIRED_FIELDS = ["role"]
+
+    class Meta:
+        ordering = ["username"]
+        verbose_name_plural = "staff"
+
+    def __str__(self) -> str:
+        return self.name or self.username
+
+    def set_pin(self, pin: str) -> None:
+        self.pin = make_password(pin)
+
+
+class Token(models.Model):
+    """An API token. Only its hash is kept."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    staff = models.ForeignKey(Staff, models.PROTECT, related_name="tokens")
+    table = models.CharField(max_length=64, blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.staff}'s token"
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        # A token is random and long, so a fast hash is as safe as a slow one.
+        return hashlib.sha256(secret.encode()).hexdigest()
+
+    @classmethod
+    def issue(cls, staff: Staff, table: str = "") -> str:
+        secret = "chung_" + secrets.token_urlsafe(32)
+        cls.objects.create(digest=cls.digest_of(secret), staff=staff, table=table)
+        return secret
+
+
+def three_shifts() -> dict[str, str]:
+    return {"day": "06:00", "swing": "14:00", "grave": "22:00"}
+
+
+class House(models.Model):
+    """The property's own settings: one row."""
+
+    name = models.CharField(max_length=80, default="Chung")
+    day_starts = models.PositiveSmallIntegerField(default=6, validators=[MaxValueValidator(23)])
+    shifts = models.JSONField(default=three_shifts)  # each name, with its local start as HH:MM
+    chip_counts = models.BooleanField(default=True)
+    variance_threshold_cents = models.BigIntegerField(default=25_00)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def get(cls) -> Self:
+        return next(iter(cls.objects.filter(pk=1)), None) or cls(pk=1)
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    task = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    title = models.CharField(max_length=200)
+    key = models.CharField(max_length=200, null=True, unique=True)  # noqa: DJ001 - nulls may repeat
+    owner = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="jobs")
+    roles = models.JSONField(default=list)  # who else may see it
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(null=True)
+    percent = models.PositiveSmallIntegerField(default=0)
+    result = models.JSONField(default=dict)
+    error = models.TextField(blank=True)
+    file = models.CharField(max_length=300, blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-made_at"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def finished(self) -> bool:
+        return self.state in (self.State.DONE, self.State.FAILED)
+
+    @property
+    def path(self) -> Path:
+        return Path(settings.CHUNG_DATA, "exports", self.file)

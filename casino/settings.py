@@ -1,0 +1,201 @@
+"""Settings come from the environment alone. docs/running.md lists the variables."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import django_stubs_ext
+import environ
+import tzlocal
+from django.utils.functional import lazy
+
+from casino import keys
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+# An installed copy keeps templates and static files inside this package; a checkout, beside it.
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+CHUNG_DATA = Path(env.str("CHUNG_DATA", "") or "~/.local/share/chung").expanduser().absolute()
+CHUNG_TLS = env.bool("CHUNG_TLS", False)
+CHUNG_DEMO = env.bool("CHUNG_DEMO", False)
+# Called about once a minute, by Celery beat or the embedded runner, to queue work that is due.
+CHUNG_ROUTINES: list[str] = []
+
+DEBUG = False
+# Lazy, so that commands which need no database write nothing to disk.
+SECRET_KEY = lazy(keys.read_or_make, str)(CHUNG_DATA / "keys" / "secret.key")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("CHUNG_HOSTS", default=[])]
+
+USE_TZ = True
+USE_I18N = False
+TIME_ZONE = env.str("CHUNG_TIME_ZONE", "") or tzlocal.get_localzone_name() or "UTC"
+try:
+    ZoneInfo(TIME_ZONE)
+except (ZoneInfoNotFoundError, ValueError, OSError):
+    raise SystemExit(
+        f"CHUNG_TIME_ZONE: {TIME_ZONE!r} is not a time zone such as America/Los_Angeles"
+    ) from None
+
+INSTALLED_APPS = [
+    "casino",
+    "payouts",
+    "tables",
+    "tables.rulebook",
+    "tables.practice",
+    "pit",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_filters",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "casino.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["casino.templatetags.chung", "django.templatetags.static"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "casino.views.house_context",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_AUTOREFRESH = False
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": CHUNG_DATA / "chung.sqlite3",
+}
+if env.str("DATABASE_URL", ""):
+    _database = env.db_url("DATABASE_URL")
+if "sqlite" in _database["ENGINE"]:
+    _database["OPTIONS"] = {
+        # Without IMMEDIATE, two writers deadlock and one fails at once instead of waiting.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        # Without recursive_triggers, REPLACE deletes rows behind the history triggers' backs.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON"
+        ),
+    }
+else:
+    _database["CONN_HEALTH_CHECKS"] = True
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 10, "timeout": 10}
+DATABASES = {"default": _database}
+
+AUTH_USER_MODEL = "casino.Staff"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "casino.signatures.PinBackend",
+]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "sign-in"
+SESSION_COOKIE_AGE = 16 * 60 * 60
+CSRF_FAILURE_VIEW = "casino.views.expired_form"
+
+# A whole pit shares a few tablets, so lock the person out, never the address.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_SENSITIVE_PARAMETERS = ["pin"]
+AXES_USERNAME_CALLABLE = "casino.signatures.attempted_name"
+SILENCED_SYSTEM_CHECKS = [
+    "axes.W002",  # its middleware only swaps in a lockout page: our forms say so themselves
+    "axes.W006",  # asks to lock out by address
+]
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = CHUNG_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = CHUNG_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if CHUNG_TLS else 0
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if CHUNG_TLS else None
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+# Browsers ignore this header on plain HTTP, and log an error on each page for it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if CHUNG_TLS else None
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["casino.api_policy.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["casino.api_policy.HasRole"],
+    "DEFAULT_PARSER_CLASSES": ["casino.api_policy.StrictJson"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "casino.api.error_response",
+    # `format` belongs to the reports.
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Chung",
+    "DESCRIPTION": "Book rounds, drive a table step by step, and read results and reports.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "casino.sweep", "schedule": 30}}
+CELERY_BEAT_SCHEDULE_FILENAME = str(CHUNG_DATA / "beat-schedule")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

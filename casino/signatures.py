@@ -1,0 +1,55 @@
+"""Checking a PIN or a password. Wrong tries count toward one lockout, wherever they are made."""
+
+from typing import Any
+
+from axes.handlers.proxy import AxesProxyHandler
+from axes.utils import reset
+from django.conf import settings
+from django.contrib.auth import authenticate
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.hashers import check_password
+from django.http import HttpRequest
+
+from casino.errors import NotAllowed
+from casino.models import Role, Staff
+
+
+class PinBackend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **credentials: Any,
+    ) -> Staff | None:
+        staff = Staff.objects.filter(username=username, is_active=True).first()
+        pin = credentials.get("pin")
+        return staff if staff and pin and check_password(pin, staff.pin) else None
+
+
+def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    return str((credentials or {}).get("username", ""))
+
+
+def identify(request: HttpRequest, username: str, **secret: str) -> Staff:
+    """The person with this `pin=` or `password=`. Raises NotAllowed.
+
+    Call it outside a command, or the rollback would forget the wrong try.
+    """
+    staff = authenticate(request, username=username, **secret)
+    if isinstance(staff, Staff):
+        reset(username=username)
+        return staff
+    if AxesProxyHandler.is_locked(request, {"username": username}):
+        minutes = settings.AXES_COOLOFF_TIME.seconds // 60
+        raise NotAllowed(
+            f"Too many wrong tries. Wait {minutes} minutes, or ask an administrator to unlock you."
+        )
+    raise NotAllowed("That PIN is wrong." if "pin" in secret else "Wrong username or password.")
+
+
+def signature(request: HttpRequest, username: str, pin: str, role: Role) -> Staff:
+    """Someone in `role` signing by PIN, on a screen that may be another person's."""
+    if not Staff.objects.filter(username=username, role=role, is_active=True).exists():
+        raise NotAllowed(f"This needs the PIN of a {role.label.lower()}.")
+    return identify(request, username, pin=pin)

@@ -1,0 +1,34 @@
+from csp.decorators import csp_update
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from casino import job_views, views
+from casino.roles import public
+
+# Swagger's page sets styles inline.
+_api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
+    SpectacularSwaggerSplitView.as_view(url_name="schema")
+)
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path("setup/", views.setup, name="setup"),
+    path("sign-in/", views.sign_in, name="sign-in"),
+    path("sign-out/", public(LogoutView.as_view()), name="sign-out"),
+    path("jobs/<uuid:job_id>/", job_views.progress, name="job"),
+    path("jobs/<uuid:job_id>/download/", job_views.download, name="job-download"),
+    path("tablet/", include("tables.tablet.urls")),
+    path("manage/", include("tables.manage.urls")),
+    path("rules/", include("tables.rulebook.urls")),
+    path("odds/", include("tables.odds.urls")),
+    path("practice/", include("tables.practice.urls")),
+    path("import/", include("tables.paper.urls")),
+    path("pit/", include("pit.urls")),
+    path("books/", include("payouts.urls")),
+    path("api/v1/schema/", public(SpectacularAPIView.as_view()), name="schema"),
+    path("api/v1/docs/", public(_api_page), name="api-page"),
+    path("api/v1/", include("tables.api.urls")),
+    path("api/v1/", include("payouts.api")),
+]

@@ -1,0 +1,101 @@
+"""Signing in and out, the first start, and the health check."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import login
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.functional import SimpleLazyObject
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+
+from casino import locks
+from casino.errors import NotAllowed
+from casino.forms import FirstAdministratorForm, SignInForm
+from casino.models import House, Role, Staff
+from casino.roles import public
+from casino.signatures import identify
+
+HOME_PAGES: dict[str, str] = {
+    Role.DEALER: "tablet:tables",
+    Role.PIT: "pit:floor",
+    Role.ACCOUNTING: "payouts:home",
+    Role.ADMINISTRATOR: "manage:staff",
+}
+
+
+def house_context(request: HttpRequest) -> dict[str, Any]:
+    return {"house": SimpleLazyObject(House.get), "demo": settings.CHUNG_DEMO}
+
+
+def has_administrator() -> bool:
+    return Staff.objects.filter(role=Role.ADMINISTRATOR).exists()
+
+
+def setup_code() -> str:
+    """Printed by `serve`, so that a stranger on the network cannot claim a new house."""
+    return salted_hmac("first administrator", "", algorithm="sha256").hexdigest()[:16]
+
+
+@public
+def home(request: HttpRequest) -> HttpResponse:
+    if isinstance(request.user, Staff):
+        return redirect(HOME_PAGES[request.user.role])
+    return redirect("sign-in")
+
+
+@public
+@never_cache
+def sign_in(request: HttpRequest) -> HttpResponse:
+    if not has_administrator():
+        return redirect("setup")
+    form = SignInForm(request.POST or None)
+    if form.is_valid():
+        try:
+            login(request, identify(request, **form.cleaned_data))
+        except NotAllowed as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            wanted = request.GET.get("next", "")
+            ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
+            return redirect(wanted if ours else "home")
+    return render(request, "casino/sign_in.html", {"form": form})
+
+
+@public
+def setup(request: HttpRequest) -> HttpResponse:
+    if has_administrator():
+        return redirect("sign-in")
+    proxied = settings.CHUNG_TLS or "x-forwarded-for" in request.headers
+    on_the_server = request.META.get("REMOTE_ADDR") in ("127.0.0.1", "::1") and not proxied
+    if not on_the_server and not constant_time_compare(request.GET.get("code", ""), setup_code()):
+        return render(request, "casino/setup.html", status=403)
+    form = FirstAdministratorForm(request.POST or None, instance=Staff(role=Role.ADMINISTRATOR))
+    if not form.is_valid():
+        return render(request, "casino/setup.html", {"form": form})
+    form.instance.set_password(form.cleaned_data["new_password"])
+    with locks.command():
+        locks.hold_property()
+        if has_administrator():
+            return redirect("sign-in")
+        staff = form.save()
+        House.objects.update_or_create(pk=1, defaults={"name": form.cleaned_data["house"]})
+    login(request, staff, backend="django.contrib.auth.backends.ModelBackend")
+    return redirect("home")
+
+
+@public
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        House.get()
+    except Error:
+        return JsonResponse({"error": "The database is not answering."}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return render(request, "casino/expired.html", status=403)

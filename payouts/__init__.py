@@ -1,0 +1,1 @@
+"""The accountant's app: the ledger, its chain, the gaming day and the reports."""

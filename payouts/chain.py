@@ -1,0 +1,89 @@
+"""The keyed hash chains over history: one for each table, and one for the property's other rows.
+
+How a row is spelt and hashed here is part of the stored format, and can never change.
+"""
+
+import hashlib
+import hmac
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+from uuid import UUID
+
+from django.apps import apps
+from django.conf import settings
+from django.db import models
+
+from casino import keys, locks
+from paigow.documents import canonical
+from payouts.models import Link, Sealed
+
+# Not a possible table code.
+PROPERTY: Final = "(property)"
+
+
+def key_path() -> Path:
+    return Path(settings.CHUNG_DATA, "keys", "chain.key")
+
+
+def key_id(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:16]
+
+
+def sealed_models() -> list[type[Sealed]]:
+    return [model for model in apps.get_models() if issubclass(model, Sealed)]
+
+
+def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
+    """Writes `rows` as the next link of a chain. Call it in a command that holds that table."""
+    if chain == PROPERTY:
+        locks.hold_property()
+    last = Link.objects.filter(chain=chain).order_by("-number").values_list("number", "digest")
+    number, previous = next(iter(last[:1]), (0, ""))
+    key = keys.read_or_make(key_path())
+    link = Link(chain=chain, number=number + 1, subject=subject[:100], key_id=key_id(key))
+    by_model: dict[type[Sealed], list[Sealed]] = {}
+    for row in rows:
+        row.chain, row.link = chain, link.number
+        by_model.setdefault(type(row), []).append(row)
+    link.digest = digest(key, previous, link, map(spell, rows))
+    link.save(force_insert=True)
+    for model, batch in by_model.items():
+        model._default_manager.bulk_create(batch)
+    return link
+
+
+def digest(key: str, previous: str, link: Link, spelt_rows: Iterable[str]) -> str:
+    text = "\n".join(
+        [canonical([previous, link.chain, link.number, link.subject]), *sorted(spelt_rows)]
+    )
+    return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()
+
+
+def spell(row: Sealed) -> str:
+    values = {
+        column: _plain(value)
+        for column in _columns(type(row))
+        if (value := getattr(row, column)) is not None
+    }
+    return canonical([row._meta.label_lower, values])
+
+
+def heads() -> list[str]:
+    """Each chain's last link as CHAIN:NUMBER:DIGEST. On paper, they expose a shortened chain."""
+    last = Link.objects.values_list("chain").annotate(last=models.Max("number")).order_by("chain")
+    return [str(Link.objects.get(chain=chain, number=number)) for chain, number in last]
+
+
+@cache
+def _columns(model: type[Sealed]) -> list[str]:
+    fields = model._meta.concrete_fields
+    return [field.attname for field in fields if not isinstance(field, models.AutoField)]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat()
+    return str(value) if isinstance(value, date | UUID) else value

@@ -1,0 +1,33 @@
+"""The gaming day and its shifts, by the clock on the property's wall."""
+
+from datetime import date, datetime, timedelta
+
+from django.utils import timezone
+
+from casino.models import House
+from payouts.models import ClosedDay
+
+
+def gaming_day(at: datetime, house: House) -> date:
+    # Wall-clock arithmetic, so a day is 23 or 25 hours long when the clocks change.
+    wall = timezone.localtime(at).replace(tzinfo=None)
+    return (wall - timedelta(hours=house.day_starts)).date()
+
+
+def today(house: House) -> date:
+    return gaming_day(timezone.now(), house)
+
+
+def shift_at(at: datetime, house: House) -> str:
+    clock = f"{timezone.localtime(at):%H:%M}"
+    shifts: dict[str, str] = house.shifts
+    begun = [name for name, start in shifts.items() if start <= clock]
+    # Before the first start of the calendar day, last night's shift is still on.
+    return max(begun or shifts, key=shifts.__getitem__)
+
+
+def open_day(day: date, house: House) -> date:
+    """Where something that belongs to `day` is booked: there, or today if that day is closed."""
+    while ClosedDay.objects.filter(day=day).exists():
+        day = max(day + timedelta(days=1), today(house))
+    return day

@@ -1,0 +1,98 @@
+"""`post` writes every ledger row, with the totals and meters that follow from it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import connection
+from django.db.models import F
+
+from casino import locks
+from payouts import chain
+from payouts.models import Account, Booking, Entry, Meter, Sealed, TaxFlag, Total
+from payouts.models.ledger import FILED_BY
+
+# These accounts are totalled for each bet, as in "side-bets/fortune".
+BY_BET = {Account.SIDE_BETS, Account.METER, Account.METER_FUNDING, Account.METER_SEED}
+
+
+@dataclass
+class Posting:
+    """A booking, with its rows, before it is written."""
+
+    booking: Booking
+    entries: list[Entry] = field(default_factory=list)
+    tax_flags: list[TaxFlag] = field(default_factory=list)
+
+    def move(
+        self, debit: str, credit: str, cents: int, seat: int | None = None, bet: str = ""
+    ) -> None:
+        """Adds a row. A negative amount runs the other way, and zero adds nothing."""
+        if cents < 0:
+            debit, credit = credit, debit
+        if cents:
+            row = {"debit": debit, "credit": credit, "cents": abs(cents), "seat": seat, "bet": bet}
+            self.entries.append(Entry(booking_id=self.booking.id, **row))
+
+
+def post(
+    table: str, subject: str, postings: Sequence[Posting], rows: Sequence[Sealed] = ()
+) -> None:
+    """Writes `postings`, and the history `rows` behind them, as one link of a table's chain.
+
+    Call it in a command that holds that table.
+    """
+    sealed = list(rows)
+    changes: Counter[tuple[Any, ...]] = Counter()
+    for posting in postings:
+        sealed += [posting.booking, *posting.entries, *posting.tax_flags]
+        filed = [getattr(posting.booking, name) for name in FILED_BY]
+        for name, value in sums(posting.booking, posting.entries).items():
+            changes[*filed, name] += value
+    chain.seal(table, subject, sealed)
+    _add_to_totals([(*key, value) for key, value in changes.items() if value])
+    for (*_, name), cents in changes.items():
+        account, _, bet = name.partition("/")
+        if account == Account.METER and cents:
+            _add_to_meter(bet, cents)
+
+
+def sums(booking: Booking, entries: Iterable[Entry]) -> Counter[str]:
+    """What a booking adds to the totals: its figures, and each account's credits less its debits."""
+    totals: Counter[str] = Counter(booking.figures)
+    for entry in entries:
+        for account, cents in ((entry.credit, entry.cents), (entry.debit, -entry.cents)):
+            totals[f"{account}/{entry.bet}" if account in BY_BET else str(account)] += cents
+    return totals
+
+
+def claim_meter(bet: str) -> int | None:
+    """A meter's value, held until the command ends. None if it has never been seeded."""
+    locks.hold_property()
+    return read_meter(bet)
+
+
+def read_meter(bet: str) -> int | None:
+    return next(iter(Meter.objects.filter(bet=bet).values_list("cents", flat=True)), None)
+
+
+def _add_to_meter(bet: str, cents: int) -> None:
+    locks.hold_property()
+    if not Meter.objects.filter(bet=bet).update(cents=F("cents") + cents):
+        Meter.objects.create(bet=bet, cents=cents)
+
+
+def _add_to_totals(rows: list[tuple[Any, ...]]) -> None:
+    """One statement for any number of totals. The ORM's upsert can only overwrite, not add."""
+    if not rows:
+        return
+    table = Total._meta.db_table
+    key = ", ".join(f'"{column}"' for column in (*FILED_BY, "name"))
+    row = f"({', '.join(['%s'] * len(rows[0]))})"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table} ({key}, value) VALUES {', '.join([row] * len(rows))} "
+            f"ON CONFLICT ({key}) DO UPDATE SET value = {table}.value + excluded.value",
+            [value for day, *rest in rows for value in (day.isoformat(), *rest)],
+        )

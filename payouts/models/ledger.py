@@ -1,0 +1,150 @@
+import uuid
+
+from django.db import models
+
+from payouts.models.history import Sealed
+
+
+class Account(models.TextChoices):
+    """A credit is the house's gain or liability; a debit to the tray is chips coming in."""
+
+    TRAY = "tray", "Table trays"
+    WAGERS = "wagers", "House-banked wagers"
+    HOUSE_HAND = "house-hand", "House's hand against a player bank"
+    CO_BANK = "co-bank", "House's share of co-banks"
+    PLAYER_BANK = "player-bank", "Player banks (clears to zero)"
+    SIDE_BETS = "side-bets", "Side bets"
+    ENVY = "envy", "Envy"
+    COMMISSION = "commission", "Commission, to the cent"
+    ROUNDING = "rounding", "Commission rounding"
+    FEES = "fees", "Fees"
+    PAYOUT_ERRORS = "payout-errors", "Payout errors"
+    COMMISSION_ERRORS = "commission-errors", "Commission errors"
+    FEE_ERRORS = "fee-errors", "Fee errors"
+    METER = "meter", "Progressive liability"
+    METER_FUNDING = "meter-funding", "Progressive contributions"
+    METER_SEED = "meter-seed", "Progressive seeding"
+
+
+class Tray(models.Model):
+    """A table, as the books know it."""
+
+    table = models.CharField(primary_key=True, max_length=64)
+
+    def __str__(self) -> str:
+        return self.table
+
+
+class Filed(models.Model):
+    """Where money is filed: all that a report can be cut by."""
+
+    day = models.DateField()  # the gaming day that it counts toward
+    shift = models.CharField(max_length=80, blank=True)
+    table = models.CharField(max_length=64)
+    dealer = models.CharField(max_length=80, blank=True)
+    game = models.CharField(max_length=64, blank=True)
+    rules = models.CharField(max_length=64, blank=True)  # the rule set's content hash
+    banked = models.CharField(max_length=8, blank=True)  # "house" or "player"
+
+    class Meta:
+        abstract = True
+
+
+FILED_BY = ("day", "shift", "table", "dealer", "game", "rules", "banked")
+
+
+class Booking(Sealed, Filed):
+    """One event in the books. Its entries carry the money."""
+
+    class Event(models.TextChoices):
+        SETTLE = "settle", "Settled"
+        PAY = "pay", "Payment confirmed"
+        REVERSAL = "reversal", "Reversed"
+        CORRECTION = "correction", "Corrected"
+        SEED = "seed", "Meter seeded"
+        SLIP = "slip", "Finished on a paper slip"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    event = models.CharField(max_length=16, choices=Event)
+    round_id = models.CharField(max_length=64, blank=True, db_index=True)
+    at = models.DateTimeField()
+    played_on = models.DateField()  # before `day` for an adjustment to a closed day
+    late = models.BooleanField(default=False)
+    # Counts and sums that are not money moved, such as rounds and wagered: see `postings`.
+    figures = models.JSONField(default=dict)
+    memo = models.TextField(blank=True)
+
+    class Meta(Sealed.Meta):
+        indexes = [*Sealed.Meta.indexes, models.Index(fields=["day", "table"])]
+
+    def __str__(self) -> str:
+        return f"{self.event} {self.round_id}"
+
+
+class Entry(Sealed):
+    """A ledger row. One debit, one credit and one amount, so it balances by itself."""
+
+    booking = models.ForeignKey(Booking, models.PROTECT, related_name="entries")
+    debit = models.CharField(max_length=20, choices=Account)
+    credit = models.CharField(max_length=20, choices=Account)
+    cents = models.BigIntegerField()
+    seat = models.SmallIntegerField(null=True)
+    bet = models.CharField(max_length=64, blank=True)
+
+    class Meta(Sealed.Meta):
+        constraints = [
+            models.CheckConstraint(condition=models.Q(cents__gt=0), name="entry_is_positive"),
+            models.CheckConstraint(
+                condition=~models.Q(debit=models.F("credit")), name="entry_has_two_accounts"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.debit} / {self.credit} {self.cents}"
+
+
+class TaxFlag(Sealed):
+    """A win that needs tax paperwork. A reversal repeats it with its amounts negated."""
+
+    booking = models.ForeignKey(Booking, models.PROTECT, related_name="tax_flags")
+    seat = models.SmallIntegerField()
+    player = models.CharField(max_length=80, blank=True)
+    bet = models.CharField(max_length=64)
+    stake_cents = models.BigIntegerField()
+    win_cents = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"seat {self.seat} {self.bet}"
+
+
+class Total(Filed):
+    """A running daily sum, so that reports never read the ledger. `ledger.sums` defines it."""
+
+    name = models.CharField(max_length=100)
+    value = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=[*FILED_BY, "name"], name="one_total")]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.table} {self.name}"
+
+
+class Meter(models.Model):
+    """The running balance of one progressive bet's liability, shared by every table."""
+
+    bet = models.CharField(primary_key=True, max_length=64)
+    cents = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.bet
+
+
+class ClosedDay(Sealed):
+    day = models.DateField(unique=True)
+    by = models.CharField(max_length=80)
+    at = models.DateTimeField()
+    heads = models.JSONField(default=list)  # each chain's head, as `verify` takes them
+
+    def __str__(self) -> str:
+        return str(self.day)

@@ -1,0 +1,97 @@
+"""How a round's money is entered in the ledger. docs/architecture.md has a worked example.
+
+`verify` works these out again for old rounds, so a released rule here can never change.
+"""
+
+from collections import Counter
+
+from paigow.audit import side_slips
+from paigow.deal import HOUSE
+from paigow.record import Pile, Record
+from paigow.result import Due, Result
+from payouts.ledger import Posting
+from payouts.models import Account, Booking, Entry, TaxFlag
+
+
+def enter_due(posting: Posting, record: Record, result: Result) -> None:
+    """What settlement says is due."""
+    bank, move = result.bank, posting.move
+    pot = Account.WAGERS if bank.seat == HOUSE else Account.PLAYER_BANK
+    players = {hand.seat: hand.player or "" for hand in record.hands}
+    for hand in result.hands:
+        seat = hand.seat
+        move(pot, Account.HOUSE_HAND if seat == HOUSE else Account.TRAY, hand.gross_cents, seat)
+        _enter_charges(posting, hand)
+        move(Account.ENVY, Account.TRAY, hand.envy_cents, seat)
+        for name, bet in hand.side.items():
+            move(Account.SIDE_BETS, Account.TRAY, bet.net_cents - bet.from_meter_cents, seat, name)
+            move(Account.METER, Account.TRAY, bet.from_meter_cents, seat, name)
+            if bet.taxable:
+                win = {"bet": name, "stake_cents": bet.stake_cents, "win_cents": bet.net_cents}
+                flag = TaxFlag(booking=posting.booking, seat=seat, player=players[seat], **win)
+                posting.tax_flags.append(flag)
+    if bank.seat != HOUSE:
+        move(pot, Account.TRAY, bank.gross_cents, bank.seat)
+        move(pot, Account.CO_BANK, bank.house_share_cents, HOUSE)
+        _enter_charges(posting, bank)
+    if meter := result.meter:
+        move(Account.METER_FUNDING, Account.METER, meter.added_cents, bet=meter.bet)
+        move(Account.METER_SEED, Account.METER, meter.reseeded_cents, bet=meter.bet)
+    posting.booking.figures |= _figures(record, result)
+
+
+def enter_slips(posting: Posting, record: Record, result: Result) -> None:
+    """Where what really moved differs from what was due."""
+    places: list[tuple[Pile, Due]] = [(hand, result.hand(hand.seat)) for hand in record.hands]
+    if record.bank.seat != HOUSE:
+        places.append((record.bank, result.bank))
+    for pile, due in places:
+        slips = due.slips(pile)
+        # What the house's own hand is overpaid comes into the tray.
+        payout = -slips.payout_cents if pile.seat == HOUSE else slips.payout_cents
+        posting.move(Account.PAYOUT_ERRORS, Account.TRAY, payout, pile.seat)
+        posting.move(Account.COMMISSION_ERRORS, Account.TRAY, slips.commission_cents, pile.seat)
+        posting.move(Account.FEE_ERRORS, Account.TRAY, slips.fee_cents, pile.seat)
+    for hand in record.hands:
+        for bet, cents in side_slips(hand, result.hand(hand.seat)).items():
+            posting.move(Account.PAYOUT_ERRORS, Account.TRAY, cents, hand.seat, bet)
+
+
+def enter_reversal(posting: Posting, bookings: list[Booking]) -> None:
+    """Takes back every row of `bookings`."""
+    figures: Counter[str] = Counter()
+    for booking in bookings:
+        figures.subtract(booking.figures)
+    posting.booking.figures = {name: value for name, value in figures.items() if value}
+    for entry in Entry.objects.filter(booking__in=bookings).order_by("id"):
+        posting.move(entry.credit, entry.debit, entry.cents, entry.seat, entry.bet)
+    for flag in TaxFlag.objects.filter(booking__in=bookings).order_by("id"):
+        flag.pk, flag.booking = None, posting.booking
+        flag.stake_cents, flag.win_cents = -flag.stake_cents, -flag.win_cents
+        posting.tax_flags.append(flag)
+
+
+def _enter_charges(posting: Posting, due: Due) -> None:
+    exact = due.commission_cents - due.rounding_cents
+    posting.move(Account.TRAY, Account.COMMISSION, exact, due.seat)
+    posting.move(Account.TRAY, Account.ROUNDING, due.rounding_cents, due.seat)
+    posting.move(Account.TRAY, Account.FEES, due.fee_cents, due.seat)
+
+
+def _figures(record: Record, result: Result) -> dict[str, int]:
+    figures = Counter({"voids" if record.void else "rounds": 1})
+    for hand in result.hands:
+        if hand.outcome == "void":
+            figures["void-hands"] += not record.void
+            continue
+        if hand.seat == HOUSE:
+            figures["wagered-by-house"] += hand.action_cents
+            continue
+        figures["hands"] += 1
+        figures["wagered"] += hand.action_cents
+        figures["wagered-co-banked"] += hand.action_cents if record.bank.co_bank else 0
+        for name, bet in hand.side.items():
+            figures[f"wagered/{name}"] += bet.stake_cents
+            figures[f"bets/{name}"] += 1
+            figures[f"hits/{name}"] += bool(bet.line)
+    return {name: value for name, value in figures.items() if value}

@@ -1,0 +1,1 @@
+"""Simulated play, settled by the real engine: the demo casino, and data for benchmarks."""

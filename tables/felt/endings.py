@@ -1,0 +1,178 @@
+"""Steps that end a round or put it right, its record, and what the next round starts from."""
+
+from dataclasses import replace
+
+from paigow.deal import HOUSE
+from paigow.errors import BadInput
+from paigow.record import Bank, Hand, Moved, Pile, Record
+from paigow.rules import Remedy, RuleSet
+from tables.felt import banking, moves
+from tables.felt.dealing import close_bets
+from tables.felt.evidence import approve, flag, remember
+from tables.felt.showing import needs
+from tables.felt.state import Depth, Felt, Opening, OutOfTurn, Place, Stamp, expect
+
+
+class NeedsPit(Exception):
+    """A step that was sent without the pit boss's approval that it needs."""
+
+
+def remedy_for(reason: moves.Reason, rules: RuleSet) -> Remedy:
+    remedy: Remedy = getattr(rules.remedies, reason.replace("-", "_"), "void-round")
+    return remedy
+
+
+def irregularity(felt: Felt, move: moves.Irregularity, stamp: Stamp) -> Felt:
+    expect(felt, "bets", "dice", "cards")
+    if move.reason == "other" and not move.note:
+        raise BadInput("note: say what happened")
+    remedy = remedy_for(move.reason, felt.rules)
+    if move.reason == "other" and move.seat is not None:
+        remedy = "void-hand"
+    if remedy == "void-hand":
+        if move.seat is None:
+            raise BadInput("seat: say whose hand it was")
+        if move.seat == felt.bank_seat:
+            remedy = "void-round"
+        elif move.seat not in [hand.seat for hand in felt.live]:
+            raise OutOfTurn(f"Seat {move.seat} has no hand in play.")
+        elif len(felt.live) == 1:
+            remedy = "void-round"
+    if move.cards_seen or move.reason == "exposed-card":
+        felt = remember(felt, cards_seen=True)
+    felt = flag(felt, move.reason, move.seat, move.note, remedy)
+    if remedy == "play-on":
+        return felt
+    if remedy == "roll-again":
+        if felt.evidence.cards_seen or any(hand.dragon_of for hand in felt.live):
+            raise OutOfTurn(
+                "The cards are out, so the dice cannot be rolled again: void the round."
+            )
+        offers = tuple(offer for offer in felt.offers if offer.of == "bank")
+        return replace(
+            felt, stage="bets" if felt.stage == "bets" else "dice", dice=(), offers=offers
+        )
+
+    if felt.evidence.cards_seen and not stamp.approved_by:
+        raise NeedsPit("Cards have been seen, so this void needs a pit boss's PIN.")
+    felt = approve(felt, "void", stamp)
+    reason = move.note if move.reason == "other" else move.reason.replace("-", " ")
+    if remedy == "void-hand" and move.seat is not None:
+        voided = felt.hands[move.seat].model_copy(update={"void": reason})
+        return replace(felt, hands=felt.hands | {move.seat: voided})
+    return replace(close_bets(felt) if felt.stage == "bets" else felt, stage="void", void=reason)
+
+
+def settle(felt: Felt, move: moves.Settle, stamp: Stamp) -> Felt:
+    expect(felt, "cards")
+    for kind, seat in needs(felt):
+        whose = "the bank's" if seat == felt.bank_seat else f"seat {seat}'s"
+        what = {"first-three": "first three cards", "cards": "cards", "declare": "outcome"}[kind]
+        raise OutOfTurn(f"Enter {whose} {what} before settling.")
+    return replace(felt, stage="settled")
+
+
+def approve_payout(felt: Felt, move: moves.Approve, stamp: Stamp) -> Felt:
+    expect(felt, "settled")
+    if not stamp.approved_by:
+        raise NeedsPit("This needs a pit boss's PIN.")
+    return approve(felt, "payout", stamp)
+
+
+def pay(felt: Felt, move: moves.Pay, stamp: Stamp) -> Felt:
+    expect(felt, "settled")
+    bank, hands = felt.bank, dict(felt.hands)
+    for paid in move.moved:
+        moved = {name: getattr(paid, name) for name in Moved.model_fields}
+        if paid.seat == felt.bank_seat != HOUSE:
+            bank = bank.model_copy(update=moved)
+        elif paid.seat in hands:
+            hands[paid.seat] = hands[paid.seat].model_copy(update=moved)
+        else:
+            raise BadInput(f"seat {paid.seat}: has no hand in this round")
+    return replace(approve(felt, "payout", stamp), stage="paid", bank=bank, hands=hands)
+
+
+def slip(felt: Felt, move: moves.Slip, stamp: Stamp) -> Felt:
+    expect(felt, "bets", "dice", "cards")
+    if felt.stage == "bets" and (felt.banker or felt.rules.banking != "players"):
+        felt = banking.close_offers(felt, stamp)
+    return replace(felt, stage="slip")
+
+
+def play_of(felt: Felt) -> Record:
+    """The round's record as far as the felt knows it: the books add who, where and when."""
+    evidence = felt.evidence
+
+    def as_first_set(pile: Pile) -> dict[str, object]:
+        first = evidence.attempts.get(pile.seat) if pile.held else None
+        if first is None or sorted(first.held) != sorted(pile.held):
+            return {}
+        return {name: getattr(first, name) for name in ("low", "high", "cards", "house_way")}
+
+    def recorded(hand: Hand) -> Hand:
+        changes = as_first_set(hand) | {"sampled": hand.seat == evidence.drawn}
+        # Only a round that pushes every wager settles with a seat neither shown nor called.
+        if not (hand.held or hand.declared or hand.void or felt.void):
+            changes["declared"] = "push"
+        return hand.model_copy(update=changes)
+
+    bank: Bank = felt.bank.model_copy(update=as_first_set(felt.bank))
+    voided = felt.void is not None or any(hand.void for hand in felt.hands.values())
+    approvals = evidence.approvals
+    return Record(
+        id=felt.round_id,
+        game=felt.rules.name,
+        depth=felt.opening.depth,
+        dice=felt.dice or None,
+        bank=bank,
+        hands=tuple(recorded(hand) for _, hand in sorted(felt.hands.items())),
+        void=felt.void,
+        # Every void after cards were seen was approved, and none before needed it.
+        cards_seen=voided and evidence.cards_seen and any(a.of == "void" for a in approvals),
+        offers=felt.offers,
+        irregularities=evidence.flags,
+        approvals=approvals,
+    )
+
+
+def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int) -> Opening:
+    """The opening that follows `felt`: its next round, or the same one under new rules."""
+    rotation, banker, notice = felt.rotation, None, ""
+    if felt.stage == "void":
+        # The same bank deals again.
+        banker = felt.banker
+        notice = f"Round {felt.round_id} is void ({felt.void}). Return every bet."
+    elif felt.is_over and felt.banker:
+        rotation = rotation.after_player_bank(felt.seats[felt.banker.seat].key, felt.rules)
+    elif felt.is_over:
+        by_size = sorted(felt.bettors.values(), key=lambda place: place.wager_cents)
+        wagers = {place.key: place.wager_cents for place in by_size}
+        rotation = rotation.after_house_bank(wagers, felt.seating, felt.rules)
+    if felt.stage == "slip":
+        notice = f"Round {felt.round_id} is on a paper slip."
+    if (rules.banking, rules.seats, rules.co_bank) != (
+        felt.rules.banking,
+        felt.rules.seats,
+        felt.rules.co_bank,
+    ):
+        rotation, banker = type(rotation)(), None
+    if rules.digest != felt.rules.digest:
+        notice = f"{notice} The rules have changed: this is {rules.title}.".strip()
+    takers = [hand.dragon_of for hand in felt.hands.values() if hand.dragon_of and not felt.void]
+    return Opening(
+        number=number,
+        rules=rules.digest,
+        depth=depth,
+        draw=draw,
+        seats={seat: _under(rules, p) for seat, p in felt.seats.items() if seat <= rules.seats},
+        rotation=rotation,
+        banker=banker,
+        last_dragon=takers[0] if takers else felt.opening.last_dragon,
+        notice=notice,
+    )
+
+
+def _under(rules: RuleSet, place: Place) -> Place:
+    side = {name: cents for name, cents in place.side_cents.items() if name in rules.bets}
+    return place.model_copy(update={"side_cents": side})

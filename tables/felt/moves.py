@@ -1,0 +1,160 @@
+"""What each kind of step says. The tablet and the API send the same."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field, StrictBool, StrictInt
+
+from paigow.documents import Amount, Bet, CardList, Document, Name, Sentence, Slug
+from paigow.record import Call, Moved, Position
+
+Reason: TypeAlias = Literal[
+    "wrong-card-count",
+    "bad-stub",
+    "exposed-card",
+    "cocked-dice",
+    "wrong-first-pile",
+    "shuffler-jam",
+    "other",
+]
+
+
+class Wager(Document):
+    """Sets a seat's bets, which carry forward. Zero sits out. Seat 0 is the house's wager."""
+
+    seat: Position
+    wager_cents: Amount
+    side_cents: Annotated[dict[Slug, Amount], Field(max_length=4)] = {}
+
+
+class Seat(Wager):
+    """Seats a player, or names the one already there, and sets their bets."""
+
+    wager_cents: Amount = 0
+    player: Name | None = None
+    second_of: Position | None = None
+
+
+class Leave(Document):
+    """A player leaves a seat."""
+
+    seat: Position
+
+
+class Move(Document):
+    """A player changes seats, keeping their bets and their turn at the bank."""
+
+    seat: Position
+    to: Position
+
+
+class Bank(Document):
+    """The offered seat's answer. `short` is a player who wanted the bank and cannot cover."""
+
+    seat: Position
+    answer: Literal["take", "co-bank", "pass", "short"]
+    stake_cents: Bet | None = None
+
+
+class Stake(Document):
+    """The banking player's chips: the limited stake in a cardroom, or proof of cover."""
+
+    stake_cents: Bet
+
+
+class Dice(Document):
+    """Closes the bets and the bank's offers. Three faces, one total, or none for a plain deal."""
+
+    dice: Annotated[tuple[StrictInt, ...], Field(max_length=3)] = ()
+
+
+class Dragon(Document):
+    """The offered seat's answer on the dragon hand. The wager defaults to the player's own."""
+
+    seat: Position
+    answer: Literal["take", "pass"]
+    wager_cents: Bet | None = None
+
+
+class FirstThree(Document):
+    """A seat's first three cards, for a bet that is settled on them."""
+
+    seat: Position
+    cards: CardList
+
+
+class Cards(Document):
+    """A hand as set, or just its `cards` to have it set the house way. No seat means the bank."""
+
+    seat: Position | None = None
+    low: CardList | None = None
+    high: CardList | None = None
+    cards: CardList | None = None
+    house_way: StrictBool = False
+
+
+class Declare(Document):
+    """The outcome that the dealer calls for a seat."""
+
+    seat: Position
+    outcome: Call
+
+
+class Irregularity(Document):
+    """Something went wrong. The house's rules give the remedy; `other` voids, and needs a note."""
+
+    reason: Reason
+    seat: Position | None = None
+    note: Annotated[Sentence, Field(max_length=200)] | None = None
+    cards_seen: StrictBool = False
+
+
+class Settle(Document):
+    """Books what is due, and answers with the result."""
+
+
+class Approve(Document):
+    """A pit boss approves a large payout."""
+
+
+class Paid(Moved):
+    seat: Position
+
+
+class Pay(Document):
+    """Confirms payment and opens the next round. List only the seats paid other than as shown."""
+
+    moved: Annotated[tuple[Paid, ...], Field(max_length=8)] = ()
+
+
+class Slip(Document):
+    """The round was finished on a paper slip, for the pit to import. Opens the next round."""
+
+
+class Undo(Document):
+    """Takes back the last step that can be taken back. Both stay on record."""
+
+
+class Handover(Document):
+    """The sender takes over the table, at any point in a round."""
+
+
+KINDS: dict[str, type[Document]] = {
+    "seat": Seat,
+    "wager": Wager,
+    "leave": Leave,
+    "move": Move,
+    "bank": Bank,
+    "stake": Stake,
+    "dice": Dice,
+    "dragon": Dragon,
+    "first-three": FirstThree,
+    "cards": Cards,
+    "declare": Declare,
+    "irregularity": Irregularity,
+    "settle": Settle,
+    "approve": Approve,
+    "pay": Pay,
+    "slip": Slip,
+    "undo": Undo,
+    "handover": Handover,
+}

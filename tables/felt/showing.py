@@ -1,0 +1,173 @@
+"""Steps that record cards and calls, and what is still needed before the round can settle."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from paigow.cards import Cards, show
+from paigow.checks import check_cards, check_shoe
+from paigow.deal import HOUSE, place
+from paigow.errors import BadInput
+from paigow.record import Hand, Pile
+from paigow.showdown import is_bound, pushes_all
+from tables.felt import moves
+from tables.felt.dealing import close_dragon
+from tables.felt.evidence import flag, remember
+from tables.felt.state import Felt, OutOfTurn, Stamp, expect
+
+
+class Need(NamedTuple):
+    kind: Literal["first-three", "cards", "declare"]
+    seat: int
+
+
+def needs(felt: Felt) -> list[Need]:
+    """What the dealer has yet to enter, in the order that it comes."""
+    if felt.stage != "cards":
+        return []
+    live = felt.live
+    wanted = [
+        Need("first-three", h.seat) for h in live if _bets_on_three(felt, h) and not h.first_three
+    ]
+    if not felt.bank.held:
+        wanted.append(Need("cards", felt.bank_seat))
+    all_push = bool(felt.bank.held) and pushes_all(felt.bank, felt.rules)
+    for hand in live:
+        if hand.held:
+            continue
+        if _must_show(felt, hand, all_push):
+            wanted.append(Need("cards", hand.seat))
+        elif not hand.declared and not all_push:
+            wanted.append(Need("declare", hand.seat))
+    return wanted
+
+
+def piles(felt: Felt) -> dict[int, Cards]:
+    """The cards known at each position."""
+    known = {seat: hand.held or hand.first_three or () for seat, hand in felt.hands.items()}
+    return known | {felt.bank_seat: felt.bank.held}
+
+
+def first_three(felt: Felt, move: moves.FirstThree, stamp: Stamp) -> Felt:
+    hand = _hand_in_play(felt, move.seat)
+    if not _bets_on_three(felt, hand):
+        raise OutOfTurn(f"Seat {hand.seat} has no bet on its first three cards.")
+    if len(move.cards) != 3:
+        raise BadInput(f"seat {hand.seat}: has {len(move.cards)} first cards, and needs 3")
+    _check_unused(felt, hand.seat, hand.held or move.cards)
+    _check_holds_three(hand.seat, hand.held or move.cards, move.cards)
+    return _put(
+        remember(felt, cards_seen=True), hand.model_copy(update={"first_three": move.cards})
+    )
+
+
+def cards(felt: Felt, move: moves.Cards, stamp: Stamp) -> Felt:
+    expect(felt, "cards")
+    is_bank = move.seat in (None, felt.bank_seat)
+    pile: Pile = felt.bank if move.seat is None or is_bank else _hand_after_bank(felt, move.seat)
+    pile = pile.model_copy(update={name: value for name, value in move if name != "seat"})
+    try:
+        check_cards(pile, felt.rules)
+    except BadInput as error:
+        raise BadInput(f"{'bank' if is_bank else f'seat {pile.seat}'}: {error}") from None
+    _check_unused(felt, pile.seat, pile.held)
+    if isinstance(pile, Hand) and pile.first_three:
+        _check_holds_three(pile.seat, pile.held, pile.first_three)
+    felt = _note_attempt(remember(close_dragon(felt, stamp), cards_seen=True), pile)
+    if isinstance(pile, Hand):
+        return _draw(_put(felt, pile))
+    return _draw(replace(felt, bank=felt.bank.model_copy(update=dict(pile))))
+
+
+def declare(felt: Felt, move: moves.Declare, stamp: Stamp) -> Felt:
+    hand = _hand_after_bank(felt, move.seat)
+    if move.outcome == "surrender":
+        if is_bound(hand):
+            raise OutOfTurn(f"The hand of {place(hand.seat)} is set the house way, and must play.")
+    elif felt.opening.depth == "full" and not hand.held:
+        raise OutOfTurn(f"This table records every shown hand: enter seat {hand.seat}'s cards.")
+    called = felt.evidence.calls_at_draw.get(hand.seat)
+    if called and called != move.outcome:
+        note = f"seat {hand.seat} went from {called} to {move.outcome} after the draw."
+        felt = flag(felt, "call-changed", hand.seat, note)
+    return _draw(_put(felt, hand.model_copy(update={"declared": move.outcome})))
+
+
+def _must_show(felt: Felt, hand: Hand, all_push: bool) -> bool:
+    # Some bets win on the bank's cards alone, and a winning bet needs its hand on record.
+    wins = felt.bank.held and any(
+        felt.rules.bets[name].best_line((), felt.bank.held) for name in hand.side_cents
+    )
+    if wins or hand.seat == felt.evidence.drawn:
+        return True
+    if hand.declared == "surrender" or (all_push and not hand.side_cents):
+        return False
+    return felt.opening.depth == "full" or is_bound(hand)
+
+
+def _bets_on_three(felt: Felt, hand: Hand) -> bool:
+    return any(felt.rules.bets[name].judged_on == "first-three" for name in hand.side_cents)
+
+
+def _hand_in_play(felt: Felt, seat: int) -> Hand:
+    expect(felt, "cards")
+    hand = felt.hands.get(seat)
+    if hand is None or hand.void:
+        raise OutOfTurn(f"Seat {seat} has no hand in play.")
+    return hand
+
+
+def _hand_after_bank(felt: Felt, seat: int) -> Hand:
+    hand = _hand_in_play(felt, seat)
+    if not felt.bank.held:
+        raise OutOfTurn("Enter the bank's cards first.")
+    return hand
+
+
+def _put(felt: Felt, hand: Hand) -> Felt:
+    return replace(felt, hands=felt.hands | {hand.seat: hand})
+
+
+def _check_unused(felt: Felt, seat: int, held: Cards) -> None:
+    named = (
+        ("the bank" if position == felt.bank_seat else f"seat {position}", pile)
+        for position, pile in (piles(felt) | {seat: held}).items()
+    )
+    check_shoe(named, felt.rules)
+
+
+def _check_holds_three(seat: int, held: Cards, three: Cards) -> None:
+    if missing := set(three) - set(held):
+        raise BadInput(
+            f"seat {seat}: its first three had {show(missing)}, which is not in the hand"
+        )
+
+
+def _note_attempt(felt: Felt, pile: Pile) -> Felt:
+    """A checked hand's first setting stays its attempt; other cards in its place are flagged."""
+    first = felt.evidence.attempts.get(pile.seat)
+    if first is not None:
+        checked = is_bound(first) or first.seat == felt.bank_seat
+        if checked and sorted(first.held) == sorted(pile.held):
+            return felt
+        fouled = not first.cards and felt.rules.setter.is_foul(first.low or (), first.high or ())
+        if checked or (fouled and first != pile):
+            who = "the dealer's hand" if pile.seat == HOUSE else f"seat {pile.seat}"
+            after = "the house way" if checked else "its foul"
+            note = f"{who} went from {_as_set(first)} to {_as_set(pile)} after {after} was shown."
+            felt = flag(felt, "cards-changed", pile.seat, note)
+    return remember(felt, attempts=felt.evidence.attempts | {pile.seat: pile})
+
+
+def _as_set(pile: Pile) -> str:
+    return show(pile.cards) if pile.cards else f"{show(pile.low or ())} / {show(pile.high or ())}"
+
+
+def _draw(felt: Felt) -> Felt:
+    """Once every outcome is called, picks the seat whose cards must back its call."""
+    if felt.opening.depth != "sampled" or felt.evidence.drawn is not None or needs(felt):
+        return felt
+    seats = sorted(h.seat for h in felt.live if h.declared != "surrender" and not is_bound(h))
+    if not seats:
+        return felt
+    calls = {hand.seat: hand.declared for hand in felt.live}
+    return remember(felt, drawn=seats[felt.opening.draw % len(seats)], calls_at_draw=calls)

@@ -1,0 +1,134 @@
+"""What is on the felt."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple, TypeAlias
+
+from paigow import deal
+from paigow.deal import HOUSE
+from paigow.documents import Amount, Bet, Document
+from paigow.record import Approval, Bank, Hand, Irregularity, Offer, Pile
+from paigow.rotation import Rotation
+from paigow.rules import RuleSet
+
+Depth: TypeAlias = Literal["full", "sampled", "bank"]
+Stage: TypeAlias = Literal["bets", "dice", "cards", "settled", "paid", "void", "slip"]
+
+
+class Stamp(NamedTuple):
+    """What the server knows about a step, beside what it says."""
+
+    number: int
+    at: datetime
+    approved_by: str | None = None
+
+
+class Place(Document):
+    """A taken seat."""
+
+    key: str  # stays with the player from seat to seat, and is shared by their two seats
+    player: str | None = None
+    wager_cents: Amount = 0
+    side_cents: dict[str, Bet] = {}
+
+
+class Banker(Document):
+    seat: int
+    co_bank: bool = False
+    stake_cents: Bet | None = None
+    house_wager_cents: Amount = 0
+
+
+class Opening(Document):
+    """What a round starts from: the data of its `open` step."""
+
+    number: int
+    rules: str
+    depth: Depth
+    draw: int  # random, and never shown: it picks the sampled seat
+    seats: dict[int, Place] = {}
+    rotation: Rotation = Rotation()
+    banker: Banker | None = None  # still holds the bank, after a void
+    last_dragon: int = HOUSE
+    notice: str = ""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What an undo cannot take back."""
+
+    attempts: dict[int, Pile] = field(default_factory=dict)
+    flags: tuple[Irregularity, ...] = ()
+    approvals: tuple[Approval, ...] = ()
+    cards_seen: bool = False
+    drawn: int | None = None
+    calls_at_draw: dict[int, str | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Felt:
+    round_id: str
+    opening: Opening
+    rules: RuleSet
+    seats: dict[int, Place]
+    rotation: Rotation
+    banker: Banker | None
+    stage: Stage = "bets"
+    offers: tuple[Offer, ...] = ()
+    dice: tuple[int, ...] = ()
+    # From the close of bets, the round's own bank and hands.
+    bank: Bank = field(default_factory=Bank)
+    hands: dict[int, Hand] = field(default_factory=dict)
+    dragon_closed: bool = False
+    void: str | None = None
+    evidence: Evidence = field(default_factory=Evidence)
+    before: "Felt | None" = None  # where an undo goes back to
+    last_move: Document | None = None  # what it takes back
+
+    @property
+    def bank_seat(self) -> int:
+        return self.banker.seat if self.banker else HOUSE
+
+    @property
+    def seating(self) -> dict[int, str]:
+        return {seat: place.key for seat, place in self.seats.items()}
+
+    @property
+    def bettors(self) -> dict[int, Place]:
+        """The seats with a wager against this round's bank."""
+        banking = self.seats[self.banker.seat].key if self.banker else None
+        seats = sorted(self.seats.items())
+        return {seat: place for seat, place in seats if place.wager_cents and place.key != banking}
+
+    @property
+    def first_seat(self) -> int | None:
+        return deal.first_position(self.dice, self.bank_seat, self.rules) if self.dice else None
+
+    @property
+    def live(self) -> list[Hand]:
+        """The hands in play, in the order of comparison."""
+        order = deal.comparison_order(self.first_seat, self.rules)
+        return [hand for seat in order if (hand := self.hands.get(seat)) and not hand.void]
+
+    @property
+    def is_over(self) -> bool:
+        return self.stage in ("paid", "void", "slip")
+
+
+class OutOfTurn(Exception):
+    """A well-formed step that the table is not at."""
+
+
+_TOO_LATE: dict[Stage, str] = {
+    "bets": "Roll the dice first.",
+    "dice": "The bets are closed, and the dice must be rolled again.",
+    "cards": "The dice have closed the bets.",
+    "settled": "This round is settled: confirm its payment.",
+}
+
+
+def expect(felt: Felt, *stages: Stage) -> None:
+    if felt.stage not in stages:
+        if stages == ("settled",):
+            raise OutOfTurn("Settle the round first.")
+        raise OutOfTurn(_TOO_LATE[felt.stage])

@@ -1,0 +1,99 @@
+"""Books a whole round as it is played. The server supplies the dealer, time, rules and meter."""
+
+from datetime import datetime, timedelta
+
+from django.db import IntegrityError
+from django.utils import timezone
+
+from casino import locks
+from casino.errors import Conflict, NotAllowed
+from casino.models import Staff
+from paigow import catalog
+from paigow.documents import Json
+from paigow.money import dollars
+from paigow.record import Approval, Record
+from paigow.rules import RuleSet
+from paigow.settlement import approvals_needed
+from tables import booking, intake, records
+from tables.models import Round, Table, stored_rules
+
+# How far a sender's clock may be from the server's.
+CLOCK_SLACK = timedelta(minutes=2)
+
+_NEEDS = {"void": "a void after cards were seen", "payout": "a payout this large"}
+
+
+def book_live(sent: Record, code: str, dealer: Staff, approver: Staff | None) -> tuple[Json, bool]:
+    """The round's result, and whether this call booked it."""
+    if sent.table not in (None, code):
+        raise NotAllowed(f"table: this token works only at table {code}")
+    for name in ("approvals", "corrections", "day", "shift", "late"):
+        if getattr(sent, name):
+            raise Conflict(f"{name}: is for the server to supply")
+    if sent.dealer not in (None, dealer.username):
+        raise Conflict(f"dealer: this token is {dealer.username}'s")
+    sent = sent.model_copy(update={"table": code, "dealer": dealer.username})
+    try:
+        with locks.command(code):
+            for stored in Round.objects.filter(pk=sent.id):
+                return _sent_again(sent, stored), False
+            return _book(sent, Table.objects.get(code=code), approver), True
+    except IntegrityError:
+        # Another table, under its own lock, took this id at the same moment.
+        if Round.objects.filter(pk=sent.id).exists():
+            raise Conflict(f"id: {sent.id} is already a different round") from None
+        raise
+
+
+def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
+    now, rules = timezone.now(), table.rule_set
+    if not table.is_active:
+        raise Conflict(f"table: {table} is out of service")
+    if not _agrees_on_rules(sent, rules):
+        raise Conflict(
+            f"rules: table {table} plays {rules.name}, and the record states other rules"
+        )
+    if not _agrees_on_time(sent, now):
+        raise Conflict("at: a live round is timed by the server; only an import can backdate")
+    settled = booking.prepare(sent.model_copy(update={"at": now, "rules": {}}), rules, live=True)
+    meter = settled.result.meter
+    if meter and sent.meter_cents not in (None, meter.before_cents):
+        raise Conflict(f"meter: it stands at {dollars(meter.before_cents)}")
+    if needed := approvals_needed(settled.record, settled.result, rules):
+        if approver is None:
+            raise NotAllowed(f"approval: {_NEEDS[needed[0]]} needs a pit boss's PIN")
+        approvals = tuple(Approval(of=kind, by=approver.username, at=now) for kind in needed)
+        approved = settled.record.model_copy(update={"approvals": approvals})
+        settled = booking.prepare(approved, rules, live=True)
+    intake.book_whole(table, settled, Round.Source.API)
+    return settled.result.to_json()
+
+
+def _sent_again(sent: Record, stored: Round) -> Json:
+    if not (
+        intake.same_play(sent, records.full_record(stored))
+        and _agrees_on_time(sent, stored.at)
+        and _agrees_on_rules(sent, stored_rules(stored.rules_id))
+    ):
+        raise Conflict(f"id: {sent.id} is already a different round")
+    return records.standing_result(stored)
+
+
+def _agrees_on_time(sent: Record, at: datetime) -> bool:
+    if sent.at is None:
+        return True
+    return abs(intake.aware(sent.at) - at) <= CLOCK_SLACK
+
+
+def _agrees_on_rules(sent: Record, rules: RuleSet) -> bool:
+    if "game" in sent.model_fields_set and sent.game != rules.name:
+        sent.resolve_rules()  # an unknown game is bad input, not a conflict
+        return False
+    if sent.rules_hash not in (None, rules.digest):
+        return False
+    if not sent.rules and sent.rule_set is None:
+        return True
+    return (
+        catalog.game(rules.name, sent.rules, sent.rule_set or rules.to_json()).digest
+        == rules.digest
+    )

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from casino import locks
+from casino.commands import ChungCommand
+from casino.models import Role, Staff, Token
+from paigow.errors import BadInput, quote
+from tables.imports import new_staff
+from tables.models import Table
+
+
+class Command(ChungCommand):
+    help = "Prints a new API token, once, adding that person if they are new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--role", required=True, choices=["dealer", "pit", "accounting"])
+        parser.add_argument(
+            "--table", default="", metavar="CODE", help="where a dealer's token works"
+        )
+
+    def handle(self, *, name: str, role: str, table: str, **options: Any) -> None:
+        if bool(table) != (role == Role.DEALER):
+            raise BadInput("--table: a dealer's token needs one, and no other role's takes one")
+        if table and not Table.objects.filter(code=table).exists():
+            raise BadInput(
+                f"--table: there is no table {quote(table)}; an administrator can add it"
+            )
+        with locks.command():
+            staff = Staff.objects.filter(username=name).first() or new_staff(name, Role(role))
+            if staff.role != role:
+                raise BadInput(f"--role: {name}'s role is {staff.role}")
+            if not staff.is_active:
+                raise BadInput(f"{name} is no longer active")
+            staff.save()
+            self.stdout.write(Token.issue(staff, table))

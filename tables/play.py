@@ -1,0 +1,246 @@
+"""Takes a table's steps: lock, check the version, apply, and write, all in one transaction."""
+
+import secrets
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple, cast
+
+from django.db.models import F
+from django.utils import timezone
+
+from casino import locks
+from casino.errors import Conflict, NotAllowed
+from casino.models import House, Staff
+from paigow.documents import Document, Json
+from paigow.record import LoggedStep, Record, read_record
+from paigow.rules import RuleSet
+from paigow.settlement import approvals_needed, settle
+from payouts import chain, days, ledger
+from payouts.models import Booking, Tray
+from tables import booking
+from tables.felt import endings, machine, moves
+from tables.felt.state import Depth, Felt, Opening, OutOfTurn, Stamp
+from tables.models import Round, Step, Table, stored_rules
+from tables.versions import store_rules
+
+OPEN = "open"
+APPROVED_BY = "approved_by"
+# A record holds 500 steps. The rest are kept for ending the round.
+MAX_STEPS = 400
+
+
+class Command(NamedTuple):
+    """A step as it is sent. The sender makes `id`, and states the `version` that it saw."""
+
+    kind: str
+    id: str
+    version: int | None
+    move: Document
+    approver: Staff | None = None
+
+
+def create_table(code: str, rules: RuleSet, by: str = "", **fields: object) -> Table:
+    with locks.command(code):
+        if Table.objects.filter(code__iexact=code).exists():
+            raise Conflict(f"There is already a table {code}.")
+        table = Table.objects.create(code=code, rules_id=store_rules(rules, by), **fields)
+        Tray.objects.create(table=code)
+        opening = Opening(number=0, rules=rules.digest, depth=cast(Depth, table.depth), draw=0)
+        _write(table, [_open_round(table, machine.begin("", opening, rules), by, next_round=True)])
+    return table
+
+
+def change_table(code: str, by: str, rules: RuleSet | None = None, **fields: object) -> Table:
+    """New rules or a new depth apply at once to a round that is not under way, else to the next."""
+    with locks.command(code):
+        if rules:
+            fields["rules_id"] = store_rules(rules, by)
+        Table.objects.filter(code=code).update(**fields)
+        table = Table.objects.get(code=code)
+        felt = felt_of(table)
+        changed = (felt.opening.rules, felt.opening.depth) != (table.rules_id, table.depth)
+        under_way = felt.stage != "bets" or felt.banker or felt.offers or felt.evidence.flags
+        if changed and not (under_way or felt.evidence.cards_seen):
+            _write(table, [_open_round(table, felt, by, next_round=False)])
+    return table
+
+
+def felt_of(table: Table) -> Felt:
+    return _replay(_open_steps(table))
+
+
+def all_felts() -> dict[str, Felt]:
+    """Every table in service, by code, from one query."""
+    steps = Step.objects.filter(table__is_active=True, round_id=F("table__round_id"))
+    by_table: dict[str, list[Step]] = defaultdict(list)
+    for step in steps.order_by("number"):
+        by_table[step.table_id].append(step)
+    return {code: _replay(steps) for code, steps in by_table.items()}
+
+
+class Taken(NamedTuple):
+    table: Table
+    felt: Felt
+    version: int  # the table's, just after this step; for a retry, as it was then
+
+
+def take_step(code: str, dealer: Staff, command: Command) -> Taken:
+    data = command.move.to_json()
+    with locks.command(code):
+        table = Table.objects.select_related("dealer").get(code=code)
+        steps = _open_steps(table)
+        felt = _replay(steps)
+        if (version := _already_taken(table, command, data)) is not None:
+            return Taken(table, felt, version)
+        _check_sender(table, dealer, command, len(steps))
+        if command.approver:
+            data[APPROVED_BY] = command.approver.username
+        step = _next_step(table, command.id, command.kind, data, dealer.username)
+        try:
+            felt = machine.apply(felt, command.move, _stamp(step))
+        except OutOfTurn as refusal:
+            raise Conflict(str(refusal)) from None
+        except endings.NeedsPit as refusal:
+            raise NotAllowed(str(refusal)) from None
+        table.dealer, table.seen_at = dealer, step.at
+        felt = _book(table, felt, [*steps, step], command.move)
+    return Taken(table, felt, table.version)
+
+
+def skip_booked_round(table: Table, by: str) -> None:
+    """The open round came in by another route, such as its paper slip: move on without it."""
+    felt = machine.apply(felt_of(table), moves.Slip(), Stamp(table.version, timezone.now()))
+    _write(table, [_open_round(table, felt, by, next_round=True)])
+
+
+def _already_taken(table: Table, command: Command, data: Json) -> int | None:
+    earlier = next(iter(Step.objects.filter(pk=command.id)), None)
+    if earlier is None:
+        return None
+    earlier.data.pop(APPROVED_BY, None)
+    if (earlier.table_id, earlier.kind, earlier.data) != (table.code, command.kind, data):
+        raise Conflict(f"id: {command.id} was used for a different step")
+    return Step.objects.filter(chain=earlier.chain, link=earlier.link).latest("number").number
+
+
+def _check_sender(table: Table, dealer: Staff, command: Command, steps: int) -> None:
+    if not table.is_active:
+        raise Conflict(f"Table {table} is out of service.")
+    if command.version not in (None, table.version):
+        raise Conflict("This screen was behind the table, so that step was not taken.")
+    if isinstance(command.move, moves.Handover):
+        return
+    if table.dealer not in (None, dealer):
+        raise Conflict(f"{table.dealer} has this table now. Sign in to take it over.")
+    ends = isinstance(command.move, moves.Settle | moves.Approve | moves.Pay | moves.Slip)
+    if steps >= MAX_STEPS and not ends:
+        raise Conflict(f"A round has at most {MAX_STEPS} steps: finish this one on a paper slip.")
+
+
+def _book(table: Table, felt: Felt, steps: list[Step], move: Document) -> Felt:
+    """Writes the last of `steps` with whatever it books, and returns the felt that follows."""
+    step = steps[-1]
+    rows = [step, _open_round(table, felt, step.by, next_round=True)] if felt.is_over else [step]
+    if isinstance(move, moves.Settle) or felt.stage == "void":
+        settled = booking.prepare(_record(felt, steps), felt.rules, live=True)
+        booking.book(settled, Round.Source.TABLET, paid=felt.is_over, rows=rows)
+    elif felt.stage == "paid":
+        _confirm(felt, steps, rows)
+    elif felt.stage == "slip":
+        slip = _slip_booking(table, felt, step)
+        ledger.post(table.code, f"round {felt.round_id}", [ledger.Posting(slip)], rows)
+    else:
+        chain.seal(table.code, f"round {felt.round_id}", rows)
+    _save(table)
+    return _replay(rows[1:]) if felt.is_over else felt
+
+
+def _confirm(felt: Felt, steps: list[Step], rows: Sequence[Step]) -> None:
+    round, now = Round.objects.get(pk=felt.round_id), _record(felt, steps)
+    changes = {name: getattr(now, name) for name in ("bank", "hands", "approvals", "steps")}
+    record = read_record(round.record).model_copy(update=changes)
+    if "payout" in approvals_needed(record, settle(record, felt.rules), felt.rules):
+        raise NotAllowed("A payout this large needs a pit boss's PIN.")
+    booking.confirm_payment(round, record, steps[-1].by, steps[-1].at, rows)
+
+
+def _slip_booking(table: Table, felt: Felt, step: Step) -> Booking:
+    """Tells the books to expect this round, so that closing the day asks after it."""
+    house = House.get()
+    today = days.gaming_day(step.at, house)
+    return Booking(
+        event=Booking.Event.SLIP,
+        round_id=felt.round_id,
+        at=step.at,
+        day=days.open_day(today, house),
+        played_on=today,
+        table=table.code,
+        dealer=step.by,
+    )
+
+
+def _record(felt: Felt, steps: list[Step]) -> Record:
+    last = steps[-1]
+    log = tuple(
+        LoggedStep(kind=step.kind, at=step.at, by=step.by or None, data=step.data)
+        for step in steps
+        if step.kind != OPEN
+    )
+    known = {"table": last.table_id, "dealer": last.by, "at": last.at, "steps": log[-450:]}
+    return endings.play_of(felt).model_copy(update=known)
+
+
+def _open_round(table: Table, felt: Felt, by: str, *, next_round: bool) -> Step:
+    number = felt.opening.number
+    while next_round:
+        number += 1
+        table.round_id = f"{table.code[:54]}-{number:04d}"
+        next_round = Round.objects.filter(pk=table.round_id).exists()
+    depth = cast(Depth, table.depth)
+    opening = endings.carry_over(felt, number, table.rule_set, depth, secrets.randbits(40))
+    return _next_step(table, uuid.uuid4().hex, OPEN, opening.to_json(), by)
+
+
+def _next_step(table: Table, step_id: str, kind: str, data: Json, by: str) -> Step:
+    table.version += 1
+    at: datetime = timezone.now()
+    return Step(
+        id=step_id,
+        table=table,
+        number=table.version,
+        round_id=table.round_id,
+        kind=kind,
+        data=data,
+        by=by,
+        at=at,
+    )
+
+
+def _write(table: Table, steps: list[Step]) -> None:
+    chain.seal(table.code, f"round {table.round_id}", steps)
+    _save(table)
+
+
+def _save(table: Table) -> None:
+    table.save(update_fields=["version", "round_id", "dealer", "seen_at"])
+
+
+def _open_steps(table: Table) -> list[Step]:
+    steps = Step.objects.filter(table=table, round_id=table.round_id, number__lte=table.version)
+    return sorted(steps, key=lambda step: step.number)
+
+
+def _replay(steps: Sequence[Step]) -> Felt:
+    start = max(index for index, step in enumerate(steps) if step.kind == OPEN)
+    opening = Opening.read(steps[start].data)
+    felt = machine.begin(steps[start].round_id, opening, stored_rules(opening.rules))
+    for step in steps[start + 1 :]:
+        said = {name: value for name, value in step.data.items() if name != APPROVED_BY}
+        felt = machine.apply(felt, moves.KINDS[step.kind].read(said), _stamp(step))
+    return felt
+
+
+def _stamp(step: Step) -> Stamp:
+    return Stamp(step.number, step.at, step.data.get(APPROVED_BY))

@@ -1,0 +1,94 @@
+"""Between a round's record and its rows."""
+
+from contextlib import suppress
+from dataclasses import asdict, fields
+from datetime import date
+
+from django.db.models import QuerySet
+
+from paigow import catalog, result
+from paigow.cards import show
+from paigow.documents import Json
+from paigow.errors import BadInput
+from paigow.record import Pile, Record, read_record
+from paigow.rules import RuleSet
+from tables.models import Finding, Hand, Payment, Round, stored_rules
+
+
+def with_history(rounds: QuerySet[Round]) -> QuerySet[Round]:
+    """Fetches what `full_json` needs, in a fixed number of queries."""
+    return rounds.select_related("payment").prefetch_related("corrections")
+
+
+def full_json(round: Round) -> Json:
+    """The whole record, able to stand alone: as settled, then as paid, then its corrections."""
+    record: Json = dict(round.record)
+    with suppress(Payment.DoesNotExist):
+        changes = round.payment.changes
+        record |= changes | (
+            {"steps": record["steps"] + changes["steps"]} if "steps" in changes else {}
+        )
+    if corrections := [correction.content for correction in round.corrections.all()]:
+        record["corrections"] = corrections
+    record |= {"format": record.get("format", 1), "game": round.game}
+    rules = stored_rules(round.rules_id)
+    if not _is_built_in(rules, record.get("rules")):
+        record.pop("rules", None)
+        record["rule_set"] = rules.to_json()
+    return record
+
+
+def full_record(round: Round) -> Record:
+    return read_record(full_json(round))
+
+
+def standing_result(round: Round) -> Json:
+    """The result after any corrections, with every finding on the round."""
+    latest: Json = [round.result, *(fix.result for fix in round.corrections.all())][-1]
+    names = [field.name for field in fields(result.Finding)]
+    found = round.findings.order_by("seat", "id").values(*names)
+    return latest | {"findings": [result.Finding(**row).to_json() for row in found]}
+
+
+def amounts(settled: result.Result) -> Json:
+    """A result as it is stored."""
+    return {key: value for key, value in settled.to_json().items() if key != "findings"}
+
+
+def finding_rows(round_id: str, day: date, findings: list[result.Finding]) -> list[Finding]:
+    return [Finding(round_id=round_id, day=day, **asdict(finding)) for finding in findings]
+
+
+def hand_rows(record: Record, settled: result.Result) -> list[Hand]:
+    all_entered = all(
+        hand.held or hand.void or hand.declared == "surrender" for hand in record.hands
+    )
+    everyone = record.depth == "full" or (record.depth is None and all_entered)
+
+    def row(pile: Pile, due: result.Due, wager: int, total: int, unbiased: bool) -> Hand:
+        shown = due.shown
+        return Hand(
+            round_id=record.id,
+            seat=pile.seat,
+            is_bank=pile is record.bank,
+            player=pile.player or "",
+            wager_cents=wager,
+            total_cents=total,
+            cards=show(pile.held[:10]),
+            audited_rule=shown.house_way.rule if shown and shown.bound and shown.attempt else "",
+            mis_set=bool(shown and shown.fault == "house-way"),
+            unbiased=bool(shown) and unbiased,
+        )
+
+    rows = [row(record.bank, settled.bank, 0, settled.bank.total_cents, True)]
+    for hand in record.hands:
+        due = settled.hand(hand.seat)
+        rows.append(row(hand, due, hand.wager_cents, due.total_cents, everyone or hand.sampled))
+    return rows
+
+
+def _is_built_in(rules: RuleSet, settings: Json | None) -> bool:
+    try:
+        return catalog.game(rules.name, settings).digest == rules.digest
+    except BadInput:
+        return False
