@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint
+.PHONY: run test test-postgres lint wheel-check bench
 
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+# The same tests, on a throwaway PostgreSQL.
+test-postgres: .venv/installed-dev
+	$(BIN)/python -m tests.services $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -16,11 +21,23 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 
+wheel-check: .venv/installed-dev
+	.ci/check-wheel
+
+# ARGS names the parts to run, as in `make bench ARGS=booking`.
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
 .venv/installed: requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	@echo "Installing packages, which takes a minute or two the first time"
+	$(INSTALL) -r requirements.txt
 	touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	$(INSTALL) -r requirements-dev.txt
+	touch $@
+
+.venv/installed-bench: benchmarks/requirements.txt .venv/installed
+	$(INSTALL) -r benchmarks/requirements.txt
 	touch $@

@@ -9,6 +9,7 @@ from casino.models import Role, Staff, Token
 from paigow import catalog
 from payouts import triggers
 from tables import play
+from tests.services import Postgres, Redis
 from tests.support import PASSWORD, PIN, need
 
 settings.register_profile(
@@ -85,6 +86,22 @@ def api_of(db):
         return client
 
     return connect
+
+
+@pytest.fixture
+def postgres():
+    """A PostgreSQL of this test's own. `postgres.new_database()` gives a DATABASE_URL."""
+    need(Postgres.programs(), "PostgreSQL's initdb")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    """A Redis of this test's own. `redis.url()` gives a CELERY_BROKER_URL."""
+    need(Redis.program(), "redis-server on the PATH")
+    with Redis() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")
