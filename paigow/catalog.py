@@ -8,6 +8,7 @@ from typing import Literal
 
 from paigow.documents import Json
 from paigow.errors import BadInput, quote
+from paigow.houseway import HouseWay
 from paigow.rules import RuleSet
 
 Folder = Literal["games", "house_ways", "side_bets"]
@@ -43,6 +44,10 @@ def read(data: Json) -> RuleSet:
             for bet in bets
         ]
     return RuleSet.read(data)
+
+
+def house_way(name: str, field: str = "house_way") -> HouseWay:
+    return HouseWay.read(_built_in("house_ways", name, field))
 
 
 def game(name: str, settings: Json | None = None, rule_set: Json | None = None) -> RuleSet:

@@ -7,8 +7,9 @@ from typing import Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from paigow.cards import JOKER, Cards
+from paigow.cards import JOKER, Cards, show
 from paigow.classes import classes
+from paigow.errors import BadInput
 from paigow.odds.outcomes import Strengths
 from paigow.patterns import Pattern
 from paigow.ranks import Ranking
@@ -78,8 +79,10 @@ def house_way(setter: Setter) -> Table:
     """The strengths of the low and the high."""
 
     def work_out(cards: Cards) -> tuple[int, int]:
-        low, high, _ = setter.set(cards)
-        return setter.strengths(low, high)
+        low, high = setter.strengths(*setter.set(cards)[:2])
+        if low > high:
+            raise BadInput(f"house_way: {setter.way.name} fouls {show(cards)}")
+        return low, high
 
     return Table(2, work_out)
 

@@ -39,6 +39,7 @@ class CapOdds:
 class MeterOdds:
     break_even_cents: int | None  # None if no meter is large enough
     long_run_edge: float  # counting all that goes into the meter as paid out, as in time it is
+    seeding: float  # what restarting the meter has taken off that edge
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,10 @@ class SideOdds:
     @property
     def hit_rate(self) -> float:
         return 1 - self.lines[-1].probability
+
+    @property
+    def long_run_edge(self) -> float:
+        return self.meter.long_run_edge if self.meter else self.edge
 
     def edge_with_envy(self, others: int) -> float:
         """For the smallest bet that earns envy, which gains most from it."""
@@ -154,9 +159,10 @@ def _meter(bet: SideBet, dealt: list[Deal], lines: tuple[LineOdds, ...]) -> Mete
     stake, meters = bet.min_cents, range(1, money.MAX_CENTS)
     # A search, since a growing meter can change which line pays a hand best.
     place = bisect_left(meters, True, key=lambda at: _edge(_lines(bet, dealt, stake, at)) <= 0)
-    kept = _edge(lines) - bet.meter.percent / 100
-    for odds in lines:
-        # The meter pays its shares. The house pays only to restart it, once it is emptied.
-        if odds.line and odds.line.meter_percent != 100:
-            kept += odds.probability * odds.line.meter_share_cents(bet.meter.seed_cents) / stake
-    return MeterOdds(meters[place] if place < len(meters) else None, kept)
+    # The meter pays its own prizes. The house pays into it, and restarts it once it is emptied.
+    shares = [(o.probability, o.line.meter_percent or 0) for o in lines if o.line]
+    seed = bet.meter.seed_cents / stake
+    from_meter = sum(chance * percent / 100 * seed for chance, percent in shares)
+    seeding = sum(chance * seed for chance, percent in shares if percent == 100)
+    kept = _edge(lines) + from_meter - bet.meter.percent / 100 - seeding
+    return MeterOdds(meters[place] if place < len(meters) else None, kept, seeding)

@@ -164,5 +164,6 @@ def _banking(won: NDArray[np.int8], rules: RuleSet) -> Iterator[NDArray[np.float
     # The other seats, and the house's own hand where it plays one.
     for hands in range(1, rules.seats + (rules.banking != "players")):
         gross += won[..., hands - 1]
-        wins = np.maximum(gross, 0).mean(axis=1)
+        # Against one hand, every opponent is a table of its own.
+        wins = np.maximum(gross if hands > 1 else won.reshape(len(won), -1), 0).mean(axis=1)
         yield hands * each - (wins - after_commission(wins, rules))

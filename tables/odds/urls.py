@@ -1,4 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tables.odds import panel, report, sheet, views
 
 app_name = "odds"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.page, name="page"),
+    path("main/", views.main_wager, name="main"),
+    path("side/", views.side_bets, name="side"),
+    path("panel/", panel.panel, name="panel"),
+    path("strategy/", sheet.sheet, name="sheet"),
+    path("theoretical/", report.page, name="theoretical"),
+]

@@ -1,0 +1,44 @@
+"""What the house can expect to win from main wagers, whoever banked them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from paigow.odds.outcomes import MainOdds
+from paigow.rules import RuleSet
+
+
+class PlayerBanked(NamedTuple):
+    """The action against player banks, summed over some rounds."""
+
+    rounds: int
+    hands: int  # the players' own, without the house's
+    wagered_cents: int
+    co_banked_cents: int  # the part of that which a co-bank took
+    house_hand_cents: int  # what the house wagered on its own hand
+
+
+def house_banked_cents(odds: MainOdds, wagered_cents: int) -> float:
+    return wagered_cents * odds.player.edge
+
+
+def player_banked_cents(rules: RuleSet, odds: MainOdds, play: PlayerBanked) -> float:
+    """Commission from both sides, and what the house's own hand and its co-banks win or lose."""
+    player, rate = odds.player, float(rules.commission) / 100
+    commission = rate * (player.win + player.trips * (rules.trips_pay or 0))
+    bank_edge = player.edge - commission
+
+    # A banker pays on the round's net, so less for each wager at a fuller table.
+    bankers_commission = rate * player.lose
+    if odds.banking and play.rounds:
+        sizes = [row.hands for row in odds.banking]
+        rates = [bank_edge + row.edge for row in odds.banking]
+        usual = play.hands / play.rounds + (play.house_hand_cents > 0)
+        bankers_commission = float(np.interp(usual, sizes, rates))
+
+    house_half = play.co_banked_cents / 2
+    return (
+        play.wagered_cents * commission
+        + (play.wagered_cents + play.house_hand_cents - house_half) * bankers_commission
+        + (house_half - play.house_hand_cents) * bank_edge
+    )

@@ -1,0 +1,97 @@
+"""Which rules, and whose house ways, the odds are asked for."""
+
+import re
+from typing import Any, NamedTuple
+
+from django import forms
+from django.db.models import Count
+from django.http import Http404, HttpRequest
+
+from paigow import catalog
+from paigow.errors import BadInput, quote
+from paigow.houseway import HouseWay
+from paigow.rules import RuleSet
+from tables.models import RuleVersion, stored_rules
+
+LISTED = 40
+
+
+class Choice(NamedTuple):
+    rules: RuleSet
+    player: HouseWay | None = None  # None is the best play where that is known, else the house's
+
+
+def choose(rules: RuleSet, way: str | None, player: str | None) -> Choice:
+    """`way` replaces the game's own house way, and `player` is how the player sets."""
+    if way:
+        rules = catalog.read(rules.to_json() | {"house_way": _way(way, rules, "way").to_json()})
+    return Choice(rules, _way(player, rules, "player") if player else None)
+
+
+def _way(name: str, rules: RuleSet, field: str) -> HouseWay:
+    way = catalog.house_way(name, field)
+    if way.cards != rules.cards:
+        raise BadInput(f"{field}: {quote(name)} does not set {rules.cards} cards")
+    return way
+
+
+def find_rules(name: str) -> RuleSet:
+    """A built-in game, a stored version by its digest, or the house's own game by its name."""
+    if name in catalog.names():
+        return catalog.game(name)
+    versions = RuleVersion.objects.annotate(in_play=Count("tables")).order_by("-in_play", "-at")
+    if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):
+        found = versions.filter(name=name).first()
+        if not found and len(name) >= 8:
+            found = versions.filter(digest__startswith=name).first()
+        if found:
+            return stored_rules(found.digest)
+    built_in = ", ".join(catalog.names())
+    raise BadInput(f"game: {quote(name)} is not a stored rule set, nor one of {built_in}")
+
+
+def asked_for(request: HttpRequest, default: str = "standard") -> Choice:
+    try:
+        rules = find_rules(request.GET.get("rules") or default)
+    except BadInput as error:
+        raise Http404(str(error)) from None
+    # A house way may be left over in the form from a game with another number of cards.
+    fitting = dict(_ways(rules))
+    way, player = (request.GET.get(field, "") for field in ("way", "player"))
+    return choose(rules, way if way in fitting else None, player if player in fitting else None)
+
+
+def _ways(rules: RuleSet) -> list[tuple[str, str]]:
+    ways = map(catalog.house_way, catalog.names("house_ways"))
+    return [(way.name, way.title) for way in ways if way.cards == rules.cards]
+
+
+class ChoiceForm(forms.Form):
+    """Only drawn: `asked_for` reads the answer."""
+
+    rules = forms.ChoiceField(label="Game")
+    way = forms.ChoiceField(label="The house sets by", required=False)
+    player = forms.ChoiceField(label="The player sets by", required=False)
+
+    def __init__(self, request: HttpRequest, rules: RuleSet) -> None:
+        chosen = request.GET.get("rules") or rules.name
+        super().__init__(initial=request.GET.dict() | {"rules": chosen})
+        knows_best = rules.face_up or rules.cards == 3
+        choices: dict[str, Any] = {
+            "rules": _games(chosen, rules),
+            "way": [("", "The game's own way"), *_ways(rules)],
+            "player": [("", "The best play" if knows_best else "The house's way"), *_ways(rules)],
+        }
+        for name, field in self.fields.items():
+            field.widget.choices = choices[name]
+
+
+def _games(chosen: str, rules: RuleSet) -> dict[str, dict[str, str]]:
+    built_in = {name: catalog.game(name) for name in catalog.names()}
+    versions = RuleVersion.objects.exclude(pk__in=[game.digest for game in built_in.values()])
+    in_play = versions.annotate(in_play=Count("tables")).order_by("-in_play", "-at")[:LISTED]
+    own = {v.digest: f"{v.content['title']} ({v.digest[:8]})" for v in in_play}
+    if chosen not in own and chosen not in built_in:
+        own[chosen] = f"{rules.title} ({chosen[:8]})"
+    groups = {"This house's": own, "Built in": {n: game.title for n, game in built_in.items()}}
+    return {label: games for label, games in groups.items() if games}

@@ -1,0 +1,66 @@
+from datetime import date
+
+import numpy as np
+import pytest
+
+from paigow import catalog
+from paigow.cards import show
+from paigow.odds import theory
+from paigow.odds.simulation import OPPONENTS, shuffle, simulate
+from tables.odds import theoretical
+from tests.paigow.rounds import hand, pile, play
+from tests.support import LOSER, WINNER, a_record, book
+
+DAY = date(2026, 3, 14)
+
+
+@pytest.fixture
+def played(db):
+    side = {"side": {"fortune": "10.00", "progressive": "1.00"}}
+    book(
+        a_record(id="R1", hands=[{"seat": 1, "wager": "1000.00", **WINNER}]),
+        a_record(id="R2", hands=[{"seat": 1, "wager": "500.00", **LOSER}]),
+        a_record(
+            id="R3",
+            table="T2",
+            game="progressive",
+            hands=[{"seat": 1, "wager": "100.00", **WINNER, **side}],
+        ),
+        a_record(id="R4", at="2026-03-16T21:05:00-07:00"),
+    )
+
+
+def test_it_waits_for_the_odds_and_never_works_them_out_itself(played):
+    assert len(theoretical.compare(DAY, DAY).waiting_for) == 2
+
+
+def test_theoretical_and_actual_by_table_and_game(played, finish_jobs):
+    theoretical.compare(DAY, DAY)
+    finish_jobs()
+    (plain, progressive), total, waiting = theoretical.compare(DAY, DAY)
+    assert (plain.table, plain.game, plain.rounds, waiting) == ("T1", "standard", 2, [])
+    assert (plain.main_wagered, plain.main_actual) == (1500_00, -450_00)
+    assert plain.main_theoretical == pytest.approx(1500_00 * 0.0273, rel=0.02)
+    # Trips win $30 on Fortune. Of the lost $1, 20 cents go to the meter; its seed is left out.
+    assert (progressive.side_wagered, progressive.side_actual) == (11_00, -30_00 + 80)
+    assert progressive.side_theoretical == round(10_00 * 0.077656 + 100 * 0.3373)
+    assert total.difference == plain.difference + progressive.difference
+
+
+@pytest.mark.parametrize("co_bank", [False, True])
+def test_the_theory_of_a_player_bank_is_what_settling_the_same_deals_gives(co_bank):
+    rules, deals = catalog.game("standard"), 30
+    odds = simulate(rules, deals=deals, error=1, seed=3)
+    seats = (2, 3, 4, 5, 6) if co_bank else (0, 2, 3, 4, 5, 6)
+    won = rounds = 0
+    for piles in shuffle(np.random.default_rng(3), deals).tolist():
+        for banker, turn in np.ndindex(7, 6):
+            others = np.roll(OPPONENTS[banker], turn)
+            hands = [hand(seat, show(piles[n])) for seat, n in zip(seats, others, strict=False)]
+            won += play(*hands, bank=pile(1, show(piles[banker]), co_bank=co_bank)).house_cents
+            rounds += 1
+    wagered = rounds * 500_00
+    action = theory.PlayerBanked(
+        rounds, 5 * rounds, wagered, wagered * co_bank, 0 if co_bank else rounds * 100_00
+    )
+    assert theory.player_banked_cents(rules, odds, action) == pytest.approx(won, rel=0.02)
