@@ -1,7 +1,32 @@
+"""What `serve` runs in each server process.
+
+Every view is synchronous, so Django runs as WSGI on a fixed set of threads, each of which keeps its
+database connection. Django's own ASGI handler would make a thread and a connection per request.
+"""
+
+import gc
 import os
+from typing import Any
 
-from django.core.asgi import get_asgi_application
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+from casino.gate import Gate
 
-application = get_asgi_application()
+THREADS = 16
+
+
+def application() -> Gate:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+    django: Any = get_wsgi_application()
+    from casino import jobs
+
+    # Import every view now, so that the first dealer does not wait for it; then spare the
+    # collector those objects, since its walk over them would stall a step.
+    get_resolver().reverse_dict  # noqa: B018
+    gc.freeze()
+    if not settings.CELERY_BROKER_URL:
+        jobs.start_embedded_runners()
+    return Gate(WSGIMiddleware(django, workers=THREADS))

@@ -2,12 +2,17 @@
 
 import os
 
-from celery import Celery
+from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 
 app = Celery("chung")
 app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+@signals.setup_logging.connect
+def keep_our_logging(**signal: object) -> None:
+    """With any receiver here, Celery leaves the log as Django's settings made it."""
 
 
 @app.task(name="casino.run")

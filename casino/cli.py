@@ -2,15 +2,42 @@
 
 import os
 import sys
+import textwrap
+
+import django
+from django.core import management
+
+OUR_APPS = ("casino", "payouts", "pit", "tables")
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
-    from django.core.management import execute_from_command_line
-
     try:
-        execute_from_command_line(sys.argv)
+        if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+            print(_overview(os.path.basename(sys.argv[0])))
+        else:
+            management.execute_from_command_line(sys.argv)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _overview(program: str) -> str:
+    """Chung's own commands with what each does, where Django would list thirty bare names."""
+    django.setup()
+    lines = ["Chung: table management for Pai Gow Poker.", "", f"Usage: {program} COMMAND ...", ""]
+    for name, app in sorted(management.get_commands().items()):
+        if app.partition(".")[0] in OUR_APPS:
+            summary = management.load_command_class(app, name).help
+            lead = f"  {name:<16}"
+            lines += textwrap.wrap(summary, 100, initial_indent=lead, subsequent_indent=" " * 18)
+    lines += [
+        "",
+        f"To look around:       {program} serve --demo",
+        f"A command's options:  {program} help COMMAND",
+        f"Django's as well:     {program} help --commands",
+    ]
+    return "\n".join(lines)

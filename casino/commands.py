@@ -8,10 +8,13 @@ from datetime import date
 from typing import IO, Any
 
 from django.conf import settings
+from django.core.files import locks as file_locks
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from casino import locks
+from casino.refusals import is_disk_full
 from paigow.errors import BadInput
 
 
@@ -29,7 +32,8 @@ class ChungCommand(BaseCommand):
         except BadInput as error:
             raise CommandError(str(error)) from None
         except OperationalError as error:
-            raise CommandError(f"the database cannot be used: {error}") from None
+            cause = "its disk is full" if is_disk_full(error) else error
+            raise CommandError(f"the database cannot be used: {cause}") from None
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -37,11 +41,21 @@ class ChungCommand(BaseCommand):
 
 
 def ready_database() -> None:
-    """Creates the database's tables, or brings them up to this release."""
+    """Creates the database's tables, or brings them up to this release: all or nothing."""
     settings.CHUNG_DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    with (settings.CHUNG_DATA / "migrate.lock").open("a") as turn:
+        # SQLite does not wait its turn to set up a new file, so processes queue here.
+        file_locks.lock(turn, file_locks.LOCK_EX)
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        for app, name in loader.applied_migrations.keys() - loader.disk_migrations.keys():
+            if app in loader.migrated_apps:
+                raise BadInput(f"the database is from a later release: it has {app}.{name}")
+        if executor.migration_plan(loader.graph.leaf_nodes()):
+            # SQLite can only alter tables with its foreign key checks off from the start.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                locks.hold_schema()
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 @contextmanager

@@ -6,31 +6,37 @@ the job's page leads there.
 """
 
 import logging
+import shutil
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import Error, connection, transaction
+from django.db import Error, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from kombu.exceptions import OperationalError as BrokerDown
 
+from casino import wal
 from casino.models import Job, Role, Staff
+from casino.refusals import is_disk_full
 from paigow.documents import Json
 from paigow.errors import BadInput
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
+# Two, so that one long simulation does not hold up every export.
+EMBEDDED_RUNNERS = 2
 
-_wake_runner = threading.Event()
+_wake_runner = threading.Semaphore(0)
+# On SQLite a task's own long write stops its heartbeat, so its lease alone would not protect it.
+_running_here: set[str] = set()
 
 
 class Run:
@@ -78,52 +84,86 @@ def start(
 
 def run(job_id: str) -> None:
     """Runs a job, unless it is finished or another runner holds it."""
+    if job_id in _running_here:
+        return
     with transaction.atomic():
-        lease = {"state": Job.State.RUNNING, "lease_until": timezone.now() + LEASE}
+        lease = {"state": Job.State.RUNNING, "lease_until": _lease_end()}
         if not _unclaimed().filter(pk=job_id).update(attempts=F("attempts") + 1, **lease):
             return
         job = Job.objects.get(pk=job_id)
     ours = Job.objects.filter(pk=job_id, attempts=job.attempts)
+    fields = {"job": job_id, "task": job.task, "attempt": job.attempts}
+    _running_here.add(job_id)
     try:
-        if job.attempts > MAX_ATTEMPTS:
-            raise BadInput(f"It was cut off {MAX_ATTEMPTS} times. Start it again.")
         with _heartbeat(job, ours):
-            result = import_string(job.task)(Run(job), **job.arguments)
-    except BadInput as error:
-        ours.update(state=Job.State.FAILED, error=str(error))
-    except Error:
+            outcome = _attempt(job)
+        if not ours.update(**outcome):
+            _discard_file(job, job.attempts)  # another runner has taken over
+        logger.info("job %s", outcome["state"], extra={"fields": fields})
+    except (OperationalError, InterfaceError):
         # The lease will run out, and a sweep will start it again.
-        logger.exception("job %s lost the database", job_id)
-    except Exception as error:
-        logger.exception("job %s failed", job_id)
-        cause = error.strerror if isinstance(error, OSError) else "The server's log has the cause"
-        ours.update(state=Job.State.FAILED, error=f"It could not finish. {cause}.")
-    else:
-        ours.update(state=Job.State.DONE, percent=100, result=result, file=job.file)
+        logger.exception("job lost the database", extra={"fields": fields})
+    finally:
+        _running_here.discard(job_id)
 
 
 def sweep() -> None:
     """Queues routine work that is due, and starts each job that nobody holds."""
+    wal.checkpoint()
     for routine in settings.CHUNG_ROUTINES:
-        import_string(routine)()
+        try:
+            import_string(routine)()
+        except Exception:
+            logger.exception("routine %s failed", routine)
     for job_id in list(_unclaimed().order_by("made_at").values_list("id", flat=True)):
         (_announce if settings.CELERY_BROKER_URL else run)(str(job_id))
 
 
-def start_embedded_runner() -> None:
-    """With no broker, a thread in the server does the work of Celery's worker and beat."""
+def start_embedded_runners() -> None:
+    """With no broker, threads in the server do the work of Celery's worker and beat."""
 
     def loop() -> None:
         while True:
-            _wake_runner.clear()
             try:
                 sweep()
             except Exception:
                 logger.exception("the sweep failed")
             connection.close()
-            _wake_runner.wait(LEASE.total_seconds())
+            _wake_runner.acquire(timeout=settings.CHUNG_LEASE_SECONDS)
 
-    threading.Thread(target=loop, name="jobs", daemon=True).start()
+    for _ in range(EMBEDDED_RUNNERS):
+        threading.Thread(target=loop, name="jobs", daemon=True).start()
+
+
+def _attempt(job: Job) -> dict[str, Any]:
+    """Calls the task, and returns what the job's row should now say."""
+    for earlier in range(1, job.attempts):
+        _discard_file(job, earlier)
+    try:
+        if job.attempts > MAX_ATTEMPTS:
+            raise BadInput(f"It was cut off {MAX_ATTEMPTS} times. Start it again.")
+        result = import_string(job.task)(Run(job), **job.arguments)
+    except BadInput as error:
+        message = str(error)
+    except Exception as error:
+        full = is_disk_full(error)
+        if isinstance(error, OperationalError | InterfaceError) and not full:
+            raise
+        logger.exception("job failed", extra={"fields": {"job": job.id, "task": job.task}})
+        cause = "The server's disk is full" if full else "The server's log has the cause"
+        message = f"It could not finish. {cause}."
+    else:
+        return {"state": Job.State.DONE, "percent": 100, "result": result, "file": job.file}
+    _discard_file(job, job.attempts)
+    return {"state": Job.State.FAILED, "error": message}
+
+
+def _discard_file(job: Job, attempt: int) -> None:
+    shutil.rmtree(Job(file=f"{job.id}-{attempt}").path, ignore_errors=True)
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.CHUNG_LEASE_SECONDS)
 
 
 def _unclaimed() -> QuerySet[Job]:
@@ -133,7 +173,7 @@ def _unclaimed() -> QuerySet[Job]:
 
 def _announce(job_id: str) -> None:
     if not settings.CELERY_BROKER_URL:
-        _wake_runner.set()
+        _wake_runner.release()
         return
     from casino import celery
 
@@ -151,8 +191,9 @@ def _heartbeat(job: Job, ours: QuerySet[Job]) -> Iterator[None]:
     def beat() -> None:
         while not done.wait(1):
             with suppress(Error):
-                ours.update(lease_until=timezone.now() + LEASE, percent=job.percent)
-            connection.close()
+                ours.update(lease_until=_lease_end(), percent=job.percent)
+            connection.close_if_unusable_or_obsolete()
+        connection.close()
 
     thread = threading.Thread(target=beat, daemon=True)
     thread.start()

@@ -6,21 +6,22 @@ The order is the gaming day, tables by code, then the property (its meters and i
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
-from django.db import connection, transaction
+from django.conf import settings
+from django.db import OperationalError, connection, transaction
 
-# SQLite has one writer. Queueing here is fairer than its sleep-and-retry, and keeps a write from
-# overlapping a checkpoint, which older versions can get wrong.
+from casino import wal
+
 _ONE_WRITER = threading.RLock()
 
-_DAY, _TABLE, _PROPERTY = 1, 2, 3
+_SCHEMA, _DAY, _TABLE, _PROPERTY = range(4)
 
 
 @contextmanager
 def command(*tables: str, closing_day: bool = False) -> Iterator[None]:
     """A transaction that holds `tables` and keeps the day open; or, to close it, holds them all."""
-    with _ONE_WRITER if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+    with _turn_to_write(), transaction.atomic():
         numbers = sorted({zlib.crc32(code.encode()) >> 1 for code in tables})
         take([(_DAY, 0, closing_day), *((_TABLE, number, True) for number in numbers)])
         yield
@@ -31,13 +32,36 @@ def hold_property() -> None:
     take([(_PROPERTY, 0, True)])
 
 
-def take(locks: list[tuple[int, int, bool]]) -> None:
+def hold_schema() -> None:
+    """Inside a transaction, keeps any other process from migrating until it ends."""
+    take([(_SCHEMA, 0, True)], wait_seconds=3600)
+
+
+def take(locks: list[tuple[int, int, bool]], wait_seconds: int | None = None) -> None:
     """Takes each (kind, number, exclusive) in turn. On SQLite the transaction is the lock."""
     if connection.vendor != "postgresql":
         return
+    # Without a limit, steps stuck behind one long import would take all of a server's threads.
+    limit = f"SET LOCAL lock_timeout = '{wait_seconds or settings.CHUNG_LOCK_SECONDS:d}s'"
     calls = (
         f"SELECT pg_advisory_xact_lock{'' if exclusive else '_shared'}({kind:d}, {number:d})"
         for kind, number, exclusive in locks
     )
     with connection.cursor() as cursor:
-        cursor.execute("; ".join(calls))
+        cursor.execute("; ".join([limit, *calls]))
+
+
+@contextmanager
+def _turn_to_write() -> Iterator[None]:
+    """SQLite has one writer, and queueing here is fairer and faster than its sleep-and-retry."""
+    # A transaction that has begun is that writer: to queue behind its own waiters would deadlock.
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+    if not _ONE_WRITER.acquire(timeout=settings.CHUNG_LOCK_SECONDS):
+        raise OperationalError("database is locked")
+    try:
+        yield
+        wal.checkpoint()
+    finally:
+        _ONE_WRITER.release()

@@ -22,8 +22,17 @@ ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 CHUNG_DATA = Path(env.str("CHUNG_DATA", "") or "~/.local/share/chung").expanduser().absolute()
 CHUNG_TLS = env.bool("CHUNG_TLS", False)
 CHUNG_DEMO = env.bool("CHUNG_DEMO", False)
-# Called about once a minute, by Celery beat or the embedded runner, to queue work that is due.
+_rate = env.str("CHUNG_RATE_LIMIT", "") or "12000"
+if not _rate.isdecimal() or not int(_rate):
+    raise SystemExit(f"CHUNG_RATE_LIMIT: {_rate!r} is not a number of requests a minute")
+CHUNG_RATE_LIMIT = int(_rate)
+# How long a command waits for a lock before it is refused as busy.
+CHUNG_LOCK_SECONDS = 30
+CHUNG_WAL_BYTES = 4 * 1024 * 1024
+# Called every half minute, by Celery beat or the embedded runner, to queue work that is due.
 CHUNG_ROUTINES: list[str] = []
+# Each is called as guard(staff, round_id) before the API shows a round, and may raise NotAllowed.
+CHUNG_ROUND_GUARDS: list[str] = []
 
 DEBUG = False
 # Lazy, so that commands which need no database write nothing to disk.
@@ -100,20 +109,25 @@ _database: dict[str, Any] = {
     "NAME": CHUNG_DATA / "chung.sqlite3",
 }
 if env.str("DATABASE_URL", ""):
+    if not env.str("DATABASE_URL").startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise SystemExit("DATABASE_URL: give one such as postgres://USER:PASSWORD@HOST/NAME")
     _database = env.db_url("DATABASE_URL")
+# Each of the server's threads keeps its connection, so they are the pool.
+_database |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in _database["ENGINE"]:
     _database["OPTIONS"] = {
         # Without IMMEDIATE, two writers deadlock and one fails at once instead of waiting.
         "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
+        "timeout": CHUNG_LOCK_SECONDS,
         # Without recursive_triggers, REPLACE deletes rows behind the history triggers' backs.
         "init_command": (
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON"
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON;"
+            # casino.wal makes the checkpoints.
+            f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={CHUNG_WAL_BYTES}"
         ),
     }
 else:
-    _database["CONN_HEALTH_CHECKS"] = True
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 10, "timeout": 10}
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DATABASES = {"default": _database}
 
 AUTH_USER_MODEL = "casino.Staff"
@@ -186,16 +200,32 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
+# How long a job's runner may be silent before another takes over, and the time between sweeps.
+CHUNG_LEASE_SECONDS = 30
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "casino.sweep", "schedule": 30}}
-CELERY_BEAT_SCHEDULE_FILENAME = str(CHUNG_DATA / "beat-schedule")
+# Nobody waits for a broker that is down: the next sweep announces the job again.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "casino.sweep", "schedule": CHUNG_LEASE_SECONDS, "options": {"expires": 300}}
+}
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: there is nothing worth a file
 
+_level = env.str("CHUNG_LOG_LEVEL", "").upper() or "WARNING"
+if _level not in ("INFO", "WARNING", "ERROR"):
+    raise SystemExit(f"CHUNG_LOG_LEVEL: {_level!r} is not info, warning or error")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "formatters": {"json": {"()": "casino.logs.JsonLines"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "ERROR" else "WARNING"},
+    "loggers": {
+        "casino": {"level": _level},
+        # Drops Django's handler that mails each error, and its line for each refused request.
+        "django": {"handlers": []},
+        "django.request": {"level": "ERROR"},
+    },
 }

@@ -3,13 +3,17 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from casino import job_views, views
+from casino import job_views, refusals, views
 from casino.roles import public
 
 # Swagger's page sets styles inline.
 _api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
     SpectacularSwaggerSplitView.as_view(url_name="schema")
 )
+
+handler400 = refusals.bad_request
+handler404 = refusals.not_found
+handler500 = refusals.server_error
 
 urlpatterns = [
     path("", views.home, name="home"),

@@ -8,15 +8,17 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
+from uvicorn.supervisors import Multiprocess
 
-from casino import jobs, views
+from casino import views
 from casino.commands import ChungCommand, ready_database
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+MAX_WORKERS = 64
 
 
 class Command(ChungCommand):
-    help = "Runs the server."
+    help = "Runs the server: the tablet, the pit's and accounting's pages, and the API."
     # The demo must switch data folders first.
     needs_database = False
 
@@ -24,13 +26,17 @@ class Command(ChungCommand):
         parser.add_argument("--demo", action="store_true", help="a demo casino, with its own data")
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets tablets connect")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--workers", type=int, default=1, help="processes; about one a core")
 
-    def handle(self, *, demo: bool, host: str, port: int, **options: Any) -> None:
+    def handle(self, *, demo: bool, host: str, port: int, workers: int, **options: Any) -> None:
+        if not 1 <= workers <= MAX_WORKERS:
+            raise CommandError(f"--workers: give a number from 1 to {MAX_WORKERS}")
         if demo and not settings.CHUNG_DEMO:
             _restart_as_demo()
         listener = _listen(host, port)
         if host not in LOOPBACK and not os.environ.get("CHUNG_HOSTS"):
             settings.ALLOWED_HOSTS = ["*"]
+            os.environ["CHUNG_HOSTS"] = "*"  # for the workers, which read the settings afresh
         ready_database()
         if demo:
             call_command("demo", stdout=self.stdout, stderr=self.stderr)
@@ -45,10 +51,23 @@ class Command(ChungCommand):
         self.stdout.flush()
         connection.close()
 
-        if not settings.CELERY_BROKER_URL:
-            jobs.start_embedded_runner()
-        config = uvicorn.Config("casino.asgi:application", lifespan="off", log_config=None)
-        uvicorn.Server(config).run([listener])
+        config = uvicorn.Config(
+            "casino.asgi:application",
+            factory=True,
+            workers=workers,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=120,  # longer than a round, so a tablet keeps its connection
+            timeout_graceful_shutdown=15,
+            timeout_worker_healthcheck=60,
+        )
+        if workers == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            Multiprocess(config, sockets=[listener]).run()
 
 
 def _listen(host: str, port: int) -> socket.socket:

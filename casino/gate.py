@@ -1,0 +1,103 @@
+"""Stands between the network and Django: limits on size and rate, and the request log.
+
+It runs on the event loop, so a refusal is instant and a slow sender does not hold a thread.
+"""
+
+import logging
+import math
+import time
+from collections import OrderedDict
+from http import HTTPStatus
+
+from a2wsgi.asgi_typing import ASGIApp, HTTPScope, Receive, ReceiveEvent, Scope, Send, SendEvent
+from django.conf import settings
+
+from casino.refusals import refusal
+
+logger = logging.getLogger("casino.requests")
+
+MIB = 1024 * 1024
+MAX_BODY_BYTES = MIB
+MAX_UPLOAD_BYTES = 64 * MIB
+
+
+class RateLimit:
+    """A bucket for each address, which holds a minute's requests and refills steadily."""
+
+    MAX_ADDRESSES = 10_000
+
+    def __init__(self, a_minute: int) -> None:
+        self.a_minute = a_minute
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    def admits(self, address: str, now: float) -> bool:
+        left, then = self._buckets.pop(address, (self.a_minute, now))
+        left = min(self.a_minute, left + (now - then) * self.a_minute / 60)
+        self._buckets[address] = (left - 1 if left >= 1 else left, now)
+        if len(self._buckets) > self.MAX_ADDRESSES:
+            self._buckets.popitem(last=False)
+        return left >= 1
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self.rate = RateLimit(settings.CHUNG_RATE_LIMIT)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        address, started = (scope.get("client") or ("",))[0], time.monotonic()
+        # Not the query string, which can hold the set-up code or a player's name.
+        fields: dict[str, object] = {"method": scope["method"], "path": scope["path"]}
+
+        async def send_and_log(event: SendEvent) -> None:
+            if event["type"] == "http.response.start":
+                ms = round(1000 * (time.monotonic() - started), 1)
+                fields.update(status=event["status"], ms=ms, address=address)
+                logger.info("request", extra={"fields": fields})
+            await send(event)
+
+        if self.rate.admits(address, started):
+            return await self._admit(scope, receive, send_and_log)
+        message = f"Too many requests: the limit is {self.rate.a_minute:,} a minute. Try again."
+        wait = math.ceil(60 / self.rate.a_minute)
+        return await _refuse(scope, send_and_log, HTTPStatus.TOO_MANY_REQUESTS, message, wait)
+
+    async def _admit(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
+        headers = dict(scope["headers"])
+        stated = int(headers.get(b"content-length", 0))
+        form = headers.get(b"content-type", b"").startswith(b"multipart/form-data")
+        upload = form and stated > MAX_BODY_BYTES and not scope["path"].startswith("/api/")
+        limit = MAX_UPLOAD_BYTES if upload else MAX_BODY_BYTES
+        if upload and stated <= limit:
+            return await self.app(scope, receive, send)
+
+        body, more = bytearray(), True
+        while more and max(stated, len(body)) <= limit:
+            event = await receive()
+            if event["type"] != "http.request":
+                return None  # the sender has gone, and half a request must do nothing
+            body += event.get("body", b"")
+            more = event.get("more_body", False)
+        if max(stated, len(body)) > limit:
+            message = f"The request is too large: the limit is {limit // MIB} MiB."
+            return await _refuse(scope, send, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+        if len(body) != stated:  # it came in chunks, which Django would read as empty
+            scope["headers"] = [*scope["headers"], (b"content-length", b"%d" % len(body))]
+
+        async def whole_body() -> ReceiveEvent:
+            return {"type": "http.request", "body": bytes(body), "more_body": False}
+
+        return await self.app(scope, whole_body, send)
+
+
+async def _refuse(
+    scope: HTTPScope, send: Send, status: HTTPStatus, message: str, retry_seconds: int = 0
+) -> None:
+    accept = dict(scope["headers"]).get(b"accept", b"").decode("latin-1")
+    response = refusal(scope["path"], accept, status, message, retry_seconds)
+    response["Content-Length"] = len(response.content)
+    headers = [(name.encode(), value.encode()) for name, value in response.items()]
+    await send({"type": "http.response.start", "status": status.value, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})
