@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "casino",
     "payouts",
     "tables",
+    "tables.manage",
     "tables.rulebook",
     "tables.practice",
     "pit",

@@ -1,0 +1,1 @@
+"""The administrator's pages: staff, tables and the property, with a log of who changed what."""

@@ -1,0 +1,64 @@
+"""Changes to tables and to the property. Each is one command, which also writes the log."""
+
+from casino import locks
+from casino.errors import Conflict
+from casino.models import House, Staff
+from paigow.money import dollars
+from paigow.rules import RuleSet
+from tables import play
+from tables.manage import log
+from tables.manage.models import Change
+from tables.models import Table
+
+
+def add_table(by: Staff, code: str, name: str, rules: RuleSet, depth: str) -> None:
+    with locks.command(code):
+        # T1 and t1 have different locks, and only one of them may be added.
+        locks.hold_property()
+        play.create_table(code, rules, by.username, name=name, depth=depth)
+        what = f"Added with {rules.title} (version {rules.digest[:8]}), at {depth} depth."
+        log.record(by, Change.Of.TABLE, code, what)
+
+
+def change_table(by: Staff, code: str, name: str, depth: str, is_active: bool) -> None:
+    with locks.command(code):
+        before = Table.objects.get(code=code)
+        stage = play.felt_of(before).stage
+        if before.is_active and not is_active and stage != "bets":
+            state = "awaits payment" if stage == "settled" else "is being dealt"
+            raise Conflict(
+                f"Round {before.round_id} {state}. "
+                "The dealer must finish it before the table goes out of service."
+            )
+        after = play.change_table(code, by.username, name=name, depth=depth, is_active=is_active)
+        log.record(by, Change.Of.TABLE, code, *log.differences(_table(before), _table(after)))
+
+
+def change_house(by: Staff, house: House) -> None:
+    with locks.command():
+        locks.hold_property()
+        said = log.differences(_house(House.get()), _house(house))
+        house.save()
+        log.record(by, Change.Of.PROPERTY, "", *said)
+
+
+def shifts_in_order(house: House) -> list[tuple[str, str]]:
+    return sorted(house.shifts.items(), key=lambda shift: shift[1])
+
+
+def _table(table: Table) -> dict[str, str]:
+    return {
+        "Name": table.name,
+        "Capture depth": table.depth,
+        "In service": "yes" if table.is_active else "no",
+    }
+
+
+def _house(house: House) -> dict[str, str]:
+    return {
+        "Name": house.name,
+        "Gaming day starts": f"{house.day_starts:02d}:00",
+        "Shifts": ", ".join(f"{name} {start}" for name, start in shifts_in_order(house)),
+        "Chip counts": "on" if house.chip_counts else "off",
+        "Variance threshold": dollars(house.variance_threshold_cents),
+    }

@@ -1,0 +1,153 @@
+"""The administrator's pages about people, and each person's own page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.forms import BaseForm
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from casino.errors import NotAllowed
+from casino.models import Role, Staff
+from casino.roles import EVERYONE, StaffRequest, for_roles
+from casino.signatures import identify
+from paigow.errors import BadInput
+from tables.manage import forms, opening, people
+from tables.manage.models import Change
+
+administrator = for_roles(Role.ADMINISTRATOR)
+
+
+@administrator
+def staff(request: StaffRequest) -> HttpResponse:
+    context = {
+        "people": Staff.objects.order_by("-is_active", "username").prefetch_related("tokens"),
+        "locked": people.locked_out(request),
+        "tasks": opening.tasks(),
+    }
+    return render(request, "tables/manage/staff.html", context)
+
+
+@administrator
+def hire(request: StaffRequest) -> HttpResponse:
+    role = request.GET.get("role", Role.DEALER)
+    form = forms.HireForm(request.POST or None, initial={"role": role})
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            people.hire(request.user, form.instance, given["new_pin"], given["new_password"])
+        except BadInput as refusal:
+            form.add_error("username", str(refusal))
+        else:
+            messages.success(request, f"{form.instance} is added.")
+            return redirect("manage:staff")
+    context = {"form": form, "title": "Add a person", "back": "manage:staff"}
+    return render(request, "tables/manage/add.html", context)
+
+
+@administrator
+def person(request: StaffRequest, staff_id: int) -> HttpResponse:
+    someone = get_object_or_404(Staff, pk=staff_id)
+    form = forms.PersonForm(request.POST)
+    if request.method != "POST":
+        return _person_page(request, someone)
+    if form.is_valid():
+        try:
+            people.change(request.user, someone, **form.cleaned_data)
+        except BadInput as refusal:
+            form.add_error(None, str(refusal))
+            someone.refresh_from_db()
+        else:
+            messages.success(request, f"{someone} is saved.")
+            # An administrator may have just given up the role.
+            return redirect("home" if someone == request.user else "manage:staff")
+    return _person_page(request, someone, form=form)
+
+
+@administrator
+@require_POST
+def secrets(request: StaffRequest, staff_id: int) -> HttpResponse:
+    someone = get_object_or_404(Staff, pk=staff_id)
+    form = forms.SecretsForm(request.POST)
+    if not form.is_valid():
+        return _person_page(request, someone, secrets_form=form)
+    people.set_secrets(request.user, someone, **form.cleaned_data)
+    if someone == request.user:
+        update_session_auth_hash(request, someone)
+    messages.success(request, f"{someone}'s sign-in is changed.")
+    return redirect("manage:person", staff_id)
+
+
+@administrator
+@require_POST
+def unlock(request: StaffRequest, staff_id: int) -> HttpResponse:
+    someone = get_object_or_404(Staff, pk=staff_id)
+    people.unlock(request.user, someone)
+    messages.success(request, f"{someone} can sign in again.")
+    return redirect("manage:staff")
+
+
+@administrator
+@require_POST
+@never_cache
+def issue_token(request: StaffRequest, staff_id: int) -> HttpResponse:
+    """The secret is in this response alone: a redirect would leave it in a cookie or a session."""
+    someone = get_object_or_404(Staff, pk=staff_id)
+    form = forms.TokenForm(request.POST, holder=someone)
+    if form.is_valid():
+        try:
+            secret = people.issue_token(
+                request.user, someone, str(form.cleaned_data.get("table", ""))
+            )
+        except BadInput as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return _person_page(request, someone, secret=secret)
+    return _person_page(request, someone, token_form=form)
+
+
+@administrator
+@require_POST
+def revoke_token(request: StaffRequest, staff_id: int, number: int) -> HttpResponse:
+    people.revoke_token(request.user, get_object_or_404(Staff, pk=staff_id), number)
+    messages.success(request, f"Token {number} no longer works.")
+    return redirect("manage:person", staff_id)
+
+
+@for_roles(*EVERYONE)
+def account(request: StaffRequest) -> HttpResponse:
+    """Each secret is changed by giving the old one, so an unattended screen is not enough."""
+    me = request.user
+    held = {"password": me.has_usable_password(), "PIN": bool(me.pin)}
+    classes = {"password": forms.OwnPasswordForm, "PIN": forms.OwnPinForm}
+    shown: dict[str, BaseForm] = {}
+    for kind in filter(held.get, held):
+        form = shown[kind] = classes[kind](request.POST if kind in request.POST else None)
+        if not form.is_valid():
+            continue
+        try:
+            identify(request, me.username, **{kind.lower(): form.cleaned_data["current"]})
+        except NotAllowed as refusal:
+            form.add_error("current", str(refusal))
+        else:
+            people.set_secrets(me, me, **{kind.lower(): form.cleaned_data["new"]})
+            update_session_auth_hash(request, me)
+            messages.success(request, f"Your {kind} is changed.")
+            return redirect("manage:account")
+    return render(request, "tables/manage/account.html", {"forms": shown})
+
+
+def _person_page(request: StaffRequest, someone: Staff, **shown: Any) -> HttpResponse:
+    context = {
+        "person": someone,
+        "locked": someone.username in people.locked_out(request),
+        "form": forms.PersonForm(initial=vars(someone)),
+        "secrets_form": forms.SecretsForm(),
+        "token_form": forms.TokenForm(holder=someone),
+        "tokens": someone.tokens.order_by("pk"),
+        "changes": Change.objects.filter(of=Change.Of.STAFF, subject=someone.username)[:10],
+    }
+    return render(request, "tables/manage/person.html", context | shown)

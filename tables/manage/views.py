@@ -1,0 +1,89 @@
+"""The administrator's pages about tables and the property, and the log."""
+
+from datetime import time
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from casino.models import House, Role
+from casino.roles import StaffRequest, for_roles
+from paigow import catalog
+from paigow.errors import BadInput
+from tables.manage import forms, opening, premises
+from tables.manage.models import Change
+from tables.models import Table
+from tables.rulebook import shelf
+
+
+@for_roles(Role.ADMINISTRATOR)
+def tables(request: StaffRequest) -> HttpResponse:
+    context = {"tables": Table.objects.select_related("dealer"), "tasks": opening.tasks()}
+    return render(request, "tables/manage/tables.html", context)
+
+
+@for_roles(Role.ADMINISTRATOR)
+def add_table(request: StaffRequest) -> HttpResponse:
+    standard = catalog.game("standard").digest
+    form = forms.NewTableForm(request.POST or None, initial={"game": standard})
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            rules = shelf.find(given["game"])
+            premises.add_table(request.user, given["code"], given["name"], rules, given["depth"])
+        except BadInput as refusal:
+            form.add_error("code", str(refusal))
+        else:
+            messages.success(request, f"Table {given['code']} is ready to deal.")
+            return redirect("manage:tables")
+    context = {"form": form, "title": "Add a table", "back": "manage:tables"}
+    return render(request, "tables/manage/add.html", context)
+
+
+@for_roles(Role.ADMINISTRATOR)
+def table(request: StaffRequest, code: str) -> HttpResponse:
+    stored = get_object_or_404(Table, code=code)
+    form = forms.TableForm(request.POST or None, initial=vars(stored))
+    if form.is_valid():
+        try:
+            premises.change_table(request.user, code, **form.cleaned_data)
+        except BadInput as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, f"Table {code} is saved.")
+            return redirect("manage:tables")
+    context = {
+        "table": stored,
+        "form": form,
+        "changes": Change.objects.filter(of=Change.Of.TABLE, subject=code)[:10],
+        "publications": stored.publications.all()[:10],
+    }
+    return render(request, "tables/manage/table.html", context)
+
+
+@for_roles(Role.ADMINISTRATOR)
+def house(request: StaffRequest) -> HttpResponse:
+    form = forms.HouseForm(request.POST or None, instance=House.get())
+    rows = [
+        {"name": name, "start": time.fromisoformat(start)}
+        for name, start in premises.shifts_in_order(form.instance)
+    ]
+    shifts = forms.Shifts(request.POST or None, initial=rows, prefix="shift")
+    if form.is_valid() and shifts.is_valid():
+        form.instance.shifts = dict(shifts.named)  # type: ignore[attr-defined]
+        premises.change_house(request.user, form.instance)
+        messages.success(request, "The property is saved.")
+        return redirect("manage:house")
+    context = {"form": form, "shifts": shifts, "zone": settings.TIME_ZONE}
+    return render(request, "tables/manage/house.html", context)
+
+
+@for_roles(Role.ADMINISTRATOR)
+def log(request: StaffRequest) -> HttpResponse:
+    of = request.GET.get("of")
+    changes = Change.objects.filter(of=of) if of in Change.Of.values else Change.objects.all()
+    page = Paginator(changes, 50).get_page(request.GET.get("page"))
+    context = {"page": page, "of": of, "kinds": Change.Of.choices}
+    return render(request, "tables/manage/log.html", context)
