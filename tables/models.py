@@ -82,7 +82,11 @@ class Step(Sealed):
     at = models.DateTimeField()
 
     class Meta(Sealed.Meta):
-        indexes = [*Sealed.Meta.indexes, models.Index(fields=["table", "round_id"])]
+        indexes = [
+            *Sealed.Meta.indexes,
+            models.Index(fields=["table", "round_id"]),
+            models.Index(fields=["at"], condition=models.Q(kind="slip"), name="paper_slips"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["table", "number"], name="one_step_a_number")
         ]

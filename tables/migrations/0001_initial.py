@@ -339,6 +339,12 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["chain", "link"], name="tables_roun_chain_1f9c01_idx"),
         ),
         migrations.AddIndex(
+            model_name="step",
+            index=models.Index(
+                condition=models.Q(("kind", "slip")), fields=["at"], name="paper_slips"
+            ),
+        ),
+        migrations.AddIndex(
             model_name="round",
             index=models.Index(fields=["day"], name="tables_roun_day_49bd0f_idx"),
         ),
