@@ -4,7 +4,6 @@ import secrets
 import uuid
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
 from typing import NamedTuple, cast
 
 from django.db.models import F
@@ -109,6 +108,11 @@ def take_step(code: str, dealer: Staff, command: Command) -> Taken:
     return Taken(table, felt, table.version)
 
 
+def call_floor(code: str) -> None:
+    with locks.command(code):
+        Table.objects.filter(code=code, called_at=None).update(called_at=timezone.now())
+
+
 def skip_booked_round(table: Table, by: str) -> None:
     """The open round came in by another route, such as its paper slip: move on without it."""
     felt = machine.apply(felt_of(table), moves.Slip(), Stamp(table.version, timezone.now()))
@@ -205,7 +209,6 @@ def _open_round(table: Table, felt: Felt, by: str, *, next_round: bool) -> Step:
 
 def _next_step(table: Table, step_id: str, kind: str, data: Json, by: str) -> Step:
     table.version += 1
-    at: datetime = timezone.now()
     return Step(
         id=step_id,
         table=table,
@@ -214,7 +217,7 @@ def _next_step(table: Table, step_id: str, kind: str, data: Json, by: str) -> St
         kind=kind,
         data=data,
         by=by,
-        at=at,
+        at=timezone.now(),
     )
 
 

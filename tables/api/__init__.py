@@ -1,0 +1,1 @@
+"""The REST API for rounds and tables. docs/api.md describes it."""

@@ -1,4 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tables.api import views
+from tables.felt.moves import KINDS
 
 app_name = "api"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("rounds/", views.Rounds.as_view(), name="rounds"),
+    path("rounds/<slug:id>/", views.OneRound.as_view(), name="round"),
+    path("tables/<slug:code>/", views.OneTable.as_view(), name="table"),
+    path("tables/<slug:code>/call-floor/", views.CallFloor.as_view(), name="call-floor"),
+    *(
+        path(f"tables/<slug:code>/{kind}/", views.step_route(kind).as_view(), name=kind)
+        for kind in KINDS
+    ),
+]

@@ -1,0 +1,52 @@
+from paigow.cards import show
+from paigow.documents import Json
+from paigow.money import plain
+from tables import standing
+from tables.felt import banking, dealing, showing
+from tables.felt.state import Felt
+from tables.models import Table
+
+
+def table_state(table: Table, felt: Felt) -> Json:
+    """In the shape of `shapes.TableState`."""
+    payout, meter = standing.payout(felt), standing.meter_cents(felt)
+    return {
+        "table": table.code,
+        "version": table.version,
+        "round": felt.round_id,
+        "stage": felt.stage,
+        "game": felt.rules.name,
+        "depth": felt.opening.depth,
+        "dealer": table.dealer and table.dealer.username,
+        "seats": [
+            {
+                "seat": seat,
+                "player": place.player,
+                "wager": plain(place.wager_cents),
+                "side": {name: plain(cents) for name, cents in place.side_cents.items()},
+            }
+            for seat, place in sorted(felt.seats.items())
+        ],
+        "bank": felt.bank_seat,
+        "co_bank": bool(felt.banker and felt.banker.co_bank),
+        "house_wager": plain(felt.banker.house_wager_cents if felt.banker else 0),
+        "bank_offered_to": banking.offered_seat(felt),
+        "may_not_bank": banking.barred(felt),
+        "first_seat": felt.first_seat,
+        "dragon_offered_to": next(iter(dealing.dragon_queue(felt)), None),
+        "needs": [{"step": kind, "seat": seat} for kind, seat in showing.needs(felt)],
+        "house_way": [
+            {
+                "seat": seat,
+                "low": show(pile.house_way.low),
+                "high": show(pile.house_way.high),
+                "rule": pile.house_way.rule,
+                "mis_set": pile.fault is not None,
+            }
+            for seat, pile in standing.shown(felt).items()
+            if pile.bound or (pile.fault and pile.plays)
+        ],
+        "meter": None if meter is None else plain(meter),
+        "result": payout and payout.result.to_json(),
+        "needs_approval": bool(payout and payout.needs_approval),
+    }

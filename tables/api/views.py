@@ -1,0 +1,108 @@
+from django.conf import settings
+from django.utils.module_loading import import_string
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from pydantic import create_model
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.api import Route, errors
+from casino.errors import NotAllowed
+from casino.models import Role
+from paigow.documents import Json
+from paigow.errors import quote
+from paigow.record import read_record
+from tables import live, play, records, senders
+from tables.api import shapes
+from tables.api.state import table_state
+from tables.felt import moves
+from tables.models import Round, Table
+
+
+def _body(request: Request) -> Json:
+    # With no body at all, DRF gives an empty QueryDict.
+    return request.data if type(request.data) is dict else {}
+
+
+class Rounds(Route):
+    roles = (Role.DEALER,)
+
+    @extend_schema(
+        operation_id="book_round",
+        request=shapes.LiveRound,
+        responses={201: shapes.Result, 200: shapes.Result, **errors(400, 409)},
+    )
+    def post(self, request: Request) -> Response:
+        """Books a live round with its payment: 201, or 200 if the same round is sent again."""
+        body = _body(request)
+        record = read_record({name: value for name, value in body.items() if name != "approval"})
+        approver = senders.approver(request._request, body)
+        result, booked = live.book_live(record, self.token.table, self.token.staff, approver)
+        return Response(result, 201 if booked else 200)
+
+
+class OneRound(Route):
+    roles = (Role.PIT, Role.ACCOUNTING)
+
+    @extend_schema(operation_id="read_round", responses={200: shapes.StoredRound, **errors(404)})
+    def get(self, request: Request, id: str) -> Response:
+        """A round's result after any corrections, with its record."""
+        round = records.with_history(Round.objects.filter(pk=id)).first()
+        if round is None:
+            raise NotFound(f"There is no round {quote(id)}.")
+        for guard in settings.CHUNG_ROUND_GUARDS:
+            import_string(guard)(self.token.staff, round.id)
+        return Response(records.standing_result(round) | {"record": records.full_json(round)})
+
+
+class TableRoute(Route):
+    def check_table(self, code: str) -> None:
+        if self.token.staff.role == Role.DEALER and self.token.table != code:
+            raise NotAllowed(f"This token works only at table {self.token.table}.")
+
+
+class OneTable(TableRoute):
+    roles = (Role.DEALER, Role.PIT)
+
+    @extend_schema(operation_id="read_table", responses={200: shapes.TableState, **errors(404)})
+    def get(self, request: Request, code: str) -> Response:
+        """Where a table's open round stands, and the version to send with its next step."""
+        self.check_table(code)
+        table = Table.objects.select_related("dealer").filter(code=code).first()
+        if table is None:
+            raise NotFound(f"There is no table {quote(code)}.")
+        return Response(table_state(table, play.felt_of(table)))
+
+
+class CallFloor(TableRoute):
+    roles = (Role.DEALER,)
+
+    @extend_schema(operation_id="call_floor", request=None, responses={204: None, **errors()})
+    def post(self, request: Request, code: str) -> Response:
+        """Calls a pit boss to the table."""
+        self.check_table(code)
+        play.call_floor(code)
+        return Response(status=204)
+
+
+class TakeStep(TableRoute):
+    roles = (Role.DEALER,)
+    kind = ""
+
+    def post(self, request: Request, code: str) -> Response:
+        self.check_table(code)
+        command = senders.read_command(request._request, self.kind, _body(request))
+        taken = play.take_step(code, self.token.staff, command)
+        return Response(table_state(taken.table, taken.felt))
+
+
+def step_route(kind: str) -> type[TakeStep]:
+    """The view for one kind of step, described by that step's own model."""
+    move = moves.KINDS[kind]
+    schema = extend_schema(
+        operation_id=f"step_{kind.replace('-', '_')}",
+        description=move.__doc__,
+        request=create_model(f"{move.__name__}Step", __base__=(move, senders.Envelope)),
+        responses={200: shapes.TableState, **errors(400, 409)},
+    )
+    return extend_schema_view(post=schema)(type(move.__name__, (TakeStep,), {"kind": kind}))
