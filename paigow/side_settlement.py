@@ -29,7 +29,7 @@ def settle_side_bets(
         standing, reseeded = before + added, 0
         for hand in bettors:
             stake = hand.side_cents[bet.name]
-            line = _line(bet, hand, record.bank.held, stake, standing)
+            line = line_of(bet, hand, record.bank.held, stake, standing)
             taken = line.meter_share_cents(standing) if line else 0
             net = bet.net_cents(line, stake, standing)
             results[hand.seat][bet.name] = SideResult(stake, net, line.name if line else "", taken)
@@ -43,9 +43,10 @@ def settle_side_bets(
     return results, meter
 
 
-def _line(
+def line_of(
     bet: SideBet, pile: Pile, bank: Cards, stake_cents: int | None = None, meter_cents: int = 0
 ) -> Line | None:
+    """The line that a pile is paid on. Without its cards there is none."""
     cards: Cards | None = pile.held
     if bet.judged_on == "first-three":
         cards = pile.first_three if isinstance(pile, Hand) else None
@@ -84,7 +85,7 @@ def settle_envy(record: Record, live: list[Hand], rules: RuleSet) -> dict[int, i
         floor = bet.envy_from_cents
         envious = [h for h in live if floor and h.side_cents.get(bet.name, 0) >= floor]
         for pile in piles if envious else ():
-            line = None if pile.seat == HOUSE else _line(bet, pile, record.bank.held)
+            line = None if pile.seat == HOUSE else line_of(bet, pile, record.bank.held)
             for hand in envious if line else ():
                 if line and not _same_player(hand, pile):
                     envy[hand.seat] += line.envy_cents
