@@ -1,0 +1,7 @@
+"""The product's settings, with a lease short enough for a test to wait out."""
+
+from casino.settings import *  # noqa: F403
+from casino.settings import CELERY_BEAT_SCHEDULE
+
+CHUNG_LEASE_SECONDS = 5
+CELERY_BEAT_SCHEDULE["sweep"]["schedule"] = 1

@@ -1,0 +1,16 @@
+"""Sets up a floor from inside a real Chung's process: see `Chung.call`."""
+
+from casino import locks
+from casino.models import Role, Staff, Token
+from paigow import catalog
+from tables import play
+
+
+def open_tables(count, game):
+    tokens = {}
+    with locks.command():
+        for number in range(1, count + 1):
+            table = play.create_table(f"T{number}", catalog.game(game))
+            dealer = Staff.objects.create(username=f"dealer{number}", role=Role.DEALER)
+            tokens[table.code] = Token.issue(dealer, table.code)
+    return tokens
