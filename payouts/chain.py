@@ -3,33 +3,24 @@
 How a row is spelt and hashed here is part of the stored format, and can never change.
 """
 
-import hashlib
 import hmac
+import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import cache
-from pathlib import Path
 from typing import Any, Final
 from uuid import UUID
 
 from django.apps import apps
-from django.conf import settings
 from django.db import models
 
-from casino import keys, locks
+from casino import locks
 from paigow.documents import canonical
+from payouts import keyring
 from payouts.models import Link, Sealed
 
 # Not a possible table code.
 PROPERTY: Final = "(property)"
-
-
-def key_path() -> Path:
-    return Path(settings.CHUNG_DATA, "keys", "chain.key")
-
-
-def key_id(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()[:16]
 
 
 def sealed_models() -> list[type[Sealed]]:
@@ -42,16 +33,18 @@ def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
         locks.hold_property()
     last = Link.objects.filter(chain=chain).order_by("-number").values_list("number", "digest")
     number, previous = next(iter(last[:1]), (0, ""))
-    key = keys.read_or_make(key_path())
-    link = Link(chain=chain, number=number + 1, subject=subject[:100], key_id=key_id(key))
+    key = keyring.sealing_key()
+    link = Link(chain=chain, number=number + 1, subject=subject[:100], key_id=keyring.id_of(key))
     by_model: dict[type[Sealed], list[Sealed]] = {}
     for row in rows:
         row.chain, row.link = chain, link.number
+        _as_it_will_be_read(row)
         by_model.setdefault(type(row), []).append(row)
-    link.digest = digest(key, previous, link, map(spell, rows))
-    link.save(force_insert=True)
     for model, batch in by_model.items():
         model._default_manager.bulk_create(batch)
+    # Only now does a row have the id of another that it points to.
+    link.digest = digest(key, previous, link, map(spell, rows))
+    link.save(force_insert=True)
     return link
 
 
@@ -78,9 +71,25 @@ def heads() -> list[str]:
 
 
 @cache
-def _columns(model: type[Sealed]) -> list[str]:
+def _columns(model: type[Sealed]) -> "dict[str, models.Field[Any, Any]]":
     fields = model._meta.concrete_fields
-    return [field.attname for field in fields if not isinstance(field, models.AutoField)]
+    return {field.attname: field for field in fields if not isinstance(field, models.AutoField)}
+
+
+def _as_it_will_be_read(row: Sealed) -> None:
+    """A value that changed on its way through the database would look tampered with for ever."""
+    for column, field in _columns(type(row)).items():
+        value = getattr(row, column)
+        if isinstance(field, models.JSONField):
+            setattr(row, column, json.loads(json.dumps(value), parse_float=_number))
+        elif (typed := field.to_python(value)) is not value:
+            setattr(row, column, typed)
+
+
+def _number(text: str) -> float:
+    """PostgreSQL gives back 1e+22 as a whole number, and -0.0 as 0.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _plain(value: Any) -> Any:

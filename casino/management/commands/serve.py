@@ -8,6 +8,7 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.utils.module_loading import import_string
 from uvicorn.supervisors import Multiprocess
 
 from casino import views
@@ -38,6 +39,7 @@ class Command(ChungCommand):
             settings.ALLOWED_HOSTS = ["*"]
             os.environ["CHUNG_HOSTS"] = "*"  # for the workers, which read the settings afresh
         ready_database()
+        import_string("payouts.triggers.check_at_start")()
         if demo:
             call_command("demo", stdout=self.stdout, stderr=self.stderr)
 

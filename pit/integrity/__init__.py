@@ -1,0 +1,1 @@
+"""Proves the record untouched, replays it, and keeps it safe."""

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from pit.integrity import views
+
+app_name = "integrity"
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("verified/<uuid:job_id>/", views.verified, name="verified"),
+    path("re-audit/", views.new_reaudit, name="reaudit"),
+    path("re-audit/<uuid:audit_id>/", views.reaudited, name="reaudited"),
+    path("re-audit/<uuid:audit_id>/csv/", views.download, name="download"),
+]

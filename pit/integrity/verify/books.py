@@ -1,0 +1,107 @@
+"""Checks what is stored outside the chains, or under a hash of its own, against history."""
+
+import hashlib
+from collections import Counter, defaultdict
+from datetime import date
+from itertools import islice
+from typing import Any
+from uuid import UUID
+
+from django.db.models import OuterRef, Subquery
+
+from paigow import catalog
+from paigow.documents import canonical
+from paigow.errors import BadInput
+from paigow.money import dollars
+from payouts import ledger, triggers
+from payouts.models import Account, Booking, Entry, Meter, Total, Tray
+from payouts.models.ledger import FILED_BY
+from pit.integrity.verify.report import UNREADABLE, Report
+from tables.models import RuleVersion, Step, Table
+
+_CHUNK = 100
+
+
+def check_triggers(report: Report) -> None:
+    for name in triggers.missing():
+        report.add(f"trigger {name}", "it is missing, disabled or altered")
+
+
+def check_rule_sets(report: Report) -> None:
+    for digest, content in RuleVersion.objects.values_list("digest", "content").iterator(20):
+        where = f"rule set {digest[:8]}"
+        try:
+            if hashlib.sha256(canonical(content).encode()).hexdigest() != digest:
+                report.add(where, "its content does not match its hash")
+            elif catalog.read(content).digest != digest:
+                report.add(where, "this release reads it as different rules")
+        except (BadInput, *UNREADABLE) as error:
+            report.add(where, f"it cannot be read: {error}")
+
+
+def check_tables(report: Report) -> None:
+    last = Step.objects.filter(table=OuterRef("pk")).order_by("-number")[:1]
+    tables = Table.objects.annotate(
+        last_number=Subquery(last.values("number")), last_round=Subquery(last.values("round_id"))
+    ).values_list("code", "version", "round_id", "last_number", "last_round")
+    codes = set()
+    for code, version, round_id, last_number, last_round in tables:
+        codes.add(code)
+        if (version, round_id) != (last_number, last_round):
+            ends = f"end at step {last_number} of {last_round}" if last_number else "are gone"
+            what = f"it stands at step {version} of round {round_id}, but its steps {ends}"
+            report.add(f"table {code}", what)
+    for code in sorted(codes ^ set(Tray.objects.values_list("table", flat=True)), key=str):
+        report.add(f"table {code}", "the floor and the books disagree on whether it exists")
+
+
+def check_totals(report: Report) -> None:
+    """Adds up the ledger a day at a time, and compares every total and meter."""
+    days = {
+        day
+        for model in (Booking, Total)
+        for day in model.objects.order_by().values_list("day", flat=True).distinct()
+    }
+    if None in days:
+        report.add("the books", "a booking or a total is filed under something that is not a day")
+    meters: Counter[str] = Counter()
+    for day in sorted(days - {None}):
+        due = _totals_of(day)
+        for (*_, name), cents in due.items():
+            account, _, bet = name.partition("/")
+            if account == Account.METER:
+                meters[bet] += cents
+        for *key, value in Total.objects.filter(day=day).values_list(*FILED_BY, "name", "value"):
+            report.totals += 1
+            _compare_total(report, tuple(key), value, due.pop(tuple(key), 0))
+        for lacking, value in due.items():
+            _compare_total(report, lacking, 0, value)
+    stored = dict(Meter.objects.values_list("bet", "cents"))
+    for bet in sorted(stored.keys() | meters.keys(), key=str):
+        if stored.get(bet, 0) != meters[bet]:
+            shown = dollars(stored[bet]) if type(stored.get(bet)) is int else "no amount"
+            what = f"it shows {shown}, and the ledger gives {dollars(meters[bet])}"
+            report.add(f"the {bet} meter", what)
+
+
+def _totals_of(day: date) -> Counter[tuple[Any, ...]]:
+    due: Counter[tuple[Any, ...]] = Counter()
+    bookings = Booking.objects.filter(day=day).iterator(_CHUNK)
+    while chunk := list(islice(bookings, _CHUNK)):
+        # Named tuples stand in for entries, since they are cheaper to make.
+        entries: dict[UUID, list[Any]] = defaultdict(list)
+        rows = Entry.objects.filter(booking__in=chunk)
+        for row in rows.values_list("booking_id", "debit", "credit", "cents", "bet", named=True):
+            entries[row.booking_id].append(row)
+        for booking in chunk:
+            filed = [getattr(booking, name) for name in FILED_BY]
+            for name, value in ledger.sums(booking, entries[booking.id]).items():
+                due[*filed, name] += value
+    return due
+
+
+def _compare_total(report: Report, key: tuple[Any, ...], stored: object, due: int) -> None:
+    if stored != due:
+        filed = dict(zip((*FILED_BY, "name"), key, strict=True))
+        where = "the {name} total of table {table} on {day}".format_map(filed)
+        report.add(where, f"it is stored as {stored}, and the ledger gives {due}")

@@ -1,0 +1,113 @@
+"""Recomputes every chain over every sealed model, a window of links at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+from typing import Final
+
+from django.db.models import Count, Exists, OuterRef
+
+from payouts import chain, keyring, triggers
+from payouts.models import Link, Sealed
+from pit.integrity.verify.report import MAX_LISTED, UNREADABLE, Report, chain_name, counted
+
+# How many links are in memory at once.
+WINDOW: Final = 50
+
+
+def check(report: Report, then: Callable[[list[Link]], None]) -> None:
+    """Calls `then` with each window of links, once their hashes are checked."""
+    keys = keyring.held()
+    models = _by_chain(report)
+    seen: Counter[type[Sealed]] = Counter()
+    for name in list(Link.objects.order_by("chain").values_list("chain", flat=True).distinct()):
+        before = Link(number=0, subject="its start")
+        for links in _windows(name):
+            rows = _rows(report, links, models[name].keys())
+            for link in links:
+                _check_link(report, keys, before, link, rows.get(link.number))
+                seen.update(type(row) for row in rows.get(link.number, ()))
+                before = link
+            report.links += len(links)
+            then(links)
+        report.heads.append(str(before))
+    report.rows = seen.total()
+    for model in sum(models.values(), Counter[type[Sealed]]()) - seen:
+        _name_strays(report, model)
+
+
+def _by_chain(report: Report) -> dict[str, Counter[type[Sealed]]]:
+    """How many rows each chain has of each model. Most chains have none of most models."""
+    counts: dict[str, Counter[type[Sealed]]] = defaultdict(Counter)
+    for model in chain.sealed_models():
+        rows = model._default_manager.values_list("chain").annotate(Count("link")).order_by()
+        try:
+            for name, count in rows:
+                counts[name][model] = count
+        except UNREADABLE as error:
+            report.add(f"the table {model._meta.db_table}", f"it cannot be read: {error}")
+    return counts
+
+
+def _windows(name: str) -> Iterator[list[Link]]:
+    links = Link.objects.filter(chain=name).order_by("number")
+    window = list(links[:WINDOW])
+    while window:
+        yield window
+        window = list(links.filter(number__gt=window[-1].number)[:WINDOW])
+
+
+def _rows(
+    report: Report, links: list[Link], models: Collection[type[Sealed]]
+) -> dict[int, list[Sealed]]:
+    """Each link's rows, by its number. A link with a row that cannot be read is left out."""
+    rows: dict[int, list[Sealed]] = defaultdict(list, {link.number: [] for link in links})
+    within = {"chain": links[0].chain, "link__range": (links[0].number, links[-1].number)}
+    for model in models:
+        try:
+            for row in model._default_manager.filter(**within).order_by():
+                rows[row.link].append(row)
+        except UNREADABLE as error:
+            if len(links) > 1:
+                singly = (_rows(report, [link], models) for link in links)
+                return {number: found for one in singly for number, found in one.items()}
+            report.add_at(links[0], f"its {model._meta.verbose_name} cannot be read: {error}")
+            return {}
+    return rows
+
+
+def _check_link(
+    report: Report, keys: dict[str, str], before: Link, link: Link, rows: list[Sealed] | None
+) -> None:
+    if str(link.subject).startswith(triggers.PUT_BACK) and len(report.notes) < MAX_LISTED:
+        report.notes.append(f"A server started with history unguarded, and had {link.subject}.")
+    if link.number != before.number + 1:
+        what = f"the chain jumps from link {before.number} to {link.number}"
+        where = f"{chain_name(link.chain)}, between {before.subject} and {link.subject}"
+        report.add(where, f"{what}: history was deleted", link.pk)
+    elif link.key_id not in keys:
+        report.unproved[str(link.key_id)] += 1
+    elif rows is not None and not _matches(keys[link.key_id], before, link, rows):
+        what = "a row was changed, added or deleted after it was sealed"
+        report.add_at(link, what if rows else "its rows were deleted")
+
+
+def _matches(key: str, before: Link, link: Link, rows: list[Sealed]) -> bool:
+    try:
+        return chain.digest(key, before.digest, link, map(chain.spell, rows)) == link.digest
+    except UNREADABLE:
+        return False
+
+
+def _name_strays(report: Report, model: type[Sealed]) -> None:
+    link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link"))
+    strays = model._default_manager.filter(~Exists(link)).order_by("chain", "link")
+    columns = {field.attname for field in model._meta.concrete_fields}
+    # Only the columns that name a row are read, since the others may be unreadable.
+    of_round = "pk" if model._meta.model_name == "round" else "round_id"
+    naming = of_round if of_round in {"pk", *columns} else "chain"
+    if count := strays.count():
+        first = str(strays.values_list(naming, flat=True)[0])
+        round_id = "" if naming == "chain" else first
+        rows = counted(count, f"{model._meta.verbose_name} row")
+        where = f"round {round_id}" if round_id else chain_name(first)
+        report.add(where, f"no link of any chain covers {rows}, from here on", round_id=round_id)

@@ -1,0 +1,94 @@
+import uuid
+
+from django.urls import reverse
+
+from casino import jobs
+from casino.models import Job
+from paigow import catalog
+from payouts import chain, keyring
+from tables.models import Hand
+from tables.versions import store_rules
+from tests.pit.integrity.tampering import unguarded
+from tests.support import a_record, book
+
+HOME, REAUDIT = "/pit/integrity/", "/pit/integrity/re-audit/"
+
+
+def work():
+    for job in Job.objects.filter(state="queued"):
+        jobs.run(str(job.id))
+
+
+def test_a_pit_boss_verifies_the_record_and_is_shown_damage(cast, new_page):
+    book(a_record())
+    page = new_page(cast.pit1)
+
+    def verify_now():
+        page.get_by_role("button", name="Verify now").click()
+        page.get_by_text("Waiting its turn").wait_for()
+        work()
+        page.get_by_role("heading", name="Verification").wait_for()
+        return page.inner_text("main")
+
+    page.goto(HOME)
+    assert "The record is intact: 1 round settled again" in verify_now()
+    printed = page.inner_text("pre")
+    assert printed.splitlines() == chain.heads()
+
+    with unguarded():
+        Hand.objects.update(wager_cents=1)
+    page.goto(HOME)
+    page.fill("textarea", printed)
+    assert "The first damaged round is R1." in verify_now()
+
+
+def test_an_accountant_tries_other_rules_on_past_play(cast, new_page):
+    book(a_record())
+    draft = store_rules(catalog.game("standard", {"commission": 4}))
+    page = new_page(cast.books)
+    page.goto(f"{REAUDIT}?rules={draft}")
+    page.fill("[name=first]", "2026-03-01")
+    page.get_by_role("button", name="Start re-audit").click()
+    page.get_by_text("0% done").wait_for()
+    work()
+    page.get_by_text("1 of 1 round would have changed.").wait_for()
+    assert "12.35 → 12.48" in page.inner_text("main")
+    with page.expect_download() as download:
+        page.get_by_text("Download every change").click()
+    assert "R1,T1,2026-03-14,-0.13," in download.value.path().read_text()
+
+
+def test_bad_input_is_named_and_kept(cast, client_of):
+    client = client_of(cast.pit1)
+    page = client.post(HOME, {"heads": "T1:<b>"}).text
+    assert "is not a chain head" in page
+    assert "T1:&lt;b&gt;</textarea>" in page
+    period = {"first": "2026-03-01", "last": "2026-03-02"}
+    for asked, complaint in [
+        ({}, "No such rounds"),
+        ({"last": "2026-02-01"}, "before the first day"),
+        ({"last": "9999-12-31"}, "less than or equal to"),
+        ({"rules": "\x00"}, "Select a valid choice"),
+    ]:
+        assert complaint in client.post(REAUDIT, period | asked).text
+    assert not Job.objects.exists()
+    for name in ("verified", "reaudited", "download"):
+        assert client.get(reverse(f"pit:integrity:{name}", args=[uuid.uuid4()])).status_code == 404
+
+
+def test_a_dealer_may_not_and_a_missing_key_shows_at_once(cast, client_of):
+    book(a_record())
+    assert client_of(cast.d1).post(HOME).status_code == 403
+    assert "Key in place" in client_of(cast.pit1).get(HOME).text
+    keyring.path().unlink()
+    assert "is missing or unreadable" in client_of(cast.pit1).get(HOME).text
+
+
+def test_a_table_whose_job_failed_is_never_reported_as_agreeing(cast, client_of):
+    book(a_record())
+    client = client_of(cast.pit1)
+    url = client.post(REAUDIT, {"first": "2026-03-14", "last": "2026-03-14"}).url
+    Job.objects.update(state="failed", error="It could not finish.")
+    page = client.get(url).text
+    assert "Table T1 is left out" in page
+    assert "No differences" not in page

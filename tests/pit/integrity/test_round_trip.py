@@ -1,0 +1,31 @@
+import json
+
+from django.db import transaction
+
+from payouts.models import Meter, Total
+from payouts.models.ledger import FILED_BY
+from pit.integrity.verify import verify
+from tests.pit.integrity import house as sample
+from tests.pit.integrity.tampering import command
+
+EVER = ("--from", "2000-01-01", "--to", "2199-01-01")
+
+
+def books():
+    totals = Total.objects.exclude(value=0).values_list(*FILED_BY, "name", "value")
+    return sorted(totals), dict(Meter.objects.values_list("bet", "cents"))
+
+
+def test_an_export_imported_into_an_empty_house_gives_the_same_totals(db, tmp_path):
+    with transaction.atomic():
+        sample.build()
+        expected, exported = books(), command("export_rounds", *EVER)[0]
+        transaction.set_rollback(True)
+    assert books() == ([], {})
+    records = [json.loads(line) for line in exported.splitlines()]
+    assert all(any(name in record for record in records) for name in ("corrections", "void"))
+
+    (tmp_path / "rounds.jsonl").write_text(exported)
+    command("import_rounds", "--create", tmp_path / "rounds.jsonl")
+    assert books() == expected
+    assert verify().intact
