@@ -26,8 +26,13 @@ def shift_at(at: datetime, house: House) -> str:
     return max(begun or shifts, key=shifts.__getitem__)
 
 
+def is_closed(day: date) -> bool:
+    # Closing a day closes all before it, so that its month and year to date stay the same too.
+    return ClosedDay.objects.filter(day__gte=day).exists()
+
+
 def open_day(day: date, house: House) -> date:
     """Where something that belongs to `day` is booked: there, or today if that day is closed."""
-    while ClosedDay.objects.filter(day=day).exists():
+    while is_closed(day):
         day = max(day + timedelta(days=1), today(house))
     return day

@@ -1,4 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from payouts.reports.behind import Behind
+from payouts.reports.catalog import REPORTS
+from payouts.views import reports
 
 app_name = "payouts"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    *(
+        path(f"reports/{kind.name}/", reports.page(kind), name=kind.url_name.partition(":")[2])
+        for kind in (*REPORTS, Behind)
+    ),
+]

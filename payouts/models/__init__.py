@@ -1,15 +1,21 @@
+from payouts.models.chips import ChipSlip, Drop, Explanation, Overrun, VoidedSlip
 from payouts.models.history import Link, Sealed
 from payouts.models.ledger import Account, Booking, ClosedDay, Entry, Meter, TaxFlag, Total, Tray
 
 __all__ = [
     "Account",
     "Booking",
+    "ChipSlip",
     "ClosedDay",
+    "Drop",
     "Entry",
+    "Explanation",
     "Link",
     "Meter",
+    "Overrun",
     "Sealed",
     "TaxFlag",
     "Total",
     "Tray",
+    "VoidedSlip",
 ]

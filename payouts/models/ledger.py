@@ -34,6 +34,10 @@ class Tray(models.Model):
     def __str__(self) -> str:
         return self.table
 
+    @classmethod
+    def codes(cls) -> list[str]:
+        return sorted(cls.objects.values_list("table", flat=True))
+
 
 class Filed(models.Model):
     """Where money is filed: all that a report can be cut by."""
@@ -51,6 +55,13 @@ class Filed(models.Model):
 
 
 FILED_BY = ("day", "shift", "table", "dealer", "game", "rules", "banked")
+# Voids, corrections and adjustments. An index finds them among any number of rounds.
+UNUSUAL = models.Q(memo__gt="") | models.Q(day__gt=models.F("played_on"))
+_RESTATING = ("reversal", "correction")
+# What puts a closed day right. Live play after an early close does not.
+ADJUSTMENT = models.Q(day__gt=models.F("played_on")) & (
+    models.Q(late=True) | models.Q(event__in=_RESTATING)
+)
 
 
 class Booking(Sealed, Filed):
@@ -75,10 +86,19 @@ class Booking(Sealed, Filed):
     memo = models.TextField(blank=True)
 
     class Meta(Sealed.Meta):
-        indexes = [*Sealed.Meta.indexes, models.Index(fields=["day", "table"])]
+        indexes = [
+            *Sealed.Meta.indexes,
+            models.Index(fields=["day", "table"]),
+            models.Index(fields=["day"], condition=UNUSUAL, name="unusual_bookings"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.event} {self.round_id}"
+
+    @property
+    def is_adjustment(self) -> bool:
+        """`ADJUSTMENT`, for one booking."""
+        return self.day > self.played_on and (self.late or self.event in _RESTATING)
 
 
 class Entry(Sealed):
@@ -141,10 +161,15 @@ class Meter(models.Model):
 
 
 class ClosedDay(Sealed):
+    """The books are closed up to and including the latest of these days."""
+
     day = models.DateField(unique=True)
     by = models.CharField(max_length=80)
     at = models.DateTimeField()
     heads = models.JSONField(default=list)  # each chain's head, as `verify` takes them
+    threshold_cents = models.BigIntegerField(default=0)  # for a variance, as it was then
+    waived = models.JSONField(default=list)  # what the checklist still listed
+    reason = models.TextField(blank=True)  # why it was closed all the same
 
     def __str__(self) -> str:
         return str(self.day)

@@ -1,0 +1,37 @@
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from typing import IO, Any
+
+from payouts.exports.printout import Printout
+from payouts.reports.sheet import Row
+
+
+def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:
+    text = io.StringIO()
+    for printout in printouts:
+        csv.writer(text).writerows(_lines(printout))
+    # Without the byte-order mark, Excel misreads every name that is not ASCII.
+    file.write(text.getvalue().encode("utf-8-sig"))
+
+
+def _lines(printout: Printout) -> Iterator[list[Any]]:
+    columns = printout.sheet.columns
+
+    def line(row: Row) -> list[Any]:
+        cells = ((column, row.cells.get(column.key)) for column in columns)
+        return [_inert(v) if isinstance(v, str) else column.plain(v) for column, v in cells]
+
+    for label, value in {"Report": printout.title, **printout.heading}.items():
+        yield [label, _inert(value)]
+    yield []
+    yield [column.label for column in columns]
+    yield from map(line, [*printout.sheet.rows, printout.total])
+    if printout.to_date:
+        yield []
+        yield from map(line, printout.to_date)
+
+
+def _inert(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,40 @@
+from dataclasses import dataclass
+from typing import Self
+
+from django.utils import timezone
+
+from casino.models import House
+from payouts import days
+from payouts.reports.base import LABELS, Query, Report
+from payouts.reports.sheet import Row, Sheet
+
+
+@dataclass
+class Printout:
+    """A sheet, with all that must stand on it once it has left the screen."""
+
+    title: str
+    heading: dict[str, str]
+    sheet: Sheet
+    to_date: list[Row]
+    charted: str = ""
+
+    @classmethod
+    def of(cls, report: Report, query: Query) -> Self:
+        sheet = report.sheet(query)
+        to_date = [sheet.labelled(label, row) for label, row in report.to_date(query).items()]
+        return cls(report.title_for(query), heading(query), sheet, to_date, report.charted)
+
+    @property
+    def total(self) -> Row:
+        return self.sheet.labelled("Total", self.sheet.total)
+
+
+def heading(query: Query) -> dict[str, str]:
+    filters = "; ".join(f"{LABELS[name]}: {value}" for name, value in query.filters.items())
+    return {
+        "Property": House.get().name,
+        "Period": f"{query.period} ({'closed' if days.is_closed(query.last) else 'not closed'})",
+        "Filters": filters or "None",
+        "Made": f"{timezone.localtime():%Y-%m-%d %H:%M %Z}",
+    }

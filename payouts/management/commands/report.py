@@ -1,0 +1,50 @@
+import io
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from casino.commands import ChungCommand, day
+from paigow.errors import BadInput
+from payouts import exports
+from payouts.exports.printout import Printout
+from payouts.reports.asking import QueryForm
+from payouts.reports.catalog import REPORTS
+
+_BY_NAME = {report.name: report for report in REPORTS}
+_FILTERS = sorted({name for report in REPORTS for name in report.filters})
+
+
+class Command(ChungCommand):
+    help = "Writes a report on gaming days, both ends included."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("report", choices=list(_BY_NAME))
+        parser.add_argument("--from", type=day, required=True, metavar="DAY")
+        parser.add_argument("--to", type=day, required=True, metavar="DAY")
+        parser.add_argument("--by", help="for rake: table, dealer, day, shift, game or banked")
+        parser.add_argument("--format", choices=["json", *exports.FORMATS], default="json")
+        parser.add_argument("--output", metavar="FILE", default="-")
+        for name in _FILTERS:
+            parser.add_argument(f"--{name}", help="a filter")
+
+    def handle(self, *args: Any, format: str, output: str, **options: Any) -> None:
+        report = _BY_NAME[options["report"]]()
+        for name in ("by", *_FILTERS):
+            if options[name] and not (report.groupings if name == "by" else name in report.filters):
+                raise BadInput(f"The {report.name} report takes no --{name}.")
+        query = QueryForm(report, options).query()
+        file = io.BytesIO()
+        if format == "json":
+            file.write(json.dumps(report.sheet(query).to_json()).encode() + b"\n")
+        else:
+            exports.write(format, [Printout.of(report, query)], file)
+        if output != "-":
+            Path(output).write_bytes(file.getvalue())
+        elif format in ("json", "csv"):
+            self.stdout.write(file.getvalue().decode("utf-8-sig"), ending="")
+        elif sys.stdout.isatty():
+            raise BadInput(f"Give --output FILE: {format} cannot be shown in a terminal.")
+        else:
+            sys.stdout.buffer.write(file.getvalue())

@@ -1,0 +1,122 @@
+"""What a report is. Any app may define one, and serve it with `payouts.views.reports.page`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any, ClassVar, Self, TypeAlias
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from casino.models import Role
+from payouts.models.ledger import FILED_BY
+from payouts.reports.sheet import Column, Kind, Row, Sheet
+
+# Told how much is done, and of how much.
+Progress: TypeAlias = Callable[[int, int], None]
+
+# What a report can be grouped or filtered by.
+LABELS = {
+    "table": "Table",
+    "dealer": "Dealer",
+    "day": "Day",
+    "shift": "Shift",
+    "game": "Game",
+    "banked": "Banked by",
+    "bet": "Side bet",
+    "account": "Account",
+    "table-day": "Table and day",
+    "figure": "Figure",
+    "kind": "Kind",
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    """Gaming days, both ends included; a grouping; and filters, none of them blank."""
+
+    first: date
+    last: date
+    by: str = ""
+    filters: Mapping[str, str] = field(default_factory=dict)
+
+    def where(self, through: str = "") -> dict[str, Any]:
+        """Lookups for rows that are filed as bookings are, or that reach one `through` a key."""
+        filed = {name: value for name, value in self.filters.items() if name in FILED_BY}
+        lookups = {"day__range": (self.first, self.last), **filed}
+        return {through + lookup: value for lookup, value in lookups.items()}
+
+    def only(self, day: date | None = None, **filters: str) -> Self:
+        """A part of this query."""
+        period = {"first": day or self.first, "last": day or self.last}
+        return type(self)(**period, by=self.by, filters={**self.filters, **filters})
+
+    def within(self, key: Any) -> Self:
+        """The part of this query that the row for `key` covers."""
+        return self.only(**{self.by: key})
+
+    def parameters(self) -> dict[str, str]:
+        period = {"from": self.first.isoformat(), "to": self.last.isoformat()}
+        return period | ({"by": self.by} if self.by else {}) | dict(self.filters)
+
+    def url(self, name: str, by: str = "") -> str:
+        """The page of the report with this URL name, for the same days and filters."""
+        return f"{reverse(name)}?{urlencode(replace(self, by=by).parameters())}"
+
+    @property
+    def key_column(self) -> Column:
+        return Column("key", LABELS[self.by], Kind.DAY if self.by == "day" else Kind.TEXT)
+
+    @property
+    def period(self) -> str:
+        return str(self.first) if self.first == self.last else f"{self.first} to {self.last}"
+
+
+class Report(ABC):
+    name: ClassVar[str]  # for files
+    url_name: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+    roles: ClassVar[tuple[Role, ...]] = (Role.ACCOUNTING,)
+    groupings: ClassVar[tuple[str, ...]] = ()  # the first is the default
+    filters: ClassVar[tuple[str, ...]] = ("table", "dealer", "shift", "game", "banked")
+    headline: ClassVar[tuple[str, ...]] = ()  # columns whose totals head the page
+    charted: ClassVar[str] = ""  # a column of money
+    apart: ClassVar[str] = ""  # a grouping that the page always shows as well
+    needs_chip_counts: ClassVar[bool] = False
+
+    def __init__(self, progress: Progress = lambda done, of: None) -> None:
+        self.progress = progress
+
+    @abstractmethod
+    def sheet(self, query: Query) -> Sheet: ...
+
+    def on_screen(self, query: Query) -> Sheet:
+        """What the page shows, if that is less than an export holds."""
+        return self.sheet(query)
+
+    def title_for(self, query: Query) -> str:
+        return f"{self.title} by {LABELS[query.by].lower()}" if query.by else self.title
+
+    def choices(self, name: str) -> dict[str, str] | None:
+        """The values of a filter that only this report has, with their labels."""
+        return None
+
+    def is_long(self, query: Query) -> bool:
+        """Whether an export should run as a job."""
+        return (query.last - query.first).days > 62
+
+    def to_date(self, query: Query) -> dict[str, Row]:
+        """The totals of the period's last day, and of its month and its year up to then."""
+        last = query.last
+        starts = {
+            f"Day {last}": last,
+            "Month to date": last.replace(day=1),
+            "Year to date": last.replace(month=1, day=1),
+        }
+        by = "table" if "table" in self.groupings else query.by  # any gives the same total
+        return {
+            label: self.sheet(replace(query, first=first, by=by)).total
+            for label, first in starts.items()
+        }

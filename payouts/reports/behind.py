@@ -1,0 +1,109 @@
+"""The rounds behind a figure, added up from the ledger itself."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.db.models import Prefetch, Q
+from django.urls import reverse
+
+from casino.models import Role
+from paigow.errors import BadInput
+from payouts import ledger
+from payouts.models import Booking, Entry
+from payouts.reports import figures
+from payouts.reports.base import Query, Report
+from payouts.reports.figures import Figure
+from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+
+# Past this, a page leads to the rounds through their days and tables.
+ROUNDS_ON_A_PAGE = 2_000
+ROUNDS_IN_AN_EXPORT = 200_000
+
+BOOKING_COLUMNS = (
+    Column("round", "Round", Kind.TEXT),
+    Column("day", "Gaming day", Kind.DAY),
+    Column("at", "Time", Kind.TIME),
+    Column("table", "Table", Kind.TEXT),
+    Column("dealer", "Dealer", Kind.TEXT),
+)
+
+
+def booking_row(booking: Booking, **cells: object) -> Row:
+    where = {name: getattr(booking, name) for name in ("day", "at", "table", "dealer")}
+    url = reverse("pit:round", args=[booking.round_id])
+    return Row({"round": booking.round_id, **where, **cells}, {"round": url})
+
+
+def describe(booking: Booking) -> str:
+    """What sets a booking apart from a round that was settled as it was played."""
+    words = booking.get_event_display()
+    if booking.event == Booking.Event.SETTLE and booking.late:
+        words = "Entered late"
+    return f"{words}, for {booking.played_on}" if booking.is_adjustment else words
+
+
+class Behind(Report):
+    name = "rounds"
+    url_name = "payouts:behind"
+    title = "Rounds behind a figure"
+    about = "Every ledger booking that adds to this figure."
+    roles = (Role.ACCOUNTING, Role.PIT)
+    filters = ("figure", *Report.filters, "bet")
+    headline = ("amount",)
+
+    def choices(self, name: str) -> dict[str, str] | None:
+        return {key: f.label for key, f in figures.BY_KEY.items()} if name == "figure" else None
+
+    def title_for(self, query: Query) -> str:
+        return f"{_figure(query).label}, round by round"
+
+    def is_long(self, query: Query) -> bool:
+        return figures.total_of(query, figures.ROUNDS) > ROUNDS_ON_A_PAGE
+
+    def to_date(self, query: Query) -> dict[str, Row]:
+        return {}
+
+    def on_screen(self, query: Query) -> Sheet:
+        one_day = query.first == query.last
+        if not self.is_long(query) or (one_day and "table" in query.filters):
+            return self.sheet(query)
+        sheet = figures.sheet_of(replace(query, by="table" if one_day else "day"), [_figure(query)])
+        sheet.notes.append("Open a line to reach its rounds. An export lists them all.")
+        return sheet
+
+    def sheet(self, query: Query) -> Sheet:
+        figure = _figure(query)
+        if (rounds := figures.total_of(query, figures.ROUNDS)) > ROUNDS_IN_AN_EXPORT:
+            raise BadInput(
+                f"That is {rounds:,} rounds, and an export lists at most {ROUNDS_IN_AN_EXPORT:,}. "
+                "Choose fewer days or one table."
+            )
+        columns = [
+            *BOOKING_COLUMNS,
+            Column("banked", "Banked by", Kind.TEXT),
+            Column("event", "Booking", Kind.TEXT),
+            Column("amount", figure.label, figure.kind),
+        ]
+        rows = list(self._rows(query, figure, rounds))
+        return Sheet(columns, rows, add_up(columns, rows))
+
+    def _rows(self, query: Query, figure: Figure, rounds: int) -> Iterator[Row]:
+        accounts = {name.rstrip("/") for name in figure.names}
+        entries = Entry.objects.filter(Q(debit__in=accounts) | Q(credit__in=accounts))
+        bookings = (
+            Booking.objects.filter(**query.where())
+            .prefetch_related(Prefetch("entries", entries, to_attr="moved"))
+            .order_by("day", "at", "table", "link", "-event")
+        )
+        bet = query.filters.get("bet", "")
+        for number, booking in enumerate(bookings.iterator(chunk_size=500)):
+            self.progress(number, 2 * rounds)  # a round is booked when settled, and when paid
+            sums = ledger.sums(booking, booking.moved)
+            amount = sum(n * figure.sign(name, booking.banked, bet) for name, n in sums.items())
+            if amount:
+                event = describe(booking)
+                yield booking_row(booking, banked=booking.banked, event=event, amount=amount)
+
+
+def _figure(query: Query) -> Figure:
+    return figures.BY_KEY[query.filters.get("figure", "rake")]

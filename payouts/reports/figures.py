@@ -1,0 +1,145 @@
+"""Each figure that a report shows, as a sum of the names in `ledger.sums`.
+
+A report adds those names up from the stored totals, and its drill-down from the ledger itself.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.db.models import Q, Sum
+
+from payouts.ledger import BY_BET
+from payouts.models import Account, Total
+from payouts.reports.base import Query
+from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str
+    label: str
+    # A name that ends in a slash stands for that name of every bet.
+    plus: tuple[str, ...] = ()
+    minus: tuple[str, ...] = ()
+    kind: Kind = Kind.MONEY
+    banked: str = ""  # only play that the "house" or a "player" banked
+
+    @property
+    def column(self) -> Column:
+        return Column(self.key, self.label, self.kind)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.plus + self.minus
+
+    def sign(self, name: str, banked: str, only_bet: str = "") -> int:
+        """How the total called `name` counts toward this figure: 1, −1 or not at all."""
+        if self.banked not in ("", banked) or only_bet not in ("", bet_of(name)):
+            return 0
+        stem = "".join(name.partition("/")[:2])
+        return (stem in self.plus) - (stem in self.minus)
+
+    def url(self, query: Query) -> str:
+        """The page of the rounds behind it."""
+        return query.only(figure=self.key).url("payouts:behind")
+
+
+def bet_of(name: str) -> str:
+    # Envy is paid on other players' hands, so it has a line of its own among the bets.
+    return name if name == Account.ENVY else name.partition("/")[2]
+
+
+_DUE = (Account.COMMISSION, Account.ROUNDING)
+_COLLECTED = (*_DUE, Account.COMMISSION_ERRORS)
+_FEES_COLLECTED = (Account.FEES, Account.FEE_ERRORS)
+_RAKE = _COLLECTED + _FEES_COLLECTED
+_METER_COST = ("meter-funding/", "meter-seed/")
+
+ROUNDS = Figure("rounds", "Rounds", ("rounds",), kind=Kind.COUNT)
+UNCONFIRMED = Figure("unconfirmed", "Unconfirmed rounds", ("unconfirmed",), kind=Kind.COUNT)
+RAKE = (
+    ROUNDS,
+    Figure("commission", "Commission due", _DUE),
+    Figure("rounding", "Of which rounding", (Account.ROUNDING,)),
+    Figure("collected", "Commission collected", _COLLECTED),
+    Figure("fees", "Fees due", (Account.FEES,)),
+    Figure("fees_collected", "Fees collected", _FEES_COLLECTED),
+    Figure("rake", "Rake", _RAKE),
+    Figure("house_banked", "House-banked rake", _RAKE, banked="house"),
+    Figure("player_banked", "Player-banked rake", _RAKE, banked="player"),
+    Figure(
+        "house_wagers", "House's own wagers", (Account.WAGERS, Account.HOUSE_HAND, Account.CO_BANK)
+    ),
+)
+SIDE_BETS = (
+    Figure("bets", "Bets", ("bets/",), kind=Kind.COUNT),
+    Figure("hits", "Hits", ("hits/",), kind=Kind.COUNT),
+    Figure("staked", "Staked", ("wagered/",)),
+    Figure("prizes", "Prizes and stakes returned", ("wagered/",), ("side-bets/", Account.ENVY)),
+    Figure("meter_cost", "Put on the meter", minus=_METER_COST),
+    Figure("side_win", "Win", ("side-bets/", Account.ENVY, *_METER_COST)),
+)
+METER = (
+    Figure("contributions", "Contributions", minus=("meter-funding/",)),
+    Figure("seeding", "Seeding", minus=("meter-seed/",)),
+    Figure("jackpots", "Meter prizes", minus=("meter/", *_METER_COST)),
+)
+# Chips coming in are a debit to the tray.
+RECORDED = Figure("recorded", "Recorded win", minus=(Account.TRAY,))
+ACCOUNTS = {
+    account: Figure(
+        f"account-{account}",
+        f"{account.label}: credits less debits",
+        (f"{account}/" if account in BY_BET else account,),
+    )
+    for account in Account
+}
+
+BY_KEY = {
+    figure.key: figure
+    for figure in (
+        *(*RAKE, *SIDE_BETS, *METER, *ACCOUNTS.values()),
+        *(UNCONFIRMED, RECORDED),
+    )
+}
+
+
+def read(query: Query, figures: Iterable[Figure], *by: str) -> dict[tuple[Any, ...], Counter[str]]:
+    """The figures of each group, by their keys, from the stored totals in one query."""
+    figures = list(figures)
+    names = {str(name) for figure in figures for name in figure.names}
+    stems = [Q(name__startswith=name) for name in sorted(names) if name.endswith("/")]
+    filed = [name for name in by if name != "bet"]
+    totals = Total.objects.filter(reduce(or_, stems, Q(name__in=names)), **query.where())
+    groups: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
+    only_bet = query.filters.get("bet", "")
+    for total in totals.values("name", "banked", *filed).annotate(sum=Sum("value")):
+        key = tuple(bet_of(total["name"]) if name == "bet" else total[name] for name in by)
+        for figure in figures:
+            if value := int(total["sum"]) * figure.sign(total["name"], total["banked"], only_bet):
+                groups[key][figure.key] += value
+    return dict(sorted(groups.items()))
+
+
+def total_of(query: Query, figure: Figure) -> int:
+    return sum(sums[figure.key] for sums in read(query, [figure]).values())
+
+
+def sheet_of(query: Query, figures: Sequence[Figure]) -> Sheet:
+    """A row for each group, in which every figure opens to the rounds behind it."""
+
+    def links(part: Query, cells: Mapping[str, int]) -> dict[str, str]:
+        return {figure.key: figure.url(part) for figure in figures if cells[figure.key]}
+
+    rows = [
+        Row({"key": key, **{f.key: sums[f.key] for f in figures}}, links(query.within(key), sums))
+        for (key,), sums in read(query, figures, query.by).items()
+    ]
+    columns = [query.key_column, *(figure.column for figure in figures)]
+    total = add_up(columns, rows)
+    total.links = links(query, total.cells)
+    return Sheet(columns, rows, total)

@@ -1,0 +1,32 @@
+from django.template.defaultfilters import pluralize
+
+from casino.models import Role
+from payouts.reports import figures
+from payouts.reports.base import Query, Report
+from payouts.reports.sheet import Sheet
+
+
+class Rake(Report):
+    name = "rake"
+    url_name = "payouts:rake"
+    title = "Rake"
+    about = "Commission and fees, due and collected, apart from the house's own wagers."
+    roles = (Role.ACCOUNTING, Role.PIT)
+    groupings = ("table", "dealer", "day", "shift", "game", "banked")
+    headline = ("rake", "commission", "collected", "fees_collected", "rounds")
+    charted = "rake"
+    apart = "banked"
+
+    def sheet(self, query: Query) -> Sheet:
+        sheet = figures.sheet_of(query, figures.RAKE)
+        sheet.notes.append(
+            "Rake is commission and fees collected. It goes into the tray, so it is already "
+            "inside table win. The house's own wagers are what it won or lost before commission: "
+            "as the bank, as a co-bank, and with its hand against a player bank."
+        )
+        if count := figures.total_of(query, figures.UNCONFIRMED):
+            sheet.notes.append(
+                f"Payment is not yet confirmed for {count:,} round{pluralize(count)}, "
+                "counted here as paid correctly."
+            )
+        return sheet

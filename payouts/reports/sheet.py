@@ -1,0 +1,93 @@
+"""A report's rows, typed, before any format is chosen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from paigow import money
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    DAY = "day"
+    TIME = "time"
+    COUNT = "count"
+    MONEY = "money"  # in cents
+    SHARE = "share"  # of 1, shown as a percentage
+
+
+class Column(NamedTuple):
+    key: str
+    label: str
+    kind: Kind = Kind.MONEY
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in (Kind.COUNT, Kind.MONEY, Kind.SHARE)
+
+    def show(self, value: Any) -> str:
+        """As a person reads it, on a page or on paper."""
+        if value is None:
+            return "—" if self.is_number else ""
+        if isinstance(value, str):
+            return value
+        if isinstance(value, datetime):
+            return f"{timezone.localtime(value):%Y-%m-%d %H:%M}"
+        if isinstance(value, date):
+            return value.isoformat()
+        if self.kind == Kind.MONEY:
+            return money.dollars(value)
+        return (f"{value:.2%}" if self.kind == Kind.SHARE else f"{value:,}").replace("-", "−")
+
+    def plain(self, value: Any) -> Any:
+        """As a program reads it, in JSON or CSV."""
+        if value is None or isinstance(value, str):
+            return value
+        if isinstance(value, datetime):
+            return timezone.localtime(value).isoformat(timespec="seconds")
+        if isinstance(value, date):
+            return value.isoformat()
+        if self.kind == Kind.MONEY:
+            return money.plain(value)
+        return round(value, 6)
+
+
+@dataclass
+class Row:
+    """Cells by their column's key. A cell that is absent or None is unknown, which is not zero."""
+
+    cells: dict[str, Any]
+    links: dict[str, str] = field(default_factory=dict)
+    badges: dict[str, str] = field(default_factory=dict)  # success, warning, error or info
+
+
+@dataclass
+class Sheet:
+    columns: Sequence[Column]
+    rows: list[Row]
+    total: Row
+    notes: list[str] = field(default_factory=list)
+
+    def labelled(self, label: str, row: Row) -> Row:
+        """`row`, named in the first column."""
+        return Row(row.cells | {self.columns[0].key: label}, row.links, row.badges)
+
+    def to_json(self) -> dict[str, Any]:
+        def plain(row: Row) -> dict[str, Any]:
+            return {c.key: c.plain(row.cells[c.key]) for c in self.columns if c.key in row.cells}
+
+        return {"rows": [plain(row) for row in self.rows], "total": plain(self.total)}
+
+
+def add_up(columns: Sequence[Column], rows: Sequence[Row]) -> Row:
+    """The sum of each column of money or counts."""
+    keys = [column.key for column in columns if column.kind in (Kind.MONEY, Kind.COUNT)]
+    return Row({key: sum(row.cells.get(key) or 0 for row in rows) for key in keys})
+
+
+def share(part: int | None, whole: int | None) -> float | None:
+    return part / whole if part is not None and whole else None

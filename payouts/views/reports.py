@@ -1,0 +1,155 @@
+"""The page of any report, with its exports."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from casino import charts, jobs
+from casino.models import House
+from casino.roles import StaffRequest, View, for_roles
+from paigow import money
+from paigow.documents import Json
+from paigow.errors import BadInput
+from payouts import days, exports
+from payouts.exports.printout import Printout
+from payouts.reports import catalog
+from payouts.reports.asking import QueryForm
+from payouts.reports.base import Query, Report
+from payouts.reports.sheet import Column, Row, Sheet
+
+ROWS_A_PAGE = 100
+MAX_BARS = 62
+
+
+def page(kind: type[Report]) -> View:
+    """The view of a report: `path("rake/", page(Rake), name="rake")`."""
+
+    @for_roles(*kind.roles)
+    def view(request: StaffRequest) -> HttpResponseBase:
+        report, house = kind(), House.get()
+        form = QueryForm(report, request.GET)
+        tabs = catalog.for_role(request.user.role, house)
+        context = {
+            "report": report,
+            "form": form,
+            "title": report.title,
+            "formats": exports.FORMATS,
+        }
+        context["tabs"] = tabs if kind in tabs and len(tabs) > 1 else []
+        if form.is_valid():
+            query = form.query()
+            try:
+                if format := request.GET.get("format"):
+                    return _export(request, report, query, format)
+            except BadInput as error:
+                form.add_error(None, str(error))
+            form.offer_choices(query)
+            context |= _shown(request, report, query, days.today(house))
+        return render(request, "payouts/report.html", context, status=400 if form.errors else 200)
+
+    return view
+
+
+def cells(columns: Sequence[Column], rows: Sequence[Row]) -> list[list[Json]]:
+    """Rows as payouts/rows.html draws them."""
+    return [
+        [
+            {
+                "column": column,
+                # A total has nothing to say in some columns, which is not the same as unknown.
+                "text": column.show(row.cells[column.key]) if column.key in row.cells else "",
+                "url": row.links.get(column.key),
+                "badge": row.badges.get(column.key),
+                "negative": column.is_number and (row.cells.get(column.key) or 0) < 0,
+            }
+            for column in columns
+        ]
+        for row in rows
+    ]
+
+
+def table(sheet: Sheet, rows: Sequence[Row] | None = None) -> Json:
+    """A sheet as payouts/sheet.html draws it, with all its rows or only some."""
+    return {
+        "columns": sheet.columns,
+        "rows": cells(sheet.columns, sheet.rows if rows is None else rows),
+        "foot": cells(sheet.columns, [sheet.labelled("Total", sheet.total)]),
+    }
+
+
+def chart(sheet: Sheet, key: str, width: int = 1180) -> Json | None:
+    """A bar for each row of a grouped sheet."""
+    if not key or sheet.columns[0].key != "key" or not 1 < len(sheet.rows) <= MAX_BARS:
+        return None
+    bars = [
+        charts.Bar(f"{name:%b} {name.day}" if isinstance(name, date) else name, cents or 0)
+        for name, cents in ((row.cells["key"], row.cells.get(key)) for row in sheet.rows)
+    ]
+    title = next(column.label for column in sheet.columns if column.key == key)
+    return charts.bar_chart(
+        title, bars, lambda cents: money.dollars(round(cents)).removesuffix(".00"), width
+    )
+
+
+def _shown(request: StaffRequest, report: Report, query: Query, today: date) -> dict[str, Any]:
+    sheet = report.on_screen(query)
+    page = Paginator(sheet.rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    by_key = {column.key: column for column in sheet.columns}
+    headline = [by_key[key] for key in report.headline if key in by_key]
+    summed = [Column("period", "", sheet.columns[0].kind)]
+    summed += [column for column in sheet.columns if column.key in sheet.total.cells]
+    to_date = [
+        Row(row.cells | {"period": label}, row.links)
+        for label, row in report.to_date(query).items()
+    ]
+    apart = report.apart not in ("", query.by) and sheet.rows
+    return {
+        "title": report.title_for(query),
+        "query": query,
+        "closed": days.is_closed(query.last),
+        "periods": _periods(today),
+        "headline": cells(headline, [sheet.total])[0],
+        "chart": chart(sheet, report.charted),
+        "page": page,
+        "sheet": table(sheet, list(page)),
+        "notes": sheet.notes,
+        "apart": apart and table(report.sheet(replace(query, by=report.apart))),
+        "to_date": to_date and {"columns": summed, "rows": cells(summed, to_date)},
+    }
+
+
+def _periods(today: date) -> list[tuple[str, date, date]]:
+    day = timedelta(days=1)
+    month_end = today.replace(day=1) - day
+    return [
+        ("Today", today, today),
+        ("Yesterday", today - day, today - day),
+        ("Month to date", today.replace(day=1), today),
+        ("Last month", month_end.replace(day=1), month_end),
+        ("Year to date", today.replace(month=1, day=1), today),
+    ]
+
+
+def _export(request: StaffRequest, report: Report, query: Query, format: str) -> HttpResponseBase:
+    if format not in exports.FORMATS:
+        raise BadInput(f"An export's format is one of {', '.join(exports.FORMATS)}.")
+    if report.is_long(query):
+        job = jobs.start(
+            exports.export,
+            f"{report.title_for(query)}, {query.period}",
+            request.user,
+            report=f"{type(report).__module__}.{type(report).__qualname__}",
+            parameters=query.parameters(),
+            format=format,
+        )
+        return redirect("job", job.id)
+    file = io.BytesIO()
+    exports.write(format, [Printout.of(report, query)], file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=exports.file_name(report, query, format))
