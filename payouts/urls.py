@@ -1,11 +1,39 @@
-from django.urls import path
+from datetime import date
+
+from django.urls import path, register_converter
 
 from payouts.reports.behind import Behind
 from payouts.reports.catalog import REPORTS
-from payouts.views import reports
+from payouts.views import chips, days, reports
+
+
+class _Day:
+    regex = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+    def to_python(self, text: str) -> date:
+        day = date.fromisoformat(text)
+        if day in (date.min, date.max):
+            raise ValueError("a day's page links to the days on either side")
+        return day
+
+    def to_url(self, day: date | str) -> str:
+        return str(day)
+
+
+register_converter(_Day, "day")
 
 app_name = "payouts"
 urlpatterns = [
+    path("days/", days.home, name="home"),
+    path("days/<day:day>/", days.day, name="day"),
+    path("days/<day:day>/drop/", days.enter_drop, name="drop"),
+    path("days/<day:day>/pack/", days.make_pack, name="pack"),
+    path("days/<day:day>/tables/<slug:table>/", days.table_day, name="table-day"),
+    path("chips/", chips.trays, name="trays"),
+    path("chips/slips/<uuid:slip_id>/", chips.slip, name="slip"),
+    path("chips/slips/<uuid:slip_id>/change/", chips.change, name="change-slip"),
+    path("chips/tables/<slug:table>/<slug:kind>/", chips.sign, name="sign"),
+    path("reports/", reports.first, name="reports"),
     *(
         path(f"reports/{kind.name}/", reports.page(kind), name=kind.url_name.partition(":")[2])
         for kind in (*REPORTS, Behind)

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from casino.models import Role
-from payouts.models.ledger import FILED_BY
+from payouts.models.ledger import FILED_BY, Filed
 from payouts.reports.sheet import Column, Kind, Row, Sheet
 
 # Told how much is done, and of how much.
@@ -28,7 +28,6 @@ LABELS = {
     "account": "Account",
     "table-day": "Table and day",
     "figure": "Figure",
-    "kind": "Kind",
 }
 
 
@@ -41,11 +40,14 @@ class Query:
     by: str = ""
     filters: Mapping[str, str] = field(default_factory=dict)
 
-    def where(self, through: str = "") -> dict[str, Any]:
-        """Lookups for rows that are filed as bookings are, or that reach one `through` a key."""
+    def where(self) -> dict[str, Any]:
+        """Lookups for rows that are filed as bookings are."""
         filed = {name: value for name, value in self.filters.items() if name in FILED_BY}
-        lookups = {"day__range": (self.first, self.last), **filed}
-        return {through + lookup: value for lookup, value in lookups.items()}
+        return {"day__range": (self.first, self.last), **filed}
+
+    def covers(self, row: Filed) -> bool:
+        filed = all(getattr(row, name) == value for name, value in self.filters.items())
+        return filed and self.first <= row.day <= self.last
 
     def only(self, day: date | None = None, **filters: str) -> Self:
         """A part of this query."""

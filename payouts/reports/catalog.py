@@ -2,9 +2,23 @@
 
 from casino.models import House
 from payouts.reports.base import Report
+from payouts.reports.journal import Journal
 from payouts.reports.rake import Rake
+from payouts.reports.registers import Corrections, Slips, Tax
+from payouts.reports.side_bets import Progressive, SideBets
+from payouts.reports.table_win import Master, Variance
 
-REPORTS: tuple[type[Report], ...] = (Rake,)
+REPORTS: tuple[type[Report], ...] = (
+    Rake,
+    Master,
+    Variance,
+    Slips,
+    SideBets,
+    Progressive,
+    Tax,
+    Corrections,
+    Journal,
+)
 
 
 def for_role(role: str, house: House) -> list[type[Report]]:

@@ -11,7 +11,7 @@ from django.http import FileResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from casino import charts, jobs
-from casino.models import House
+from casino.models import House, Role
 from casino.roles import StaffRequest, View, for_roles
 from paigow import money
 from paigow.documents import Json
@@ -54,6 +54,11 @@ def page(kind: type[Report]) -> View:
         return render(request, "payouts/report.html", context, status=400 if form.errors else 200)
 
     return view
+
+
+@for_roles(Role.ACCOUNTING, Role.PIT)
+def first(request: StaffRequest) -> HttpResponseBase:
+    return redirect(catalog.REPORTS[0].url_name)
 
 
 def cells(columns: Sequence[Column], rows: Sequence[Row]) -> list[list[Json]]:

@@ -13,6 +13,7 @@ from casino import locks
 from casino.models import House, Role, Staff
 from paigow import catalog
 from paigow.record import read_record
+from payouts.demo import keep_books
 from tables import booking, intake, play
 from tables.demo.rounds import WAGERS, random_round
 from tables.felt import moves
@@ -58,6 +59,7 @@ def build() -> None:
                 _play_round(rng, table, dealer, now - ago, number + 1)
         for index, table in enumerate(tables):
             _seat_players(rng, table, dealers[index % len(dealers)], 6 if index == 0 else 4)
+        keep_books()
 
 
 def _sign_ins_file() -> Path:

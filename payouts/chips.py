@@ -1,0 +1,228 @@
+"""Openers, closers, fills and credits. A dealer and a pit boss sign each one."""
+
+import uuid
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import NamedTuple
+
+from django.db.models import Max, QuerySet, Sum
+from django.utils import timezone
+
+from casino import locks
+from casino.errors import Conflict, NotAllowed
+from casino.models import House, Role, Staff
+from paigow import money
+from paigow.errors import BadInput, quote
+from payouts import chain, days, reckoning
+from payouts.models import Booking, ChipSlip, Overrun, Sealed, Total, Tray, VoidedSlip
+from payouts.models.ledger import ADJUSTMENT
+
+Kind = ChipSlip.Kind
+
+DENOMINATIONS = tuple(
+    money.parse(dollars) for dollars in (5000, 1000, 500, 100, 25, 20, 5, 2.5, 1, 0.5, 0.25)
+)
+LOOSE = 1  # small coins, and chips of any other value, are counted as so many cents
+
+
+@dataclass(frozen=True)
+class Signed:
+    """Who signed, and when. Check their PINs first, outside any command."""
+
+    dealer: Staff
+    pit_boss: Staff
+    note: str = ""
+    id: uuid.UUID = field(default_factory=uuid.uuid4)  # the same on a retry
+    at: datetime = field(default_factory=timezone.now)
+
+    def __post_init__(self) -> None:
+        if self.dealer == self.pit_boss:
+            raise NotAllowed("One person cannot give both signatures.")
+        if (self.dealer.role, self.pit_boss.role) != (Role.DEALER, Role.PIT):
+            raise NotAllowed("This needs the signatures of a dealer and a pit boss.")
+
+
+class Session(NamedTuple):
+    opener: ChipSlip | None
+    closer: ChipSlip | None
+
+    @property
+    def open_slip(self) -> ChipSlip | None:
+        """The opener, while the table is open. A day that was closed over it has ended it."""
+        opener = self.opener
+        return opener if opener and not self.closer and not days.is_closed(opener.day) else None
+
+
+def standing() -> QuerySet[ChipSlip]:
+    return ChipSlip.objects.filter(voiding__isnull=True)
+
+
+def session_of(table: str, number: int | None = None) -> Session:
+    """One of a table's sessions: by default, the latest."""
+    if number is None:
+        number = ChipSlip.objects.filter(table=table).aggregate(n=Max("session"))["n"] or 0
+    slips = {slip.kind: slip for slip in standing().filter(table=table, session=number)}
+    return Session(slips.get(Kind.OPENER), slips.get(Kind.CLOSER))
+
+
+def sign(
+    table: str, kind: str, chips: Mapping[int, int], signed: Signed, *, carry_on: bool = False
+) -> ChipSlip:
+    """Writes a slip. A closer that is to `carry_on` is the next session's opener as well."""
+    with locks.command(table):
+        if earlier := _sent_before(signed, table, kind, chips):
+            return earlier
+        house = _house()
+        if table not in Tray.codes():
+            raise BadInput(f"table: {quote(table)} is not known here")
+        slip, session = _slip(table, kind, chips, signed), session_of(table)
+        today = days.open_day(days.gaming_day(signed.at, house), house)
+        opener = session.open_slip
+        rows: list[Sealed] = [slip]
+        if kind == Kind.OPENER:
+            if opener:
+                raise Conflict(f"Table {table} is already open, by {opener}.")
+            slip.day, slip.session = today, session.opener.session + 1 if session.opener else 1
+            _mind_the_gap(slip, session.closer)
+        elif opener is None:
+            raise Conflict(f"Table {table} is not open. Sign its opener first.")
+        else:
+            slip.day, slip.session = opener.day, opener.session
+            if kind == Kind.CLOSER:
+                _check_paid(slip)
+                rows += _overruns(opener, slip)
+                if carry_on:
+                    rows.append(_next_opener(slip, today, signed))
+        _seal(slip, rows)
+    return slip
+
+
+def void(slip: ChipSlip, signed: Signed) -> ChipSlip:
+    """Voids a fill or a credit. It keeps its number, and stays in the register."""
+    if slip.is_count:
+        raise Conflict("A count cannot be voided. Correct it instead.")
+    with locks.command(slip.table):
+        chain.seal(slip.table, f"void of {slip}", [_voiding(slip, signed)])
+    return slip
+
+
+def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signed) -> ChipSlip:
+    """Voids a mistyped count and writes the right one in its place."""
+    if not slip.is_count:
+        raise Conflict("A fill or a credit cannot be changed. Void it and sign another.")
+    with locks.command(slip.table):
+        if earlier := _sent_before(signed, slip.table, slip.kind, chips):
+            return earlier
+        rows: list[Sealed] = [_voiding(slip, signed)]
+        right = _slip(slip.table, slip.kind, chips, signed)
+        right.day, right.session = slip.day, slip.session
+        rows.append(right)
+        following = session_of(slip.table, slip.session + 1).opener
+        if slip.kind == Kind.OPENER:
+            _mind_the_gap(right, session_of(slip.table, slip.session - 1).closer)
+        elif following:
+            # The next opener was this same count, or else its gap was measured from it.
+            opener = _next_opener(right, following.day, signed)
+            if following.link != slip.link:
+                opener.chips, opener.cents = following.chips, following.cents
+                opener.gap_cents = opener.cents - right.cents
+            rows += [_voiding(following, signed), opener]
+        _seal(right, rows)
+    return right
+
+
+def _house() -> House:
+    house = House.get()
+    if not house.chip_counts:
+        raise Conflict("Chip counts are turned off for this property.")
+    return house
+
+
+def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signed) -> ChipSlip:
+    if any(value not in (*DENOMINATIONS, LOOSE) or count < 0 for value, count in chips.items()):
+        raise BadInput("chips: give a count, from zero, of each of the house's denominations")
+    cents = sum(value * count for value, count in chips.items())
+    if cents > money.MAX_CENTS:
+        raise BadInput(f"That is over the limit of {money.dollars(money.MAX_CENTS)}.")
+    if not cents and kind in (Kind.FILL, Kind.CREDIT):
+        raise BadInput(f"A {kind} needs some chips.")
+    return ChipSlip(
+        id=signed.id,
+        table=table,
+        kind=kind,
+        at=signed.at,
+        chips=_stored(chips),
+        cents=cents,
+        dealer=signed.dealer.username,
+        pit_boss=signed.pit_boss.username,
+        note=signed.note,
+    )
+
+
+def _stored(chips: Mapping[int, int]) -> dict[str, int]:
+    return {str(value): count for value, count in chips.items() if count}
+
+
+def _next_opener(closer: ChipSlip, day: date, signed: Signed) -> ChipSlip:
+    chips = {int(value): count for value, count in closer.chips.items()}
+    opener = _slip(closer.table, Kind.OPENER, chips, signed)
+    opener.id, opener.day, opener.session = uuid.uuid4(), day, closer.session + 1
+    return opener
+
+
+def _sent_before(
+    signed: Signed, table: str, kind: str, chips: Mapping[int, int]
+) -> ChipSlip | None:
+    slip = ChipSlip.objects.filter(pk=signed.id).first()
+    if slip and (slip.table, slip.kind, slip.chips) != (table, kind, _stored(chips)):
+        raise Conflict(f"This form was already signed, as {slip}. Open a new one.")
+    return slip
+
+
+def _mind_the_gap(opener: ChipSlip, closer: ChipSlip | None) -> None:
+    if closer:
+        opener.gap_cents = opener.cents - closer.cents
+        if opener.gap_cents and not opener.note:
+            raise Conflict(
+                f"This count is {money.dollars(opener.cents)}, but {closer} left "
+                f"{money.dollars(closer.cents)}. Count again, or say why in the note."
+            )
+
+
+def _check_paid(closer: ChipSlip) -> None:
+    waiting = Total.objects.filter(table=closer.table, day__gte=closer.day, name="unconfirmed")
+    if waiting.aggregate(rounds=Sum("value"))["rounds"]:
+        raise Conflict(f"A round at {closer.table} is settled but not yet paid. Finish it first.")
+
+
+def _overruns(opener: ChipSlip, closer: ChipSlip) -> Iterator[Overrun]:
+    """No count is taken on the stroke of the hour, so it holds some of the next day's play."""
+    later = Booking.objects.filter(
+        table=closer.table, day__gt=closer.day, at__range=(opener.at, closer.at)
+    ).exclude(ADJUSTMENT)
+    wins = dict(later.values_list("day").annotate(win=reckoning.RECORDED_WIN))
+    for day, count in later.values_list("day").annotate(rounds=reckoning.ROUNDS):
+        where = {"table": closer.table, "day": day, "at": closer.at, "counted_on": closer.day}
+        yield Overrun(**where, rounds=int(count), win_cents=int(wins[day]))
+
+
+def _voiding(slip: ChipSlip, signed: Signed) -> VoidedSlip:
+    _house()
+    if VoidedSlip.objects.filter(slip=slip).exists():
+        raise Conflict(f"{slip} is already void.")
+    if days.is_closed(slip.day):
+        raise Conflict(f"{slip.day} is closed, so {slip} can no longer be changed.")
+    if not signed.note:
+        raise BadInput("Say why, in the note.")
+    signers = {"dealer": signed.dealer.username, "pit_boss": signed.pit_boss.username}
+    return VoidedSlip(slip_id=slip.id, at=signed.at, reason=signed.note, **signers)
+
+
+def _seal(subject: ChipSlip, rows: list[Sealed]) -> None:
+    locks.hold_property()  # every table draws on the same numbers
+    for slip in rows:
+        if isinstance(slip, ChipSlip):
+            last = ChipSlip.objects.filter(kind=slip.kind).aggregate(n=Max("number"))["n"]
+            slip.number = (last or 0) + 1
+    chain.seal(subject.table, str(subject), rows)

@@ -1,0 +1,127 @@
+"""Closing the gaming day. From then on its reports never change."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from casino import locks
+from casino.errors import Conflict
+from casino.models import House
+from paigow import money
+from payouts import chain, days, reckoning
+from payouts.models import Booking, ClosedDay
+from payouts.reckoning import Status
+from payouts.reports import figures
+from payouts.reports.base import Query
+
+
+class Problem(NamedTuple):
+    text: str
+    url: str = ""
+
+
+class Check(NamedTuple):
+    title: str
+    problems: list[Problem]
+    blocks: bool = False  # or else the day can be closed over it, with a reason
+
+
+def closed_through() -> date | None:
+    last: date | None = ClosedDay.objects.aggregate(last=Max("day"))["last"]
+    return last
+
+
+def closing_of(day: date) -> ClosedDay | None:
+    return ClosedDay.objects.filter(day__gte=day).order_by("day").first()
+
+
+def open_days(day: date) -> Query:
+    """All that closing `day` would close."""
+    last = closed_through()
+    return Query(last + timedelta(days=1) if last else date.min, day)
+
+
+def checklist(day: date) -> list[Check]:
+    query = open_days(day)
+    checks = [
+        Check("Every round's payment is confirmed", list(_unconfirmed(query)), blocks=True),
+        Check("Every paper slip is imported", list(_on_paper(query))),
+    ]
+    if not House.get().chip_counts:
+        return checks
+    lines = reckoning.table_days(query)
+
+    def tables(status: Status, what: str) -> list[Problem]:
+        return [
+            Problem(
+                f"{line.table} on {line.day} {what.format(money.dollars(line.variance))}", line.url
+            )
+            for line in lines
+            if line.status == status
+        ]
+
+    return [
+        Check("Every table has its closer", tables(Status.OPEN, "is still open"), blocks=True),
+        *checks,
+        Check("Every table in play was counted", tables(Status.UNCOUNTED, "has no chip count")),
+        Check("Every drop is entered", tables(Status.DROP_DUE, "has no drop")),
+        Check(
+            "Every variance over the threshold is explained",
+            tables(Status.UNEXPLAINED, "has a variance of {}"),
+        ),
+    ]
+
+
+def close(day: date, by: str, reason: str = "") -> ClosedDay:
+    """Closes `day`, and any open day before it. No round or count is booked while this runs.
+
+    A `reason` closes it over whatever on the checklist does not block.
+    """
+    with locks.command(closing_day=True):
+        house = House.get()
+        if days.is_closed(day):
+            raise Conflict(f"{day} is already closed.")
+        if day > days.today(house):
+            raise Conflict(f"{day} has not begun.")
+        waived = []
+        for check in checklist(day):
+            if check.blocks and check.problems:
+                raise Conflict(f"{day} cannot be closed: {check.problems[0].text}.")
+            waived += [problem.text for problem in check.problems]
+        if waived and not reason:
+            raise Conflict(f"{waived[0]}. Put that right, or give a reason to close all the same.")
+        closed = ClosedDay(
+            day=day,
+            by=by,
+            at=timezone.now(),
+            heads=chain.heads(),
+            threshold_cents=house.variance_threshold_cents,
+            waived=waived,
+            reason=reason,
+        )
+        chain.seal(chain.PROPERTY, f"close of {day}", [closed])
+    return closed
+
+
+def _unconfirmed(query: Query) -> Iterator[Problem]:
+    for day, table in figures.read(query, [figures.UNCONFIRMED], "day", "table"):
+        settled = Booking.objects.filter(day=day, table=table, event=Booking.Event.SETTLE)
+        for round_id in _lacking(settled, Booking.Event.PAY).values_list("round_id", flat=True):
+            url = reverse("pit:round", args=[round_id])
+            yield Problem(f"Round {round_id} at {table} is settled but not confirmed as paid", url)
+
+
+def _on_paper(query: Query) -> Iterator[Problem]:
+    slips = Booking.objects.filter(event=Booking.Event.SLIP, **query.where())
+    for slip in _lacking(slips, Booking.Event.SETTLE).order_by("at"):
+        yield Problem(f"Round {slip.round_id} at {slip.table} is still only on its paper slip")
+
+
+def _lacking(bookings: QuerySet[Booking], event: str) -> QuerySet[Booking]:
+    return bookings.exclude(
+        Exists(Booking.objects.filter(round_id=OuterRef("round_id"), event=event))
+    )

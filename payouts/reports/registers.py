@@ -1,0 +1,153 @@
+"""Reports that list single events. Such events are few, however many rounds are played."""
+
+from collections.abc import Iterator
+
+from django.db.models import F
+from django.urls import reverse
+
+from paigow import money
+from payouts import reckoning
+from payouts.models import Booking, ChipSlip, Drop, TaxFlag
+from payouts.models.ledger import UNUSUAL
+from payouts.reports.base import Query, Report
+from payouts.reports.behind import BOOKING_COLUMNS, booking_row, describe
+from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+
+_NOTE = Column("note", "Note", Kind.TEXT)
+
+
+class Slips(Report):
+    name = "slips"
+    url_name = "payouts:slips"
+    title = "Fills and credits"
+    about = "Every numbered slip, void ones included."
+    filters = ("table",)
+    headline = ("fill", "credit")
+    needs_chip_counts = True
+
+    def sheet(self, query: Query) -> Sheet:
+        columns = [
+            Column("slip", "Slip", Kind.TEXT),
+            *BOOKING_COLUMNS[1:],
+            Column("pit_boss", "Pit boss", Kind.TEXT),
+            Column("fill", "Fills"),
+            Column("credit", "Credits"),
+            _NOTE,
+        ]
+        slips = ChipSlip.objects.filter(kind__in=("fill", "credit"), **query.where())
+        rows = []
+        for slip in slips.select_related("voiding").order_by("at", "number"):
+            row = _slip_row(slip, "slip", pit_boss=slip.pit_boss, note=slip.note)
+            if slip.is_void:
+                row.cells["note"] = f"Void, was {money.dollars(slip.cents)}: {slip.voiding.reason}"
+            else:
+                row.cells[slip.kind] = slip.cents
+            rows.append(row)
+        return Sheet(columns, rows, add_up(columns, rows))
+
+
+class Tax(Report):
+    name = "tax"
+    url_name = "payouts:tax"
+    title = "Tax flags"
+    about = "Payouts that the rules flag for tax paperwork. A reversal repeats one, negated."
+    filters = ("table", "dealer", "shift", "game")
+    headline = ("win",)
+
+    def sheet(self, query: Query) -> Sheet:
+        columns = [
+            *BOOKING_COLUMNS,
+            Column("seat", "Seat", Kind.TEXT),
+            Column("player", "Player", Kind.TEXT),
+            Column("bet", "Side bet", Kind.TEXT),
+            Column("event", "Booking", Kind.TEXT),
+            Column("stake", "Stake"),
+            Column("win", "Win"),
+        ]
+        # Filtered here, or the database may choose to walk the period's bookings instead.
+        flags = [
+            flag
+            for flag in TaxFlag.objects.select_related("booking").order_by("id")
+            if query.covers(flag.booking)
+        ]
+        rows = [
+            booking_row(
+                flag.booking,
+                seat=str(flag.seat),
+                player=flag.player,
+                bet=flag.bet,
+                event=describe(flag.booking),
+                stake=flag.stake_cents,
+                win=flag.win_cents,
+            )
+            for flag in flags
+        ]
+        return Sheet(columns, rows, add_up(columns, rows))
+
+
+class Corrections(Report):
+    name = "corrections"
+    url_name = "payouts:corrections"
+    title = "Voids and corrections"
+    about = "Void rounds and hands, corrections, late rounds of closed days, and changed counts."
+    filters = ("table",)
+    headline = ("recorded", "drop")
+
+    def sheet(self, query: Query) -> Sheet:
+        columns = [
+            Column("round", "Round or slip", Kind.TEXT),
+            *BOOKING_COLUMNS[1:4],
+            Column("event", "What", Kind.TEXT),
+            Column("recorded", "Change to recorded win"),
+            Column("drop", "Change to drop"),
+            _NOTE._replace(label="Reason"),
+        ]
+        rows = [*_bookings(query), *_counts(query), *_drops(query)]
+        rows.sort(key=lambda row: (row.cells["day"], row.cells["at"]))
+        return Sheet(columns, rows, add_up(columns, rows))
+
+
+def _bookings(query: Query) -> Iterator[Row]:
+    bookings = Booking.objects.filter(UNUSUAL, day__range=(query.first, query.last))
+    for booking in bookings.annotate(win=reckoning.RECORDED_WIN).order_by("link", "-event"):
+        settled = booking.event == Booking.Event.SETTLE
+        if not query.covers(booking):
+            continue
+        if booking.is_adjustment or (booking.memo and not settled):
+            if booking.win or booking.event not in (Booking.Event.PAY, Booking.Event.SEED):
+                event, win = describe(booking), int(booking.win)
+                yield booking_row(booking, event=event, recorded=win, note=booking.memo)
+        elif booking.memo:
+            event = "Void round" if booking.figures.get("voids") else "Void hand"
+            yield booking_row(booking, event=event, note=booking.memo)
+
+
+def _counts(query: Query) -> Iterator[Row]:
+    slips = ChipSlip.objects.filter(**query.where()).select_related("voiding")
+    for slip in slips.filter(voiding__isnull=False):
+        voiding = slip.voiding
+        event = "Count corrected" if slip.is_count else f"Void, was {money.dollars(slip.cents)}"
+        note = f"{voiding.reason} (signed by {voiding.dealer} and {voiding.pit_boss})"
+        yield _slip_row(slip, "round", at=voiding.at, event=event, note=note)
+    for slip in slips.filter(voiding__isnull=True).exclude(gap_cents=0):
+        event = f"Differs from its closer by {money.dollars(slip.gap_cents)}"
+        yield _slip_row(slip, "round", event=event, note=slip.note)
+
+
+def _drops(query: Query) -> Iterator[Row]:
+    for drop in Drop.objects.filter(**query.where()).exclude(reason="", played_on=F("day")):
+        cells = {
+            "round": "Drop",
+            "day": drop.day,
+            "at": drop.at,
+            "table": drop.table,
+            "event": f"{'Recounted' if drop.reason else 'Entered late'}, for {drop.played_on}",
+            "drop": drop.change_cents,
+            "note": f"{drop.reason} (by {drop.by})".strip(),
+        }
+        yield Row(cells, {"round": reverse("payouts:table-day", args=[drop.played_on, drop.table])})
+
+
+def _slip_row(slip: ChipSlip, key: str, **cells: object) -> Row:
+    where = {name: getattr(slip, name) for name in ("day", "at", "table", "dealer")}
+    return Row({key: str(slip), **where, **cells}, {key: reverse("payouts:slip", args=[slip.id])})

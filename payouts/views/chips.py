@@ -1,0 +1,100 @@
+"""The pit's pages: each table's tray, and signing its slips."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from casino.models import House, Role
+from casino.roles import StaffRequest, for_roles
+from paigow import money
+from paigow.errors import BadInput
+from payouts import chips, days, reckoning
+from payouts.chips import Kind, Signed
+from payouts.forms import ChipsForm, SignaturesForm
+from payouts.models import ChipSlip, Tray
+
+RECENT_SLIPS = 30
+
+
+@for_roles(Role.PIT)
+def trays(request: StaffRequest) -> HttpResponse:
+    today = days.today(House.get())
+    tables = []
+    for code in Tray.codes():
+        session = chips.session_of(code)
+        opener = session.open_slip
+        overdue = opener and opener.day < today
+        tables.append({"code": code, "opener": opener, "closer": session.closer, "due": overdue})
+    recent = ChipSlip.objects.select_related("voiding").order_by("-day", "-at", "-session")
+    context = {"tables": tables, "slips": recent[:RECENT_SLIPS], "today": today}
+    return render(request, "payouts/trays.html", context)
+
+
+@for_roles(Role.PIT)
+def sign(request: StaffRequest, table: str, kind: str) -> HttpResponse:
+    if kind not in Kind.values or table not in Tray.codes():
+        raise Http404
+    session = chips.session_of(table)
+    overdue = session.opener and session.opener.day < days.today(House.get())
+    initial = {"pit_boss": request.user.username, "carry_on": overdue}
+    like = session.closer if kind == Kind.OPENER else None
+    form = ChipsForm(request.POST or None, initial=initial, like=like)
+
+    def act(signed: Signed) -> ChipSlip:
+        return chips.sign(table, kind, form.chips(), signed, carry_on=form.cleaned_data["carry_on"])
+
+    title = f"{Kind(kind).label} for {table}"
+    return _signing(request, form, act, title=title, kind=kind, like=like)
+
+
+@for_roles(Role.PIT)
+def change(request: StaffRequest, slip_id: UUID) -> HttpResponse:
+    """Corrects a count, or voids a fill or a credit."""
+    slip = get_object_or_404(ChipSlip, pk=slip_id)
+    options: dict[str, Any] = {"initial": {"pit_boss": request.user.username}, "needs_reason": True}
+    if slip.is_count:
+        form = ChipsForm(request.POST or None, like=slip, **options)
+        return _signing(
+            request,
+            form,
+            lambda signed: chips.correct(slip, form.chips(), signed),
+            title=f"Correct {slip} of {slip.table}",
+        )
+    return _signing(
+        request,
+        SignaturesForm(request.POST or None, **options),
+        lambda signed: chips.void(slip, signed),
+        title=f"Void {slip} of {slip.table}, for {money.dollars(slip.cents)}",
+    )
+
+
+@for_roles(Role.PIT, Role.ACCOUNTING)
+def slip(request: StaffRequest, slip_id: UUID) -> HttpResponse:
+    slip = get_object_or_404(ChipSlip, pk=slip_id)
+    in_pit = request.user.role == Role.PIT
+    counts = sorted(((int(value), n) for value, n in slip.chips.items()), reverse=True)
+    context = {
+        "slip": slip,
+        "stacks": [(value != chips.LOOSE and value, n, value * n) for value, n in counts],
+        "blind": not in_pit and reckoning.is_blind(slip),
+        "can_change": in_pit and not slip.is_void and not days.is_closed(slip.day),
+    }
+    return render(request, "payouts/slip.html", context)
+
+
+def _signing(
+    request: StaffRequest, form: SignaturesForm, act: Callable[[Signed], ChipSlip], **context: Any
+) -> HttpResponse:
+    if form.is_valid():
+        try:
+            slip = act(form.signed(request))
+        except BadInput as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Signed.")
+            return redirect("payouts:slip", slip.id)
+    return render(request, "payouts/sign.html", {"form": form, **context})
