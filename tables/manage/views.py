@@ -70,7 +70,7 @@ def house(request: StaffRequest) -> HttpResponse:
         {"name": name, "start": time.fromisoformat(start)}
         for name, start in premises.shifts_in_order(form.instance)
     ]
-    shifts = forms.Shifts(request.POST or None, initial=rows, prefix="shift")
+    shifts = forms.Shifts(request.POST) if request.POST else forms.Shifts(initial=rows)
     if form.is_valid() and shifts.is_valid():
         form.instance.shifts = dict(shifts.named)  # type: ignore[attr-defined]
         premises.change_house(request.user, form.instance)

@@ -1,12 +1,12 @@
 """The rule sets that a house has, by digest."""
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.http import Http404
 
 from paigow import catalog
 from paigow.rules import RuleSet
 from tables.models import RuleVersion, stored_rules
-from tables.rulebook.models import Publication
+from tables.rulebook.models import Draft, Publication
 
 
 def built_in() -> list[RuleSet]:
@@ -27,6 +27,10 @@ def find(digest: str) -> RuleSet:
         return next((r for r in built_in() if r.digest == digest), None) or stored_rules(digest)
     except RuleVersion.DoesNotExist:
         raise Http404("There is no such rule set.") from None
+
+
+def open_drafts(rules: RuleSet) -> QuerySet[Draft]:
+    return Draft.objects.filter(rules=rules.digest, state=Draft.State.OPEN)
 
 
 def is_approved(rules: RuleSet) -> bool:

@@ -1,0 +1,219 @@
+"""The shelf of rule sets, and the pages for reading, trying and publishing one."""
+
+from contextlib import suppress
+from pathlib import PurePath
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Value
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header, urlencode
+from django.utils.text import capfirst, slugify
+from django.views.decorators.http import require_POST
+
+from casino.models import Role
+from casino.roles import EVERYONE, StaffRequest, for_roles
+from paigow import proof
+from paigow.documents import MAX_BYTES
+from paigow.errors import BadInput, quote
+from paigow.rules import RuleSet
+from tables.models import Table, stored_rules
+from tables.rulebook import card, compare, drafts, files, publishing, shelf, trial
+from tables.rulebook.models import Draft, Publication, Revision
+
+reviewers = for_roles(Role.ADMINISTRATOR, Role.PIT)
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label="Rule file", widget=forms.FileInput({"accept": ".toml,.txt"}))
+
+
+class PublishForm(forms.Form):
+    tables = forms.ModelMultipleChoiceField(
+        Table.objects.all(), error_messages={"required": "Choose at least one table."}
+    )
+
+
+@for_roles(*EVERYONE)
+def rule_sets(request: StaffRequest) -> HttpResponse:
+    return _shelf_page(request, ImportForm())
+
+
+@for_roles(*EVERYONE)
+def rule_card(request: StaffRequest, digest: str) -> HttpResponse:
+    rules = shelf.find(digest)
+    context = {
+        "rules": rules,
+        "terms": card.terms(rules),
+        "pay_tables": [card.pay_table(bet) for bet in rules.side_bets],
+        "unpublished": shelf.is_only_drafted(rules),
+    }
+    return render(request, "tables/rulebook/card.html", context)
+
+
+@for_roles(Role.ADMINISTRATOR, Role.PIT, Role.ACCOUNTING)
+def export(request: StaffRequest, digest: str) -> HttpResponse:
+    rules = shelf.find(digest)
+    response = HttpResponse(files.write(rules), content_type="application/toml; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(True, f"{rules.name}.toml") or ""
+    return response
+
+
+@for_roles(Role.ADMINISTRATOR)
+def import_file(request: StaffRequest) -> HttpResponse:
+    form = ImportForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        try:
+            name = slugify(PurePath(file.name).stem)[:64] or "imported"
+            rules = files.read(file.read(MAX_BYTES + 1), name)
+            new = drafts.start(request.user, rules, f"Imported from {quote(file.name, 80)}")
+        except BadInput as refusal:
+            form.add_error("file", f"Nothing was imported: {refusal}")
+        else:
+            return redirect("rulebook:draft", new.pk)
+    return _shelf_page(request, form)
+
+
+@for_roles(Role.ADMINISTRATOR)
+@require_POST
+def copy(request: StaffRequest, digest: str) -> HttpResponse:
+    rules = shelf.find(digest)
+    # A copy of a draft would shed its authors, and one of them could then publish it.
+    if shelf.is_only_drafted(rules):
+        messages.error(request, "Only published or built-in rules can be copied.")
+        return redirect("rulebook:list")
+    try:
+        return redirect("rulebook:settings", drafts.copy(request.user, rules).pk)
+    except BadInput as refusal:
+        messages.error(request, capfirst(str(refusal)))
+        return redirect("rulebook:list")
+
+
+@reviewers
+def draft(request: StaffRequest, draft_id: int) -> HttpResponse:
+    found = get_object_or_404(Draft, pk=draft_id)
+    context = {"draft": found, "seen": found.rules_id, "tab": "draft"} | _against_origin(found)
+    return render(request, "tables/rulebook/draft.html", context)
+
+
+@reviewers
+def try_hand(request: StaffRequest, draft_id: int) -> HttpResponse:
+    found = get_object_or_404(Draft, pk=draft_id)
+    if "deal" in request.GET:
+        hand = trial.dealt_at_random(found.rule_set)["0-cards"]
+        return redirect(f"{request.path}?{urlencode({'hand': hand})}")
+    return _trial_page(request, found, trial.HandForm(request.GET or None), "hand")
+
+
+@reviewers
+def try_round(request: StaffRequest, draft_id: int) -> HttpResponse:
+    found = get_object_or_404(Draft, pk=draft_id)
+    if "deal" in request.GET:
+        return redirect(f"{request.path}?{urlencode(trial.dealt_at_random(found.rule_set))}")
+    form = trial.RoundForm(request.GET or None, found.rule_set)
+    return _trial_page(request, found, form, "round")
+
+
+@reviewers
+def prove(request: StaffRequest, digest: str) -> HttpResponse:
+    fault = None
+    try:
+        proof.prove(shelf.find(digest))
+    except BadInput as error:
+        fault = str(error).removeprefix("house_way: ")
+    return render(request, "tables/rulebook/proof.html", {"fault": fault})
+
+
+@for_roles(Role.PIT)
+def publish(request: StaffRequest, digest: str) -> HttpResponse:
+    """The address holds the digest, so what is published is exactly what was reviewed."""
+    rules, form, barred = shelf.find(digest), PublishForm(request.POST or None), ""
+    try:
+        publishing.check(request.user, rules)
+    except BadInput as refusal:
+        barred = str(refusal)
+    if not barred and form.is_valid():
+        codes = [table.code for table in form.cleaned_data["tables"]]
+        try:
+            publishing.publish(request.user, rules, codes)
+        except BadInput as refusal:
+            form.add_error(None, f"Nothing was published: {refusal}")
+        else:
+            news = f"{rules.title} is published to {', '.join(codes)}, from the next round."
+            messages.success(request, news)
+            return redirect("rulebook:list")
+    found = shelf.open_drafts(rules).first()
+    context = {
+        "rules": rules,
+        "form": form,
+        "barred": barred,
+        # A built-in game may not be stored yet, so the odds know it only by name.
+        "odds_of": rules.name if rules in shelf.built_in() else digest,
+        "draft": found,
+        "authors": sorted(publishing.authors(rules)),
+        "chosen": request.POST.getlist("tables"),
+        "groups": [
+            (current, tables, compare.differences(current, rules))
+            for current, tables in _tables_by_rules()
+        ],
+    }
+    return render(request, "tables/rulebook/publish.html", context | _against_origin(found))
+
+
+@reviewers
+def history(request: StaffRequest) -> HttpResponse:
+    columns = ("link", "at", "by", "rules")
+    edits = Revision.objects.order_by().values_list(*columns, "what", "draft")
+    put = Publication.objects.order_by().values_list(*columns, "table", Value(0))
+    page = Paginator(edits.union(put, all=True).order_by("-link"), 50).get_page(
+        request.GET.get("page")
+    )
+    rows = [(at, by, stored_rules(digest), *rest) for _, at, by, digest, *rest in page]
+    return render(request, "tables/rulebook/history.html", {"page": page, "rows": rows})
+
+
+def _shelf_page(request: StaffRequest, form: ImportForm) -> HttpResponse:
+    context = {
+        "form": form,
+        "in_force": _tables_by_rules(),
+        "drafts": Draft.objects.filter(state=Draft.State.OPEN).order_by("-pk"),
+        "published": shelf.published(),
+        "built_in": shelf.built_in(),
+        "reviews": request.user.role in (Role.ADMINISTRATOR, Role.PIT),
+    }
+    return render(request, "tables/rulebook/list.html", context)
+
+
+def _tables_by_rules() -> list[tuple[RuleSet, list[Table]]]:
+    groups: dict[str, list[Table]] = {}
+    for table in Table.objects.all():
+        groups.setdefault(table.rules_id, []).append(table)
+    return [(stored_rules(digest), tables) for digest, tables in groups.items()]
+
+
+def _against_origin(found: Draft | None) -> dict[str, Any]:
+    if not found or not found.origin_id:
+        return {}
+    origin = stored_rules(found.origin_id)
+    return {"origin": origin, "differences": compare.differences(origin, found.rule_set)}
+
+
+def _trial_page(
+    request: StaffRequest, found: Draft, form: trial.HandForm | trial.RoundForm, tab: str
+) -> HttpResponse:
+    context: dict[str, Any] = {"draft": found, "form": form, "tab": tab}
+    if form.is_valid():
+        try:
+            context["result"] = form.run(found.rule_set)
+        except BadInput as refusal:
+            form.add_error(None, capfirst(str(refusal)))
+    if "result" in context and found.origin_id:
+        # The origin may lack one of the draft's seats or bets.
+        with suppress(BadInput):
+            origin = stored_rules(found.origin_id)
+            context |= {"before": form.run(origin), "origin": origin}
+    return render(request, f"tables/rulebook/{tab}.html", context)

@@ -1,0 +1,117 @@
+"""The parts of a rule set in words, for the forms, the list of differences and the rule card."""
+
+from typing import Final
+
+from paigow.cards import rank_letter
+from paigow.houseway import Conditions, Rule, Span
+from paigow.money import dollars
+from paigow.patterns import Pattern
+from paigow.rules import Tier
+from paigow.sidebets import Line
+
+SHAPES: Final = {
+    "five-aces": "Five aces",
+    "quads-with-pair": "Quads with a pair or trips",
+    "quads": "Four of a kind",
+    "two-trips": "Two sets of trips",
+    "trips-with-two-pairs": "Trips with two pairs",
+    "full-house": "Full house",
+    "three-pairs": "Three pairs",
+    "two-pairs": "Two pairs",
+    "made-hand": "Straight or flush",
+    "trips": "Three of a kind",
+    "one-pair": "One pair",
+    "no-pair": "No pair",
+}
+PARTS: Final = {
+    "group1": "first group",
+    "group2": "second group",
+    "group3": "third group",
+    "single1": "best single",
+    "single2": "second single",
+    "single3": "third single",
+    "single4": "fourth single",
+    "single5": "fifth single",
+    "single6": "sixth single",
+    "single7": "seventh single",
+}
+HOLDINGS: Final = {
+    "seven-card-straight-flush": "Seven-card straight flush",
+    "five-of-a-kind": "Five of a kind",
+    "royal-flush": "Royal flush",
+    "straight-flush": "Straight flush",
+    "four-of-a-kind": "Four of a kind",
+    "full-house": "Full house",
+    "flush": "Flush",
+    "straight": "Straight",
+    "three-of-a-kind": "Three of a kind",
+    "three-pairs": "Three pairs",
+    "two-pairs": "Two pairs",
+    "pair": "Pair",
+    "pai-gow": "Pai gow",
+}
+BEST_MADE_LOW: Final = "the best low that leaves a straight or flush high"
+
+
+def chips(cents: int) -> str:
+    return dollars(cents).removesuffix(".00")
+
+
+def fee(tiers: tuple[Tier, ...]) -> str:
+    """As the settings form reads it back: `$1; $2 over $100`."""
+    return "; ".join(
+        chips(tier.fee_cents) + (f" over {chips(tier.over_cents)}" if tier.over_cents else "")
+        for tier in tiers
+    )
+
+
+def pattern(it: Pattern) -> str:
+    words = [HOLDINGS[it.holds].lower()]
+    if it.top:
+        words.append(f"{rank_letter(it.top)} high")
+    if it.plus:
+        words.append(f"plus {'suited ' * it.suited}{_ranks(it.plus)}")
+    elif it.suited:
+        words.append("all one suit")
+    if it.joker is not None:
+        words.append("with the joker" if it.joker else "without the joker")
+    return ", ".join(words)
+
+
+def needs(line: Line) -> str:
+    hand = [pattern(line.hand)] if line.hand else []
+    return "; ".join(hand + ([f"the bank holds {pattern(line.bank)}"] if line.bank else []))
+
+
+def pays(line: Line) -> str:
+    if line.pays is not None:
+        return f"{line.pays:,} to 1" if line.pays else "push"
+    return chips(line.prize_cents) if line.prize_cents else f"{line.meter_percent}% of the meter"
+
+
+def conditions(when: Conditions) -> str:
+    words = [
+        f"{PARTS[part]} {str(span).replace('-', ' to ')}"
+        for part, span in when
+        if isinstance(span, Span)
+    ]
+    if when.gap:
+        words.append(f"best single {when.gap} or more ranks under the first group")
+    if when.made is not None:
+        words.append(f"{'with a' if when.made else 'no'} straight or flush")
+    if when.made_low_under:
+        words.append(f"a straight or flush would leave a low under {_ranks(when.made_low_under)}")
+    if when.improves_low:
+        words.append("this low beats the one that a straight or flush would leave")
+    return ", ".join(words)
+
+
+def low(rule: Rule) -> str:
+    if rule.keeps_made_hand:
+        return BEST_MADE_LOW
+    first, *rest = (PARTS[part] for part in rule.low)
+    return f"two of the {first}" if rest == [first] else " and ".join([first, *rest])
+
+
+def _ranks(ranks: tuple[int, ...]) -> str:
+    return "-".join(map(rank_letter, ranks))
