@@ -70,6 +70,11 @@ def felt_of(table: Table) -> Felt:
     return _replay(_open_steps(table))
 
 
+def felt_after(steps: Sequence[Step]) -> Felt:
+    """A round as it stood after these, its first steps."""
+    return _replay(steps)
+
+
 def all_felts() -> dict[str, Felt]:
     """Every table in service, by code, from one query."""
     steps = Step.objects.filter(table__is_active=True, round_id=F("table__round_id"))
