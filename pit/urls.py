@@ -1,4 +1,25 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from pit.views import corrections, dealers, findings, floor, house_way, rounds, search, second_look
 
 app_name = "pit"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("floor/", floor.page, name="floor"),
+    path("floor/calls/", floor.calls, name="calls"),
+    path("floor/calls/<slug:code>/", floor.answer, name="answer"),
+    path("floor/refused/", floor.dismiss, name="dismiss"),
+    path("findings/", findings.queue, name="findings"),
+    path("findings/<int:finding_id>/", findings.review, name="review"),
+    path("rounds/", search.page, name="search"),
+    path("rounds/<slug:round_id>/", rounds.page, name="round"),
+    path("rounds/<slug:round_id>/adjust/", corrections.ask, name="adjust"),
+    path("rounds/<slug:round_id>/void/", corrections.ask, {"void": True}, name="void"),
+    path("corrections/", corrections.listing, name="corrections"),
+    path("corrections/<uuid:proposal_id>/", corrections.decide, name="correction"),
+    path("second-look/", second_look.listing, name="looks"),
+    path("second-look/<slug:round_id>/", second_look.enter, name="look"),
+    path("dealers/", dealers.overview, name="dealers"),
+    path("dealers/<int:staff_id>/", dealers.one, name="dealer"),
+    path("house-way/", house_way.look_up, name="house-way"),
+    path("integrity/", include("pit.integrity.urls")),
+]

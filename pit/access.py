@@ -1,0 +1,28 @@
+"""Who may see a round, and who is too close to it to judge it."""
+
+from casino.errors import NotAllowed
+from casino.models import Staff
+from pit.models import Sample
+from tables import records
+from tables.models import Round, Step
+
+
+def hidden_from(staff: Staff) -> str | None:
+    """The id of the round that this person is re-entering from video. There is one at most."""
+    waiting = Sample.objects.filter(by=staff.username, look=None)
+    return next(iter(waiting.values_list("round_id", flat=True)), None)
+
+
+def check_may_see(staff: Staff, round_id: str) -> None:
+    if round_id == hidden_from(staff):
+        raise NotAllowed(
+            f"Round {round_id} was drawn for your second look. "
+            "It opens once you have entered it from the video."
+        )
+
+
+def dealers_of(round: Round) -> set[str]:
+    """Everyone who took a step in a round, relief dealers included."""
+    steps = Step.objects.filter(table=round.table_id, round_id=round.id)
+    logged = (step.get("by", "") for step in records.full_json(round).get("steps", ()))
+    return {round.dealer_id, *steps.values_list("by", flat=True), *logged}

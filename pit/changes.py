@@ -1,0 +1,51 @@
+"""What a correction changes in a round's record, field by field, for the person who approves it."""
+
+from typing import Final, NamedTuple
+
+from paigow.documents import Json
+from paigow.record import Record
+
+_LABELS: Final = {
+    "side": "bet",
+    "side_paid": "paid",
+    "declared": "called",
+    "paid": "paid, net",
+    "dragon_of": "dragon hand of seat",
+    "second_of": "second hand of seat",
+}
+
+
+class Change(NamedTuple):
+    seat: int
+    what: str
+    before: str
+    after: str
+
+
+def changes(before: Record, after: Record) -> list[Change]:
+    was, now = _fields(before), _fields(after)
+    return [
+        Change(
+            seat, what, was.get((seat, what), _absent(what)), now.get((seat, what), _absent(what))
+        )
+        for seat, what in sorted(was | now, key=lambda key: key[0])
+        if was.get((seat, what)) != now.get((seat, what))
+    ]
+
+
+def _fields(record: Record) -> dict[tuple[int, str], str]:
+    fields = {(record.bank.seat, "holds the bank"): "yes"}
+    for pile in (record.bank, *record.hands):
+        said: Json = pile.to_json()
+        said.pop("seat", None)
+        for name, value in said.items():
+            label = _LABELS.get(name, name.replace("_", " "))
+            if isinstance(value, dict):
+                fields |= {(pile.seat, f"{bet} {label}"): amount for bet, amount in value.items()}
+            else:
+                fields[pile.seat, label] = "yes" if value is True else str(value)
+    return fields
+
+
+def _absent(what: str) -> str:
+    return "as due" if "paid" in what or "taken" in what else "—"

@@ -1,0 +1,168 @@
+"""Two people change a settled round: one asks, and another approves."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from casino import locks
+from casino.errors import Conflict, NotAllowed
+from casino.models import Role, Staff
+from paigow.documents import Json
+from paigow.errors import BadInput
+from paigow.record import Correction, Record
+from paigow.settlement import settle
+from payouts import chain
+from pit import access
+from pit.models import Decision, Proposal
+from pit.statement import statement
+from tables import booking, models, records
+from tables.models import Payment, Round, stored_rules
+
+
+class Shift(NamedTuple):
+    """What the books say that a position was paid, before a correction and after it."""
+
+    seat: int | None  # None for the house as a whole
+    before_cents: int
+    after_cents: int
+
+    @property
+    def change_cents(self) -> int:
+        return self.after_cents - self.before_cents
+
+
+class Effect(NamedTuple):
+    before: Record
+    after: Record
+    shifts: list[Shift]
+
+
+def waiting(hidden_round: str | None) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(decision=None).exclude(round=hidden_round or "").order_by("at")
+
+
+def effect_of(proposal: Proposal) -> Effect:
+    """What a proposal does to the round as its asker saw it. BadInput if that cannot settle."""
+    whole, rules = records.full_record(proposal.round), stored_rules(proposal.round.rules_id)
+    earlier = whole.corrections[: proposal.follows]
+    before, after = (
+        whole.model_copy(update={"corrections": fixes}).corrected()
+        for fixes in (earlier, (*earlier, _as_correction(proposal, proposal.by)))
+    )
+    was, now = (statement(record, settle(record, rules), rules) for record in (before, after))
+
+    def shifts() -> Iterator[Shift]:
+        for seat in sorted(was.accounts | now.accounts):
+            accounts = (each.accounts.get(seat) for each in (was, now))
+            yield Shift(seat, *(account.paid_cents if account else 0 for account in accounts))
+        yield Shift(None, was.house_paid_cents, now.house_paid_cents)
+
+    return Effect(before, after, list(shifts()))
+
+
+def draft(
+    id: UUID, round_id: str, asker: Staff, reason: str, change: Json, follows: int
+) -> Proposal:
+    """A proposal that could be made now, unsaved. `follows` counts the corrections it knows of."""
+    access.check_may_see(asker, round_id)
+    proposal = Proposal(
+        id=id,
+        round=Round.objects.get(pk=round_id),
+        follows=follows,
+        reason=reason,
+        change=change,
+        by=asker.username,
+        at=timezone.now(),
+    )
+    if not Payment.objects.filter(round=round_id).exists():
+        raise Conflict("The dealer has not confirmed payment, so this cannot be corrected yet.")
+    if is_stale(proposal):
+        raise Conflict("This round was corrected while you were typing. Open it again.")
+    if follows >= booking.MAX_CORRECTIONS:
+        raise Conflict(f"A round can be corrected {booking.MAX_CORRECTIONS} times at most.")
+    before, after, _ = effect_of(proposal)
+    if before.void and after.void:
+        raise Conflict("This round is already void.")
+    if _play(before) == _play(after):
+        raise BadInput("Nothing here differs from the round as it stands.")
+    return proposal
+
+
+def ask(id: UUID, round_id: str, asker: Staff, reason: str, change: Json, follows: int) -> Proposal:
+    table = Round.objects.get(pk=round_id).table_id
+    with locks.command(table):
+        for sent in Proposal.objects.filter(pk=id):
+            if (sent.round_id, sent.reason, sent.change) != (round_id, reason, change):
+                raise Conflict("This form has already been sent. Open the round to ask again.")
+            return sent
+        proposal = draft(id, round_id, asker, reason, change, follows)
+        chain.seal(table, f"round {round_id}", [proposal])
+    return proposal
+
+
+def approve(proposal_id: UUID, approver: Staff) -> models.Correction:
+    """Books a proposal. Of two approvals at once, one books and the other gets a Conflict."""
+    proposal = Proposal.objects.select_related("round").get(pk=proposal_id)
+    with locks.command(proposal.round.table_id):
+        _check_undecided(proposal)
+        if reason := why_not(proposal, approver):
+            raise NotAllowed(reason)
+        if is_stale(proposal):
+            raise Conflict(
+                "The round has been corrected since this was asked for, so it no longer shows "
+                "what would change. Decline it, and ask again if it is still needed."
+            )
+        fix = _as_correction(proposal, approver.username)
+        decision = Decision(proposal=proposal, approved=True, by=approver.username, at=fix.at)
+        return booking.correct(proposal.round_id, fix, [decision])
+
+
+def decline(proposal: Proposal, staff: Staff, note: str) -> None:
+    """Declines another's proposal, which needs a note, or withdraws one's own."""
+    access.check_may_see(staff, proposal.round_id)
+    if staff.username != proposal.by:
+        if reason := why_not(proposal, staff):
+            raise NotAllowed(reason)
+        if not note:
+            raise BadInput("Add a note that says why you are declining it.")
+    table = proposal.round.table_id
+    with locks.command(table):
+        _check_undecided(proposal)
+        row = Decision(
+            proposal=proposal, approved=False, note=note, by=staff.username, at=timezone.now()
+        )
+        chain.seal(table, f"round {proposal.round_id}", [row])
+
+
+def why_not(proposal: Proposal, staff: Staff) -> str | None:
+    """What keeps someone from being a proposal's second person."""
+    if staff.role != Role.PIT or not staff.is_active:
+        return "Only a pit boss can decide a correction."
+    if staff.username == proposal.by:
+        return f"{staff} asked for this correction, so someone else must approve it."
+    if staff.username in access.dealers_of(proposal.round):
+        return f"{staff} dealt this round, so someone else must decide."
+    if access.hidden_from(staff) == proposal.round_id:
+        return f"{staff} has this round for a second look, and cannot see it yet."
+    return None
+
+
+def is_stale(proposal: Proposal) -> bool:
+    return models.Correction.objects.filter(round=proposal.round_id).count() != proposal.follows
+
+
+def _check_undecided(proposal: Proposal) -> None:
+    for decision in Decision.objects.filter(proposal=proposal):
+        raise Conflict(f"This was already {str(decision).lower()} by {decision.by}.")
+
+
+def _as_correction(proposal: Proposal, approver: str) -> Correction:
+    signed = {"asked_by": proposal.by, "approved_by": approver, "at": timezone.now()}
+    return Correction.read(proposal.change | signed | {"reason": proposal.reason})
+
+
+def _play(record: Record) -> object:
+    return record.void, record.bank, {hand.seat: hand for hand in record.hands}

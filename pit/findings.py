@@ -1,0 +1,72 @@
+"""The findings queue: what is waiting, and what the pit did about it."""
+
+from typing import Final
+
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from casino import locks
+from casino.errors import Conflict, NotAllowed
+from casino.models import Staff
+from paigow.errors import BadInput
+from payouts import chain
+from pit import access
+from pit.models import Review, State, Ticket
+from tables.models import Correction, Finding, Hand
+
+KINDS: Final = {
+    "house-way": "Mis-set",
+    "foul": "Foul",
+    "outcome": "Wrong call",
+    "payout": "Wrong payout",
+    "commission": "Commission",
+    "fee": "Fee",
+    "limit": "Out of limits",
+    "void": "Void after cards",
+    "irregularity": "Irregularity",
+    "second-look": "Second look",
+    "approval": "No approval",
+    "rules": "Other rules",
+    "meter": "Meter",
+}
+UNRESOLVED: Final = (State.OPEN, State.ESCALATED)
+
+
+def tickets_for(staff: Staff) -> QuerySet[Ticket]:
+    """The queue as one person may see it, costliest first."""
+    tickets = Ticket.objects.order_by("-rank_cents", "-finding_id")
+    if hidden := access.hidden_from(staff):
+        tickets = tickets.exclude(finding__in=Finding.objects.filter(round=hidden))
+    return tickets
+
+
+def with_detail(findings: QuerySet[Finding]) -> QuerySet[Finding]:
+    """Adds all that pit/finding.html shows, in a fixed number of queries."""
+    gainer = Hand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
+    later = Correction.objects.filter(round=OuterRef("round"), link__gt=OuterRef("link"))
+    return (
+        findings.select_related("round__dealer")
+        .defer("round__record", "round__result")
+        .prefetch_related("reviews")
+        .annotate(
+            gainer=Subquery(gainer.values("player")[:1]),
+            corrected_on=Subquery(later.values("day")[:1]),
+        )
+    )
+
+
+def review(finding: Finding, staff: Staff, state: State, note: str) -> None:
+    """Acknowledges or escalates a finding."""
+    round = finding.round
+    access.check_may_see(staff, round.id)
+    if state == State.ESCALATED and not note:
+        raise BadInput("Add a note that says why you are escalating it.")
+    if state == State.ACKNOWLEDGED and staff.username in access.dealers_of(round):
+        raise NotAllowed("You dealt this round, so another pit boss must acknowledge it.")
+    with locks.command(round.table_id):
+        last = finding.reviews.last()
+        if last and last.state == state:
+            raise Conflict(f"{last.by} has already {state} this finding.")
+        row = Review(finding=finding, state=state, note=note, by=staff.username, at=timezone.now())
+        chain.seal(round.table_id, f"round {round.id}", [row])
+        Ticket.objects.filter(finding=finding).update(state=state)

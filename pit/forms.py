@@ -1,0 +1,175 @@
+"""The pit's small forms. The one for a whole round is in `play_form`."""
+
+from dataclasses import fields
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+
+from casino.forms import MoneyField, PinField
+from casino.models import Role, Staff
+from paigow import cards
+from paigow.errors import BadInput
+from pit import findings, search
+from pit.models import State
+from tables.models import Round, Table
+
+
+class CardsField(forms.CharField):
+    """Cards as people type them."""
+
+    widget = forms.TextInput(
+        {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
+    )
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=80, **options)
+
+    def clean(self, value: Any) -> cards.Cards:
+        try:
+            return cards.parse(super().clean(value))
+        except BadInput as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class NoteField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=500, **options)
+
+
+class MinuteField(forms.DateTimeField):
+    widget = forms.DateTimeInput({"type": "datetime-local"})
+    default_validators = [
+        MinValueValidator(datetime(2000, 1, 1, tzinfo=UTC), "Give a time from 2000 to 2199."),
+        MaxValueValidator(datetime(2200, 1, 1, tzinfo=UTC), "Give a time from 2000 to 2199."),
+    ]
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        if value and not 2000 <= value.year < 2200:
+            raise forms.ValidationError("Give a day from 2000 to 2199.")
+
+
+def table_field() -> forms.ChoiceField:
+    def choices() -> list[tuple[str, str]]:
+        return [("", "Any"), *Table.objects.values_list("code", "code")]
+
+    return forms.ChoiceField(choices=choices, required=False)
+
+
+def dealer_field() -> forms.ChoiceField:
+    def choices() -> list[tuple[str, str]]:
+        return [("", "Any"), *((staff.username, str(staff)) for staff in dealers())]
+
+    return forms.ChoiceField(choices=choices, required=False)
+
+
+def dealers() -> QuerySet[Staff]:
+    """Everyone who deals or has dealt, whatever their role is now."""
+    dealt = Subquery(Round.objects.filter(dealer=OuterRef("username")).values("dealer")[:1])
+    return Staff.objects.alias(dealt=dealt).filter(Q(role=Role.DEALER) | Q(dealt__isnull=False))
+
+
+class QueueForm(forms.Form):
+    state = forms.ChoiceField(choices=State.choices, required=False, widget=forms.HiddenInput)
+    table = table_field()
+    kind = forms.ChoiceField(choices={"": "Any", **findings.KINDS}, required=False)
+
+
+class ReviewForm(forms.Form):
+    state = forms.TypedChoiceField(choices=State.choices[1:], coerce=State)
+    note = NoteField(required=False)
+
+
+class SearchForm(forms.Form):
+    round = forms.CharField(label="Round id", max_length=64, required=False)
+    table = table_field()
+    dealer = dealer_field()
+    since = MinuteField(label="From", required=False)
+    until = MinuteField(label="To", required=False)
+    seat = forms.TypedChoiceField(
+        choices={"": "Any", "0": "Dealer"} | {str(seat): str(seat) for seat in range(1, 8)},
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    player = forms.CharField(max_length=80, required=False)
+    amount_cents = MoneyField(label="Wager or net", signed=True, required=False)
+    cards = CardsField(label="Cards held", required=False)
+    kind = forms.ChoiceField(
+        label="Finding",
+        choices={"": "With or without", "any": "Any finding", **findings.KINDS},
+        required=False,
+    )
+    # Where the last stretch stopped.
+    before = MinuteField(required=False)
+    before_id = forms.SlugField(max_length=64, required=False)
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and since > until:
+            self.add_error("until", "This is before the start.")
+
+    def query(self) -> search.Query:
+        asked = {field.name: self.cleaned_data[field.name] for field in fields(search.Query)}
+        if asked["until"]:
+            asked["until"] += timedelta(minutes=1)  # the whole of the minute that was typed
+        return search.Query(**asked)
+
+    def mark(self) -> search.Mark | None:
+        at = self.cleaned_data["before"]
+        return search.Mark(at, self.cleaned_data["before_id"]) if at else None
+
+
+class CorrectionForm(forms.Form):
+    id = forms.UUIDField(widget=forms.HiddenInput)
+    follows = forms.IntegerField(min_value=0, max_value=1000, widget=forms.HiddenInput)
+    reason = NoteField(help_text="It stays on the round, in the ledger and in exports.")
+
+
+class DecisionForm(forms.Form):
+    """Someone other than the person signed in signs with their name and PIN."""
+
+    approver = forms.CharField(max_length=80, required=False)
+    pin = PinField(required=False)
+    note = NoteField(required=False)
+
+
+class DrawForm(forms.Form):
+    day = DayField(label="Gaming day")
+    table = table_field()
+    dealer = dealer_field()
+
+
+class SeenForm(forms.Form):
+    dice = forms.IntegerField(label="Dice total", min_value=1, max_value=18, required=False)
+
+
+class NoVideoForm(forms.Form):
+    why = NoteField(label="Why the video cannot be used")
+
+
+class PeriodForm(forms.Form):
+    MAX_DAYS = 92
+
+    since = DayField(label="From")
+    until = DayField(label="To")
+    table = table_field()
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and since > until:
+            self.add_error("until", "This is before the start.")
+        elif since and until and (until - since).days >= self.MAX_DAYS:
+            self.add_error("until", f"A period is {self.MAX_DAYS} days at most.")
+
+    def rounds(self) -> QuerySet[Round]:
+        asked = self.cleaned_data
+        rounds = Round.objects.filter(day__range=(asked["since"], asked["until"]))
+        return rounds.filter(table=asked["table"]) if asked["table"] else rounds

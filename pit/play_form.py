@@ -1,0 +1,169 @@
+"""A whole round's play as one form, for a correction and for a second look."""
+
+from typing import Any, Final, NamedTuple
+
+from django import forms
+
+from casino.forms import MoneyField
+from paigow import cards, money
+from paigow.documents import Json
+from paigow.record import Pile, Record
+from paigow.rules import RuleSet
+from pit.forms import CardsField, NoteField
+from pit.replay import position
+
+CALLS: Final = {"": "By the cards"} | {
+    call: call.capitalize() for call in ("win", "push", "lose", "surrender")
+}
+_ON_THE_BANK: Final = {"low", "high", "player", "paid", "commission_taken", "fee_taken"}
+_ALWAYS_SHOWN: Final = ("wager", "side.", "low", "high", "declared", "paid")
+
+
+class Row(NamedTuple):
+    seat: int
+    main: list[forms.BoundField]
+    more: list[forms.BoundField]
+
+    @property
+    def has_more(self) -> bool:
+        return any(
+            field.errors or (field.value() and "player" not in field.name) for field in self.more
+        )
+
+
+class PlayForm(forms.Form):
+    """A row for each position. A row that is left blank had no hand.
+
+    Fields are named after the record's: `3-side.fortune` is seat 3's `side`, entry `fortune`.
+    """
+
+    co_bank = forms.BooleanField(label="Co-bank", required=False)
+    stake = MoneyField(label="Bank's stake", required=False)
+
+    def __init__(self, data: Any, rules: RuleSet, record: Record | None = None) -> None:
+        """It starts from `record`, or blank."""
+        super().__init__(data, initial=_initial(record) if record else None)
+        self.seats = range(rules.banking == "players", rules.seats + 1)
+        bankers = self.seats[:1] if rules.banking == "house" else self.seats
+        self.fields["bank_seat"] = forms.TypedChoiceField(
+            label="Who banked",
+            choices={seat: f"Seat {seat}" if seat else "The house" for seat in bankers},
+            coerce=int,
+        )
+        if rules.banking != "rotating" or not rules.co_bank:
+            del self.fields["co_bank"]
+        if rules.banking != "players":
+            del self.fields["stake"]
+        for seat in self.seats:
+            for name, field in _position_fields(seat, rules).items():
+                field.required = False
+                field.widget.attrs["aria-label"] = f"{position(seat)}: {str(field.label).lower()}"
+                self.fields[f"{seat}-{name}"] = field
+
+    def bank_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("bank_seat", "co_bank", "stake") if name in self.fields]
+
+    def rows(self) -> list[Row]:
+        rows = [Row(seat, [], []) for seat in self.seats]
+        for row in rows:
+            for name in self._names(row.seat):
+                group = row.main if name.startswith(_ALWAYS_SHOWN) else row.more
+                group.append(self[f"{row.seat}-{name}"])
+        return rows
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        for seat in self.seats:
+            said = self._said(seat)
+            if seat == self.cleaned_data["bank_seat"]:
+                for name in said.keys() - _ON_THE_BANK:
+                    self.add_error(f"{seat}-{name}", "This position banked: leave this blank.")
+            elif said.keys() - {"player"} and "wager" not in said:
+                self.add_error(f"{seat}-wager", "Give the wager, or clear the row.")
+
+    def play(self, known: Record) -> Json:
+        """A record's `bank` and `hands`. `known` supplies what the form does not ask."""
+        piles: dict[int, Pile] = {pile.seat: pile for pile in (known.bank, *known.hands)}
+        banker, hands = self.cleaned_data["bank_seat"], []
+
+        def kept(seat: int, *names: str) -> Json:
+            before = piles[seat].to_json() if seat in piles else {}
+            return {name: before[name] for name in names if name in before}
+
+        for seat in self.seats:
+            if seat != banker and "wager" in self._said(seat):
+                hands.append(self._pile(seat) | kept(seat, "house_way", "sampled"))
+        bank = self._pile(banker) | kept(banker, "house_way")
+        if self.cleaned_data.get("co_bank"):
+            bank["co_bank"] = True
+        if stake := self.cleaned_data.get("stake"):
+            bank["stake"] = money.plain(stake)
+        return {"bank": bank, "hands": hands}
+
+    def _names(self, seat: int) -> list[str]:
+        prefix = f"{seat}-"
+        return [name.removeprefix(prefix) for name in self.fields if name.startswith(prefix)]
+
+    def _said(self, seat: int) -> Json:
+        typed = {name: self.cleaned_data[f"{seat}-{name}"] for name in self._names(seat)}
+        return {name: value for name, value in typed.items() if value not in (None, "", ())}
+
+    def _pile(self, seat: int) -> Json:
+        pile: Json = {"seat": seat}
+        for name, value in self._said(seat).items():
+            if isinstance(value, tuple):
+                value = cards.show(value)
+            elif isinstance(value, int):
+                value = money.plain(value)
+            group, _, bet = name.partition(".")
+            if bet:
+                pile.setdefault(group, {})[bet] = value
+            elif name == "owner":
+                how, owner = value.split(":")
+                pile[how] = int(owner)
+            else:
+                pile[name] = value
+        # With no low hand, the cards are known and their setting is not.
+        if "high" in pile and "low" not in pile:
+            pile["cards"] = pile.pop("high")
+        return pile
+
+
+def _position_fields(seat: int, rules: RuleSet) -> dict[str, forms.Field]:
+    bets = rules.side_bets
+    fields: dict[str, forms.Field] = {
+        "wager": MoneyField(label="Wager"),
+        **{f"side.{bet.name}": MoneyField(label=bet.title) for bet in bets},
+        "low": CardsField(label="Low"),
+        "high": CardsField(label="High"),
+        "declared": forms.ChoiceField(label="Called", choices=CALLS),
+        "paid": MoneyField(label="Paid, net", signed=True),
+        "player": forms.CharField(label="Player", max_length=80),
+        "commission_taken": MoneyField(label="Commission taken"),
+        "fee_taken": MoneyField(label="Fee taken"),
+        **{f"side_paid.{b.name}": MoneyField(label=f"{b.title} paid", signed=True) for b in bets},
+        "envy_paid": MoneyField(label="Envy paid"),
+        "first_three": CardsField(label="First three cards"),
+        "void": NoteField(label="Hand void because"),
+    }
+    owners = {"": "Its own player"}
+    for how, words in (("dragon_of", "dragon hand"), ("second_of", "second hand")):
+        others = (other for other in range(1, rules.seats + 1) if other != seat)
+        owners |= {f"{how}:{other}": f"Seat {other}, as a {words}" for other in others}
+    fields["owner"] = forms.ChoiceField(label="Played by", choices=owners)
+    return fields
+
+
+def _initial(record: Record) -> Json:
+    bank = record.bank
+    initial: Json = {"bank_seat": bank.seat, "co_bank": bank.co_bank, "stake": bank.stake_cents}
+    for pile in (bank, *record.hands):
+        for name, value in pile.to_json().items():
+            if isinstance(value, dict):
+                initial |= {f"{pile.seat}-{name}.{bet}": amount for bet, amount in value.items()}
+            elif name in ("dragon_of", "second_of"):
+                initial[f"{pile.seat}-owner"] = f"{name}:{value}"
+            else:
+                initial[f"{pile.seat}-{'high' if name == 'cards' else name}"] = value
+    return initial

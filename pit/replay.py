@@ -1,0 +1,129 @@
+"""Lays a round out on the felt: as it was settled, or as it stood after any one step."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from paigow.cards import Cards
+from paigow.deal import HOUSE
+from paigow.ranks import describe
+from paigow.record import Bank, Hand, Pile, Record
+from paigow.result import Due, Result
+from paigow.rules import RuleSet
+from paigow.setting import Setting
+from paigow.showdown import Shown
+from tables.felt.state import Felt
+
+
+def position(seat: int) -> str:
+    return "Dealer" if seat == HOUSE else f"Seat {seat}"
+
+
+class Split(NamedTuple):
+    """A setting, with each hand in a dealer's words."""
+
+    low: Cards
+    high: Cards
+    words: str
+
+
+def split_of(setting: Setting, rules: RuleSet) -> Split:
+    low, high, _ = setting
+    if rules.setter.is_foul(low, high):
+        return Split(low, high, "foul")
+    return Split(low, high, " / ".join(map(describe, rules.setter.strengths(low, high))))
+
+
+@dataclass(frozen=True)
+class Spot:
+    """One position at the table. An empty seat has no pile."""
+
+    seat: int
+    pile: Pile | None = None
+    due: Due | None = None
+    first: bool = False  # it was dealt the first pile
+
+    @property
+    def banks(self) -> bool:
+        return isinstance(self.pile, Bank)
+
+    @property
+    def role(self) -> str:
+        if isinstance(self.pile, Hand) and self.pile.dragon_of is not None:
+            return f"Dragon hand of seat {self.pile.dragon_of}"
+        if isinstance(self.pile, Hand) and self.pile.second_of is not None:
+            return f"Second hand of seat {self.pile.second_of}"
+        return "House's hand" if self.seat == HOUSE and isinstance(self.pile, Hand) else ""
+
+
+class Layout(NamedTuple):
+    dealer: Spot
+    seats: list[Spot]
+    dice: tuple[int, ...]
+
+
+def as_settled(record: Record, result: Result, rules: RuleSet) -> Layout:
+    dues: dict[int, Due] = {due.seat: due for due in (result.bank, *result.hands)}
+    return _lay_out([record.bank, *record.hands], dues, record.dice, result.first_seat, rules)
+
+
+def in_play(felt: Felt) -> Layout:
+    piles: list[Pile] = [felt.bank, *felt.hands.values()]
+    if felt.stage == "bets":
+        # No hand exists until the bets close, so draw what each seat has put out.
+        piles = [
+            Hand.model_construct(
+                seat=seat, player=at.player, wager_cents=at.wager_cents, side_cents=at.side_cents
+            )
+            for seat, at in felt.seats.items()
+        ]
+        piles.append(Bank(seat=felt.bank_seat, co_bank=bool(felt.banker and felt.banker.co_bank)))
+    return _lay_out(piles, {}, felt.dice, felt.first_seat, felt.rules)
+
+
+def _lay_out(
+    piles: list[Pile],
+    dues: dict[int, Due],
+    dice: tuple[int, ...] | None,
+    first: int | None,
+    rules: RuleSet,
+) -> Layout:
+    at = {pile.seat: pile for pile in piles}
+    dealer, *seats = (Spot(n, at.get(n), dues.get(n), n == first) for n in range(rules.seats + 1))
+    return Layout(dealer, seats, dice or ())
+
+
+class SettingCheck(NamedTuple):
+    """A hand as it was set, beside the house way."""
+
+    seat: int
+    as_set: Split | None
+    house_way: Split
+    rule: str
+    verdict: str
+    at_fault: bool
+
+
+def setting_checks(result: Result, rules: RuleSet) -> list[SettingCheck]:
+    return [
+        SettingCheck(
+            due.seat,
+            split_of(shown.attempt, rules) if shown.attempt else None,
+            split_of(shown.house_way, rules),
+            shown.house_way.rule,
+            _verdict(shown, rules),
+            shown.fault is not None,
+        )
+        for due in (result.bank, *result.hands)
+        if (shown := due.shown)
+    ]
+
+
+def _verdict(shown: Shown, rules: RuleSet) -> str:
+    if shown.attempt is None:
+        return "Setting not recorded"
+    if shown.fault == "house-way":
+        return "Mis-set, and reset"
+    if shown.fault == "foul":
+        return "Foul, and reset" if shown.plays else "Foul: it loses"
+    ours, theirs = (rules.setter.strengths(s.low, s.high) for s in (shown.attempt, shown.house_way))
+    return "House way" if ours == theirs else "Player's choice"

@@ -1,0 +1,183 @@
+"""A reviewer re-enters a round from video, without having seen its record.
+
+It is the one check on a dealer who types what suits them: every other compares the record with
+itself.
+"""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from typing import Final
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from casino import locks
+from casino.errors import Conflict
+from casino.models import Staff
+from paigow.cards import show
+from paigow.deal import HOUSE, place
+from paigow.documents import Json
+from paigow.money import dollars
+from paigow.record import Hand, Pile, Record, read_record
+from paigow.result import Due, Finding, HandResult, Result
+from paigow.rules import RuleSet
+from paigow.settlement import settle
+from payouts import chain
+from pit import access
+from pit.models import Look, Proposal, Review, Sample
+from pit.statement import statement
+from tables import records
+from tables.models import Round, stored_rules
+
+KIND: Final = "second-look"
+RULE: Final = "The record must match the video."
+
+
+def draw(reviewer: Staff, day: date, table: str = "", dealer: str = "") -> Sample:
+    """Picks a paid round of a gaming day at random, from those that the reviewer had no part in."""
+    name = reviewer.username
+    narrowed = {field: value for field, value in (("table", table), ("dealer", dealer)) if value}
+    rounds = Round.objects.filter(day=day, void=False, sample=None, **narrowed)
+    judged = Q(Exists(Proposal.objects.filter(round=OuterRef("pk"))))
+    judged |= Q(Exists(Review.objects.filter(finding__round=OuterRef("pk"), by=name)))
+    rounds = rounds.filter(corrections=None).exclude(payment=None).exclude(judged)
+    ids = list(rounds.exclude(dealer=name).values_list("pk", flat=True))
+    while ids:
+        round = Round.objects.get(pk=ids.pop(secrets.randbelow(len(ids))))
+        approvers = {given["by"] for given in records.full_json(round).get("approvals", ())}
+        if name in access.dealers_of(round) | approvers:
+            continue
+        with locks.command(round.table_id):
+            # The reviewer's other draw could be at another table, under another lock.
+            locks.hold_property()
+            if access.hidden_from(reviewer):
+                raise Conflict("Finish the round that you have before you draw another.")
+            if not Sample.objects.filter(round=round).exists():
+                sample = Sample(round=round, by=name, at=timezone.now())
+                chain.seal(round.table_id, f"round {round.id}", [sample])
+                return sample
+    raise Conflict("No round of that day is left for you to review.")
+
+
+def enter(sample: Sample, play: Json) -> Look:
+    """Files what was seen: a record's `bank`, `hands` and `dice`. Differences become findings."""
+    round = sample.round
+    recorded, rules = records.full_record(round).corrected(), stored_rules(round.rules_id)
+    seen = read_record({"id": round.id, "game": round.game} | play)
+    # Dice that the video does not show, and the meter, are taken on trust.
+    trusted = {"dice": seen.dice or recorded.dice, "meter_cents": recorded.meter_cents}
+    found = differences(recorded, seen.model_copy(update=trusted), rules)
+    return _file(sample, Look(seen=seen.to_json(), differences=len(found)), found)
+
+
+def give_up(sample: Sample, why: str) -> Look:
+    """The video cannot be used. That goes on record too, so nobody can quietly skip a round."""
+    return _file(sample, Look(differences=0, note=why), [])
+
+
+def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]:
+    """A finding for each position at which the two disagree. BadInput if `seen` cannot settle."""
+    ours, theirs = settle(recorded, rules), settle(seen, rules)
+    booked, watched = statement(recorded, ours, rules), statement(seen, theirs, rules)
+    found = []
+    if sum(recorded.dice or ()) != sum(seen.dice or ()) and recorded.dice and seen.dice:
+        said = _both("the dice totalled", sum(seen.dice), sum(recorded.dice))
+        found.append(Finding(KIND, recorded.bank.seat, f"On video, {said}.", RULE))
+    for seat in range(rules.seats + 1):
+        points = list(_at_position(_at(seat, recorded, ours), _at(seat, seen, theirs), rules))
+        was, now = booked.accounts.get(seat), watched.accounts.get(seat)
+        if was and now and was.paid_cents != now.paid_cents:
+            points.append(
+                _both("it came away with", dollars(now.paid_cents), dollars(was.paid_cents))
+            )
+        if not points:
+            continue
+        finding = Finding(KIND, seat, f"On video, at {_name(seat)}, {'; '.join(points)}.", RULE, 0)
+        if was or now:
+            due = now.due_cents if now else 0
+            # What was really paid, unless the reviewer left it as due: then only the books say.
+            over = now.paid_cents - due if now else 0
+            over = over or (was.paid_cents if was else 0) - due
+            finding = _costed(finding, over)
+        found.append(finding)
+    return found
+
+
+def _costed(finding: Finding, over_cents: int) -> Finding:
+    if not over_cents:
+        return finding
+    way = "more" if over_cents > 0 else "less"
+    message = (
+        f"{finding.message} That is {dollars(abs(over_cents))} {way} than the video makes due."
+    )
+    other = None if finding.seat == HOUSE else HOUSE
+    gained, lost = (finding.seat, other) if over_cents > 0 else (other, finding.seat)
+    return replace(
+        finding, message=message, cost_cents=abs(over_cents), gained_by=gained, lost_by=lost
+    )
+
+
+def _at(seat: int, record: Record, result: Result) -> tuple[Pile, Due] | None:
+    if seat == record.bank.seat:
+        return record.bank, result.bank
+    return next(((hand, result.hand(seat)) for hand in record.hands if hand.seat == seat), None)
+
+
+def _at_position(
+    recorded: tuple[Pile, Due] | None, seen: tuple[Pile, Due] | None, rules: RuleSet
+) -> Iterator[str]:
+    if not (recorded and seen and type(recorded[0]) is type(seen[0])):
+        if recorded or seen:
+            yield _both("there was", _part(seen), _part(recorded))
+        return
+    ours, theirs = _facts(*recorded, rules), _facts(*seen, rules)
+    for what, value in theirs.items():
+        # Cards that only one side entered are no disagreement. Their outcome may be.
+        if what in ours and ours[what][0] != value[0]:
+            yield _both(what, value[1], ours[what][1])
+
+
+def _facts(pile: Pile, due: Due, rules: RuleSet) -> dict[str, tuple[object, str]]:
+    """What can be said about a position: each fact as it is compared, and in words."""
+    facts: dict[str, tuple[object, str]] = {}
+    if isinstance(pile, Hand) and isinstance(due, HandResult):
+        facts["the wager was"] = pile.wager_cents, dollars(pile.wager_cents)
+        for name in rules.bets:
+            stake = pile.side_cents.get(name, 0)
+            facts[f"the {name} bet was"] = stake, dollars(stake)
+        facts["the outcome was"] = due.outcome, due.outcome
+    if pile.held:
+        facts["the cards were"] = sorted(pile.held), show(sorted(pile.held, reverse=True))
+    if due.shown and (attempt := due.shown.attempt):
+        low, high, _ = attempt
+        ranks = None if rules.setter.is_foul(low, high) else rules.setter.strengths(low, high)
+        facts["it was set"] = ranks, f"{show(low)} / {show(high)}"
+    return facts
+
+
+def _part(position: tuple[Pile, Due] | None) -> str:
+    if position is None:
+        return "no hand"
+    pile, _ = position
+    return f"a wager of {dollars(pile.wager_cents)}" if isinstance(pile, Hand) else "the bank"
+
+
+def _name(seat: int) -> str:
+    return "the dealer's hand" if seat == HOUSE else place(seat)
+
+
+def _both(what: str, seen: object, recorded: object) -> str:
+    return f"{what} {seen} (recorded: {recorded})"
+
+
+def _file(sample: Sample, look: Look, found: list[Finding]) -> Look:
+    round = sample.round
+    with locks.command(round.table_id):
+        if Look.objects.filter(sample=sample.pk).exists():
+            raise Conflict(f"Your second look at round {round.id} is already filed.")
+        look.sample, look.by, look.at = sample, sample.by, timezone.now()
+        rows = [look, *records.finding_rows(round.id, round.day, found)]
+        chain.seal(round.table_id, f"round {round.id}", rows)
+    return look

@@ -1,0 +1,64 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.models import Role
+from casino.roles import StaffRequest, for_roles
+from paigow.errors import BadInput
+from pit import access, findings
+from pit.forms import QueueForm, ReviewForm
+from pit.models import State
+from pit.paging import page_of
+from pit.views.guards import explains_refusal
+from tables.models import Finding
+
+COUNT_TO = 99
+
+
+@for_roles(Role.PIT)
+def queue(request: StaffRequest) -> HttpResponse:
+    form = QueueForm(request.GET)
+    tickets = findings.tickets_for(request.user)
+    if not form.is_valid():
+        tickets = tickets.none()
+    chosen = {name: value for name, value in form.cleaned_data.items() if value}
+    state = chosen.pop("state", State.OPEN)
+    tickets = tickets.filter(**chosen)
+    page = page_of(tickets.filter(state=state), request)
+    ids = [ticket.finding_id for ticket in page.rows]
+    found = findings.with_detail(Finding.objects.all()).in_bulk(ids)
+    counts = {each: tickets.filter(state=each)[: COUNT_TO + 1].count() for each in State}
+    context = {
+        "form": form,
+        "state": state,
+        "tabs": {each: f"{COUNT_TO}+" if n > COUNT_TO else n for each, n in counts.items()}.items(),
+        "page": page,
+        "findings": [found[pk] for pk in ids if pk in found],
+    }
+    return render(request, "pit/findings.html", context)
+
+
+@for_roles(Role.PIT)
+@require_POST
+@explains_refusal
+def review(request: StaffRequest, finding_id: int) -> HttpResponse:
+    finding = get_object_or_404(Finding, pk=finding_id)
+    access.check_may_see(request.user, finding.round_id)
+    form = ReviewForm(request.POST)
+    try:
+        if form.is_valid():
+            findings.review(finding, request.user, **form.cleaned_data)
+    except BadInput as refusal:
+        form.add_error(None, str(refusal))
+    errors = [str(error) for field in form.errors.values() for error in field]
+    if request.htmx:
+        context = {
+            "finding": findings.with_detail(Finding.objects.all()).get(pk=finding_id),
+            "errors": errors,
+            "note": request.POST.get("note", "") if errors else "",
+        }
+        return render(request, "pit/finding.html", context)
+    for error in errors:
+        messages.error(request, error)
+    return redirect("pit:round", finding.round_id)

@@ -1,0 +1,55 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from casino.models import House, Role
+from casino.roles import StaffRequest, for_roles
+from payouts import days
+from pit import access, corrections, floor
+from tables.models import RefusedStep, Table
+
+LISTED = 10  # of each kind of thing that needs attention; the rest move up as these are dealt with
+
+
+@for_roles(Role.PIT)
+@never_cache
+def page(request: StaffRequest) -> HttpResponse:
+    now = timezone.now()
+    day = days.gaming_day(now, House.get())
+    hidden = access.hidden_from(request.user)
+    tiles = floor.tiles(request.user, day, now)
+    context = {
+        "now": now,
+        "day": day,
+        "tiles": tiles,
+        "win_cents": sum(tile.win_cents for tile in tiles),
+        "calls": floor.calls(),
+        "slips": floor.awaited_slips()[:LISTED],
+        "refused": floor.refused_steps(hidden)[:LISTED],
+        "proposals": corrections.waiting(hidden)[:LISTED],
+    }
+    return render(request, "pit/floor.html", context)
+
+
+@for_roles(Role.PIT)
+@never_cache
+def calls(request: StaffRequest) -> HttpResponse:
+    """For the top bar, so that a call reaches a pit boss on any page."""
+    return render(request, "pit/calls.html", {"calls": floor.calls()})
+
+
+@for_roles(Role.PIT)
+@require_POST
+def answer(request: StaffRequest, code: str) -> HttpResponse:
+    floor.answer_call(get_object_or_404(Table, code=code).code)
+    return redirect("pit:floor")
+
+
+@for_roles(Role.PIT)
+@require_POST
+def dismiss(request: StaffRequest) -> HttpResponse:
+    step_id = request.POST.get("step", "").replace("\x00", "")
+    floor.dismiss(get_object_or_404(RefusedStep, pk=step_id), request.user)
+    return redirect("pit:floor")

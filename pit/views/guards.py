@@ -1,0 +1,32 @@
+"""Keeps a round from the person who is re-entering it."""
+
+from functools import wraps
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+
+from casino.errors import NotAllowed
+from casino.models import Staff
+from casino.roles import StaffRequest, View
+from pit import access
+from tables import records
+from tables.models import Round
+
+
+def visible_round(staff: Staff, round_id: str) -> Round:
+    """A round with its history. Use it in a view that `explains_refusal`."""
+    access.check_may_see(staff, round_id)
+    rounds = records.with_history(Round.objects.select_related("dealer", "table"))
+    return get_object_or_404(rounds, pk=round_id)
+
+
+def explains_refusal(view: View) -> View:
+    @wraps(view)
+    def explained(request: StaffRequest, **arguments: Any) -> HttpResponseBase:
+        try:
+            return view(request, **arguments)
+        except NotAllowed as refusal:
+            return render(request, "pit/hidden.html", {"refusal": refusal}, status=403)
+
+    return explained

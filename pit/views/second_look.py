@@ -1,0 +1,72 @@
+from django.contrib import messages
+from django.db.models import Max, Min
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+
+from casino.models import House, Role
+from casino.roles import StaffRequest, for_roles
+from paigow.errors import BadInput
+from payouts import days
+from pit import access, second_look
+from pit.forms import DrawForm, NoVideoForm, SeenForm
+from pit.models import Sample
+from pit.paging import page_of
+from pit.play_form import PlayForm
+from tables import records
+from tables.models import Step, stored_rules
+
+
+@for_roles(Role.PIT)
+def listing(request: StaffRequest) -> HttpResponse:
+    form = DrawForm(request.POST or None, initial={"day": days.today(House.get())})
+    if form.is_valid():
+        try:
+            return redirect("pit:look", second_look.draw(request.user, **form.cleaned_data).pk)
+        except BadInput as refusal:
+            form.add_error(None, str(refusal))
+    samples = Sample.objects.select_related("look", "round__dealer").order_by("-at")
+    context = {
+        "form": form,
+        "mine": access.hidden_from(request.user),
+        "page": page_of(samples.defer("round__record", "round__result"), request),
+    }
+    return render(request, "pit/looks.html", context)
+
+
+@for_roles(Role.PIT)
+def enter(request: StaffRequest, round_id: str) -> HttpResponse:
+    sample = get_object_or_404(Sample, pk=round_id, by=request.user.username)
+    if hasattr(sample, "look"):
+        return redirect("pit:round", round_id)
+    round, giving_up = sample.round, "give-up" in request.POST
+    rules = stored_rules(round.rules_id)
+    posted = request.POST if request.method == "POST" and not giving_up else None
+    form, play = SeenForm(posted), PlayForm(posted, rules)
+    no_video = NoVideoForm(request.POST if giving_up else None)
+    try:
+        if no_video.is_valid():
+            second_look.give_up(sample, no_video.cleaned_data["why"])
+            messages.info(request, f"Round {round.id} is on record as not reviewed.")
+            return redirect("pit:looks")
+        if form.is_valid() and play.is_valid():
+            dice = form.cleaned_data["dice"]
+            seen = play.play(records.full_record(round)) | {"dice": [dice] if dice else None}
+            if found := second_look.enter(sample, seen).differences:
+                messages.warning(request, f"Your entry gave {found} finding{pluralize(found)}.")
+            else:
+                messages.success(request, "Your entry agrees with the record.")
+            return redirect("pit:round", round.id)
+    except BadInput as refusal:
+        (no_video if giving_up else form).add_error(None, str(refusal))
+    steps = Step.objects.filter(table=round.table_id, round_id=round.id)
+    context = {
+        # Only what it takes to find the round on video.
+        "round": {"id": round.id, "table": round.table_id, "at": round.at},
+        "span": steps.aggregate(first=Min("at"), last=Max("at")),
+        "game": rules.title,
+        "form": form,
+        "play": play,
+        "no_video": no_video,
+    }
+    return render(request, "pit/look.html", context)
