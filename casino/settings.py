@@ -32,7 +32,7 @@ CHUNG_WAL_BYTES = 4 * 1024 * 1024
 # Called every half minute, by Celery beat or the embedded runner, to queue work that is due.
 CHUNG_ROUTINES = ["payouts.pack.queue_due"]
 # Each is called as guard(staff, round_id) before the API shows a round, and may raise NotAllowed.
-CHUNG_ROUND_GUARDS: list[str] = []
+CHUNG_ROUND_GUARDS: list[str] = ["pit.access.check_may_see"]
 
 DEBUG = False
 # Lazy, so that commands which need no database write nothing to disk.
