@@ -13,6 +13,7 @@ from uuid import UUID
 
 from django.apps import apps
 from django.db import models
+from django.dispatch import Signal
 
 from casino import locks
 from paigow.documents import canonical
@@ -21,6 +22,7 @@ from payouts.models import Link, Sealed
 
 # Not a possible table code.
 PROPERTY: Final = "(property)"
+written = Signal()  # sent inside the command, for each model, with its new `rows`
 
 
 def sealed_models() -> list[type[Sealed]]:
@@ -42,6 +44,7 @@ def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
         by_model.setdefault(type(row), []).append(row)
     for model, batch in by_model.items():
         model._default_manager.bulk_create(batch)
+        written.send(model, rows=batch)
     # Only now does a row have the id of another that it points to.
     link.digest = digest(key, previous, link, map(spell, rows))
     link.save(force_insert=True)

@@ -1,7 +1,9 @@
 from typing import Any
 
 from django.db import models
+from django.dispatch import receiver
 
+from payouts import chain
 from payouts.models import Sealed
 from tables.models import Finding, RefusedStep, Round
 
@@ -37,6 +39,7 @@ class Ticket(models.Model):
         return f"finding {self.finding_id}, {self.state}"
 
 
+@receiver(chain.written, sender=Finding)
 def queue_findings(rows: list[Finding], **signal: Any) -> None:
     Ticket.objects.bulk_create(
         Ticket(
