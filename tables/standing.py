@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from paigow.record import Record, read_record
 from paigow.result import Result
+from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from paigow.showdown import Shown, reveal
 from payouts import ledger
@@ -37,8 +38,8 @@ def shown(felt: Felt) -> dict[int, Shown]:
     return {pile.seat: reveal(pile, felt.rules) for pile in piles}
 
 
-def meter_cents(felt: Felt) -> int | None:
-    bet = felt.rules.meter_bet
+def meter_cents(rules: RuleSet) -> int | None:
+    bet = rules.meter_bet
     if not (bet and bet.meter):
         return None
     standing = ledger.read_meter(bet.name)

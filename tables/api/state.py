@@ -9,7 +9,7 @@ from tables.models import Table
 
 def table_state(table: Table, felt: Felt) -> Json:
     """In the shape of `shapes.TableState`."""
-    payout, meter = standing.payout(felt), standing.meter_cents(felt)
+    payout, meter = standing.payout(felt), standing.meter_cents(felt.rules)
     return {
         "table": table.code,
         "version": table.version,

@@ -1,4 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tables.tablet import doors, views
 
 app_name = "tablet"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", doors.tables, name="tables"),
+    path("sign-in/", doors.sign_in, name="practice-sign-in"),
+    path("tables/<slug:code>/", views.table, name="table"),
+    path("tables/<slug:code>/sign-in/", doors.sign_in, name="sign-in"),
+    path("tables/<slug:code>/poll/", views.poll, name="poll"),
+    path("tables/<slug:code>/call-floor/", views.call_floor, name="call-floor"),
+    path("tables/<slug:code>/refused/", views.keep_refused, name="refused"),
+    path("tables/<slug:code>/steps/<slug:kind>/", views.step, name="step"),
+]

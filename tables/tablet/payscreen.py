@@ -1,0 +1,86 @@
+"""The pay screen: who is paid or collected from, in the order that the dealer goes."""
+
+from typing import NamedTuple
+
+from paigow.deal import HOUSE
+from paigow.money import dollars, plain
+from paigow.result import BankResult, Due, HandResult, Result
+from paigow.rules import RuleSet
+
+
+class Field(NamedTuple):
+    """An amount that the dealer can say was paid otherwise."""
+
+    name: str
+    label: str
+    due: str
+
+
+class Stop(NamedTuple):
+    seat: int
+    label: str
+    outcome: str
+    cents: int  # what moves now, from the seat's side
+    lines: list[tuple[str, int]]
+    notes: list[str]
+    fields: list[Field]
+
+    @property
+    def verb(self) -> str:
+        if not self.cents:
+            return "Return" if self.outcome in ("no-action", "void") else "Even"
+        if self.seat == HOUSE:
+            return "House wins" if self.cents > 0 else "House pays"
+        return "Pay" if self.cents > 0 else "Take"
+
+    @property
+    def size_cents(self) -> int:
+        return abs(self.cents)
+
+
+def stops(result: Result, wagers_cents: dict[int, int], rules: RuleSet) -> list[Stop]:
+    route = [_hand_stop(result.hand(seat), wagers_cents[seat], rules) for seat in result.order]
+    return [*route, _banker_stop(result.bank)] if result.bank.seat != HOUSE else route
+
+
+def _hand_stop(hand: HandResult, wager_cents: int, rules: RuleSet) -> Stop:
+    lines, fields = _main(hand, "Wager")
+    notes, cents = [], hand.total_cents
+    if 0 < hand.action_cents < wager_cents:
+        notes.append(f"Action on {dollars(hand.action_cents)}")
+    for name, bet in hand.side.items():
+        title = rules.bets[name].title
+        fields.append(Field(f"side_paid.{name}", title, plain(bet.net_cents)))
+        if rules.bets[name].judged_on == "first-three":
+            cents -= bet.net_cents
+            notes.append(f"{title} already settled")
+            continue
+        lines.append((title, bet.net_cents))
+        notes += [bet.line] if bet.line else []
+        notes += ["Tax form needed"] if bet.taxable else []
+    if hand.envy_cents:
+        lines.append(("Envy", hand.envy_cents))
+    if any(rules.bets[name].envy_from_cents for name in hand.side):
+        fields.append(Field("envy_paid", "Envy", plain(hand.envy_cents)))
+    label = "House" if hand.seat == HOUSE else f"Seat {hand.seat}"
+    return Stop(hand.seat, label, hand.outcome, cents, lines, notes, fields)
+
+
+def _banker_stop(bank: BankResult) -> Stop:
+    share = bank.house_share_cents
+    lines, fields = _main(bank, "Half" if share else "Net")
+    notes = [f"House's half {dollars(share)}"] if share else []
+    return Stop(bank.seat, f"Seat {bank.seat}", "bank", bank.total_cents, lines, notes, fields)
+
+
+def _main(due: Due, label: str) -> tuple[list[tuple[str, int]], list[Field]]:
+    lines = [(label, due.gross_cents)]
+    fields = [Field("paid", "After commission", plain(due.net_cents))]
+    for name, title, cents in (
+        ("commission_taken", "Commission", due.commission_cents),
+        ("fee_taken", "Fee", due.fee_cents),
+    ):
+        if cents:
+            lines.append((title, -cents))
+            fields.append(Field(name, title, plain(cents)))
+    return lines, fields

@@ -1,0 +1,47 @@
+"""Keeps for the pit the steps that waited on a tablet and could then not be taken."""
+
+from typing import Annotated
+
+from django.utils import timezone
+from pydantic import Field, JsonValue
+
+from casino import locks
+from casino.models import Staff
+from paigow.documents import Document, Sentence, Slug
+from payouts import chain
+from tables.models import RefusedStep, Step
+
+
+class Unsent(Document):
+    id: Slug
+    round: Slug
+    kind: Annotated[str, Field(max_length=20)]
+    data: dict[str, JsonValue]
+
+
+class Refused(Document):
+    reason: Sentence
+    steps: Annotated[tuple[Unsent, ...], Field(min_length=1, max_length=500)]
+
+
+def keep(code: str, dealer: Staff, refused: Refused) -> None:
+    unsent = {step.id: step for step in refused.steps}
+    with locks.command(code):
+        for model in (Step, RefusedStep):
+            for known in model.objects.filter(pk__in=list(unsent)).values_list("pk", flat=True):
+                unsent.pop(known, None)
+        rows = [
+            RefusedStep(
+                id=step.id,
+                table_id=code,
+                round_id=step.round,
+                kind=step.kind,
+                data={name: value for name, value in step.data.items() if name != "approval"},
+                reason=refused.reason,
+                by=dealer.username,
+                at=timezone.now(),
+            )
+            for step in unsent.values()
+        ]
+        if rows:
+            chain.seal(code, f"round {rows[0].round_id}", rows)

@@ -1,0 +1,112 @@
+"""The table's screen, and the requests that its scripts make."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from casino import locks
+from casino.api import status_of
+from casino.models import Role
+from casino.roles import StaffRequest, View, for_roles
+from paigow.documents import load_json
+from paigow.errors import BadInput
+from tables import play, senders, standing
+from tables.felt.state import Felt
+from tables.models import Table
+from tables.tablet import refused, screen
+from tables.tablet.doors import AT_TABLE
+
+SCREEN = "tables/tablet/screen.html"
+# How stale `Table.seen_at` may get while a tablet is polling.
+HEARTBEAT = timedelta(seconds=20)
+
+
+def at_table(view: Callable[..., HttpResponse]) -> View:
+    """For the dealer who signed in to this table. Anyone else is sent to its PIN pad."""
+    guarded = for_roles(Role.DEALER)(never_cache(view))
+
+    @wraps(guarded)
+    def door(request: StaffRequest, code: str, **kwargs: str) -> object:
+        is_dealer = not request.user.is_authenticated or request.user.role == Role.DEALER
+        if is_dealer and request.session.get(AT_TABLE) != code:
+            if request.htmx or request.method == "POST":
+                return JsonResponse({"error": "Sign in to this table."}, status=401)
+            return redirect("tablet:sign-in", code)
+        return guarded(request, code, **kwargs)
+
+    return door  # type: ignore[return-value]
+
+
+@at_table
+def table(request: StaffRequest, code: str) -> HttpResponse:
+    table = _table(code)
+    felt = play.felt_of(table)
+    context = screen.screen(table, felt) | screen.pad(felt)
+    return render(request, "tables/tablet/table.html", context)
+
+
+@at_table
+def poll(request: StaffRequest, code: str) -> HttpResponse:
+    table, now = _table(code), timezone.now()
+    if table.seen_at is None or now - table.seen_at > HEARTBEAT:
+        with locks.command():
+            Table.objects.filter(code=code).update(seen_at=now)
+    if request.GET.get("mark") == screen.mark(table, standing.meter_cents(table.rule_set)):
+        return HttpResponse(status=204)
+    return render(request, SCREEN, screen.screen(table, play.felt_of(table)))
+
+
+@at_table
+@require_POST
+def step(request: StaffRequest, code: str, kind: str) -> HttpResponse:
+    try:
+        command = senders.read_command(request, kind, load_json(request.body))
+        taken = play.take_step(code, request.user, command)
+    except BadInput as refusal:
+        return _answer(request, _table(code), refusal=refusal)
+    return _answer(request, taken.table, taken.felt, taken.version)
+
+
+@at_table
+@require_POST
+def keep_refused(request: StaffRequest, code: str) -> HttpResponse:
+    try:
+        refused.keep(code, request.user, refused.Refused.read(load_json(request.body)))
+    except BadInput as refusal:
+        return _answer(request, _table(code), refusal=refusal)
+    return _answer(request, _table(code))
+
+
+@at_table
+@require_POST
+def call_floor(request: StaffRequest, code: str) -> HttpResponse:
+    play.call_floor(code)
+    return HttpResponse(status=204, headers={"HX-Trigger": "catch-up"})
+
+
+def _table(code: str) -> Table:
+    return get_object_or_404(Table.objects.select_related("dealer"), code=code)
+
+
+def _answer(
+    request: StaffRequest,
+    table: Table,
+    felt: Felt | None = None,
+    version: int | None = None,
+    refusal: BadInput | None = None,
+) -> JsonResponse:
+    """Every answer carries the screen as it now stands, so a refused tablet catches up at once."""
+    html = render_to_string(SCREEN, screen.screen(table, felt or play.felt_of(table)), request)
+    answer = {
+        "version": version or table.version,
+        "screen": html,
+        "error": refusal and str(refusal),
+    }
+    return JsonResponse(answer, status=status_of(refusal) if refusal else 200)
