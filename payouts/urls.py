@@ -2,6 +2,7 @@ from datetime import date
 
 from django.urls import path, register_converter
 
+from payouts import drop_import_views
 from payouts.reports.behind import Behind
 from payouts.reports.catalog import REPORTS
 from payouts.views import chips, days, reports
@@ -29,6 +30,8 @@ urlpatterns = [
     path("days/<day:day>/drop/", days.enter_drop, name="drop"),
     path("days/<day:day>/pack/", days.make_pack, name="pack"),
     path("days/<day:day>/tables/<slug:table>/", days.table_day, name="table-day"),
+    path("drop/import/", drop_import_views.upload, name="drop-import"),
+    path("drop/import/template/", drop_import_views.template, name="drop-template"),
     path("chips/", chips.trays, name="trays"),
     path("chips/slips/<uuid:slip_id>/", chips.slip, name="slip"),
     path("chips/slips/<uuid:slip_id>/change/", chips.change, name="change-slip"),

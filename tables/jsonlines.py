@@ -1,10 +1,10 @@
 """Reads JSON Lines as editors save them: with or without a byte-order mark, in UTF-8 or UTF-16."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from typing import IO
 
+from casino.spreadsheet.text import evident_encoding
 from paigow.documents import MAX_BYTES, Json, load_json
 from paigow.errors import BadInput
 
@@ -12,10 +12,10 @@ from paigow.errors import BadInput
 def lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, numbered. An overlong one is cut just past the limit."""
     buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-    utf16 = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    encoding = evident_encoding(buffered.peek(4)[:4]) or "utf-8"
     # Undecodable bytes become surrogates, which `parse` refuses for that line alone.
-    errors = "replace" if utf16 else "surrogateescape"
-    text = io.TextIOWrapper(buffered, "utf-16" if utf16 else "utf-8-sig", errors)
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    text = io.TextIOWrapper(buffered, encoding, errors)
     try:
         for number, line in enumerate(iter(lambda: text.readline(MAX_BYTES + 1), ""), 1):
             rest = line
@@ -36,6 +36,14 @@ def parse(line: str) -> Json:
         return load_json(line.encode())
     except UnicodeEncodeError:
         raise BadInput("the text is not UTF-8: save the file as UTF-8") from None
+    except BadInput as error:
+        # An array, or a record laid out over several lines, is the usual cause.
+        text = line.strip()
+        if len(line) <= MAX_BYTES and (text.startswith("[") or text.endswith(("{", "[", ","))):
+            raise BadInput(
+                f"{error}: write each record whole on its own line, with no [ ] or commas between"
+            ) from None
+        raise
 
 
 def records(file: IO[bytes]) -> Iterator[tuple[str, Json]]:

@@ -6,6 +6,7 @@
 
 import re
 from collections.abc import Set
+from decimal import Decimal
 from typing import NamedTuple
 
 from paigow import money
@@ -19,6 +20,7 @@ _NUMBER = re.compile(
 )
 # A lone mark before three digits may part the thousands or the cents.
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[,.][0-9]{3}")
+_SCIENTIFIC = re.compile(r"[0-9][,.]([0-9]{1,20})[eE]([+-]?[0-9]{1,2})")
 
 
 class _Written(NamedTuple):
@@ -38,6 +40,10 @@ def cents(text: str, marks: Set[str]) -> int:
     if re.fullmatch(r"\$ ?-", text):  # zero, in a spreadsheet's accounting format
         return 0
     sign, number = _unwrap(text)
+    if scientific := _SCIENTIFIC.fullmatch(number):
+        if len(scientific[1]) - int(scientific[2]) < 2:
+            raise BadInput(f"{quote(text)} may have been rounded: format the column as a number")
+        return money.parse(Decimal(sign + number.replace(",", ".")))
     if _TWO_WAYS.fullmatch(number):
         mark, thousands = number[-4], number[:-4] + number[-3:]
         if mark in marks or not (marks or (mark == "," and "$" in text)):

@@ -153,7 +153,7 @@ def _in_zone(wall: datetime, clock: re.Match[str], text: str) -> datetime:
             ahead = timedelta(hours=hours, minutes=minutes)
             return wall.replace(tzinfo=fixed_offset(-ahead if offset[0] == "-" else ahead))
     elif not offset:
-        # The property's own abbreviation tells apart the two 01:30s of the night the clocks go back.
+        # The property's own abbreviation tells apart the two 01:30s when the clocks go back.
         for fold in (0, 1):
             local = timezone.make_aware(wall.replace(fold=fold))
             if local.tzname() == zone.upper():

@@ -70,7 +70,9 @@ def unknown_column(title: str, columns: Sequence[Column]) -> str:
         return "is in a column with no name: name the column, or empty it"
     near = difflib.get_close_matches(title.lower(), [column.name for column in columns], 1)
     fix = f"if it is {quote(near[0])}, name it so" if near else "name it as the template does"
-    return f"is under {quote(title)}, which is no known column: {fix}, or call it 'notes' to skip it"
+    return (
+        f"is under {quote(title)}, which is no known column: {fix}, or call it 'notes' to skip it"
+    )
 
 
 def _candidates(top: Sequence[str], known: Mapping[str, str]) -> Iterator[Header]:

@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
@@ -15,6 +15,7 @@ from paigow.errors import BadInput, quote
 
 T = TypeVar("T")
 
+MAX_ROWS = 200_000
 MAX_CELL = 500
 YES = frozenset({"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔"})
 NO = frozenset({"no", "n", "false", "f", "0", "0.0"})
@@ -25,7 +26,11 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 
 class Sheet:
     def __init__(
-        self, file: IO[bytes], columns: Sequence[Column], order: dates.Order | None = None
+        self,
+        file: IO[bytes],
+        columns: Sequence[Column],
+        order: dates.Order | None = None,
+        max_rows: int = MAX_ROWS,
     ) -> None:
         self._file = file
         self._columns = columns
@@ -37,7 +42,7 @@ class Sheet:
         self._amounts = {column.name for column in columns if column.kind == "amount"}
         self.decimal_marks: set[str] = set()
         self.order = order
-        self._survey()
+        self._survey(max_rows)
 
     def __iter__(self) -> Iterator["Row"]:
         header, first_width = self._header, None
@@ -55,11 +60,15 @@ class Sheet:
                 )
             yield Row(self, number, dict(self._named(number, cells)))
 
-    def _survey(self) -> None:
+    def _survey(self, max_rows: int) -> None:
         """One amount or date that reads only one way says how to read the file's others."""
         dated = {column.name for column in self._columns if column.kind == "date"}
         orders: dict[dates.Order, str] = {}
-        for row in self:
+        for count, row in enumerate(self, 1):
+            if count > max_rows:
+                raise BadInput(
+                    f"the file is over the limit of {max_rows:,} rows: split it in parts"
+                )
             for name, cell in row.cells.items():
                 if name in self._amounts and (mark := amounts.decimal_mark(cell)):
                     self.decimal_marks.add(mark)
@@ -151,6 +160,14 @@ class Row:
         return self.read(name, _flag)
 
 
+def spelt_as(names: Iterable[str]) -> Callable[[str], str]:
+    """Mends the case of a typed name, where only one known name fits."""
+    alike: dict[str, list[str]] = {}
+    for name in set(names):
+        alike.setdefault(name.casefold(), []).append(name)
+    return lambda typed: fits[0] if len(fits := alike.get(typed.casefold(), [])) == 1 else typed
+
+
 def whole_number(cell: str) -> int:
     if match := re.fullmatch(r"\+?([0-9]{1,6})([.,]00?)?", cell):
         return int(match[1])
@@ -164,7 +181,7 @@ def _flag(cell: str) -> bool:
 
 
 def _tidy(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())
+    cell = " ".join(unicodedata.normalize("NFKC", cell).translate(_INVISIBLE).split())
     # Both ways of telling a spreadsheet to keep a cell as text.
     if cell.startswith('="') and cell.endswith('"'):
         return cell[2:-1]

@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tables.paper import views
 
 app_name = "paper"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.upload, name="upload"),
+    path("template/", views.template, name="template"),
+    path("slips/", views.slips, name="slips"),
+    path("slips/<slug:code>/", views.slips, name="slips"),
+]

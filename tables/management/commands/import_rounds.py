@@ -1,24 +1,33 @@
-import shutil
-import tempfile
 from argparse import ArgumentParser
 from typing import Any
 
 from casino.commands import ChungCommand, open_input
-from tables import imports, jsonlines
+from casino.spreadsheet.asking import add_file_arguments, naming_the_option
+from casino.spreadsheet.dates import Order
+from tables import imports
+from tables.paper import columns
+from tables.paper.files import open_rounds
 
 
 class Command(ChungCommand):
-    help = "Books a file of rounds, all or nothing. A round already booked is skipped."
+    help = (
+        "Books a file of rounds, JSON Lines or CSV, all or nothing. "
+        "A round already booked is skipped."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", help="a file, or - for standard input")
+        add_file_arguments(parser)
         parser.add_argument("--create", action="store_true", help="add unknown tables and dealers")
 
-    def handle(self, *, file: str, create: bool, **options: Any) -> None:
-        # A private copy can be read twice, and cannot change between the check and the booking.
-        with open_input(file) as source, tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(source, copy)
-            summary = imports.run(lambda: jsonlines.records(copy), create=create)
+    def handle(
+        self, *, file: str, create: bool, check: bool, dates: Order | None, **options: Any
+    ) -> None:
+        if options["template"]:
+            self.stdout.write(columns.template())
+            return
+        with naming_the_option(), open_input(file) as given, open_rounds(given, dates) as source:
+            summary = (imports.check if check else imports.run)(source, create=create)
+        booked = "Would book" if check else "Booked"
         self.stdout.write(
-            f"Booked {summary.rounds} rounds; skipped {summary.skipped} already booked."
+            f"{booked} {summary.rounds} rounds; skipped {summary.skipped} already booked."
         )

@@ -1,0 +1,73 @@
+"""The columns of a file of rounds. They are named as the round record's fields."""
+
+from collections.abc import Iterable
+
+from casino.spreadsheet.asking import as_csv
+from casino.spreadsheet.header import Column
+from tables.models import Table
+
+_FIXED = (
+    Column("id", required=True, also=("round", "round id")),
+    Column("table", required=True),
+    Column("dealer", required=True),
+    Column("at", "date", required=True, also=("date", "date time", "timestamp")),
+    Column("time"),
+    Column("game"),
+    Column("rules"),
+    Column("dice"),
+    Column("meter", "amount"),
+    Column("seat", required=True),
+    Column("bank", also=("banker", "is bank")),
+    Column("player"),
+    Column("wager", "amount", required=True, also=("bet",)),
+    Column("low", also=("low hand",)),
+    Column("high", also=("high hand",)),
+    Column("cards"),
+    Column("house_way"),
+    Column("declared", also=("outcome",)),
+    Column("paid", "amount"),
+    Column("commission_taken", "amount"),
+    Column("fee_taken", "amount"),
+    Column("envy_paid", "amount"),
+    Column("void"),
+    Column("co_bank"),
+    Column("stake", "amount"),
+    Column("dragon_of"),
+    Column("second_of"),
+    Column("first_three"),
+)
+_RARE = ("time", "rules", "cards", "second_of")
+
+# The importer skips rows that start with "# ", so the examples can stay in the file.
+_EXAMPLES = (
+    {"id": "# Example: seat 1 wins $13, and seat 4's push is declared without its cards."},
+    {"id": "# T1-0042", "table": "T1", "dealer": "dealer1", "at": "2026-03-14 21:05"}
+    | {"dice": "3 4 2", "seat": "0", "bank": "yes", "low": "Kd 9c", "high": "As 7h 5s 3d 2c"},
+    {"id": "# T1-0042", "seat": "1", "wager": "13.00", "low": "Ah Qs", "high": "8s 8h 8c 4d 2d"},
+    {"id": "# T1-0042", "seat": "4", "wager": "25.00", "declared": "push"},
+)
+
+
+def columns(bets: Iterable[str]) -> list[Column]:
+    """Every column, with a stake and a payment for each of these side bets."""
+    side = [
+        column
+        for bet in bets
+        for column in (
+            Column(f"side.{bet}", "amount", also=(bet,)),
+            Column(f"side_paid.{bet}", "amount", also=(f"{bet} paid",)),
+        )
+    ]
+    # The fixed columns come last, so a side bet cannot take over one's name.
+    return [*side, *_FIXED]
+
+
+def template() -> str:
+    """A file to fill in, with the side bets that the house's tables offer."""
+    tables = Table.objects.filter(is_active=True)
+    bets = sorted({bet for table in tables for bet in table.rule_set.bets})
+    names = [column.name for column in _FIXED if column.name not in _RARE]
+    for after, prefix in (("wager", "side"), ("fee_taken", "side_paid")):
+        place = names.index(after) + 1
+        names[place:place] = [f"{prefix}.{bet}" for bet in bets]
+    return as_csv([names, *([row.get(name, "") for name in names] for row in _EXAMPLES)])

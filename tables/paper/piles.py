@@ -1,0 +1,95 @@
+"""One row of a file of rounds, as the bank or a hand of the round record."""
+
+from casino.spreadsheet.sheet import DASHES, NO, Row, whole_number
+from paigow import cards, money
+from paigow.deal import HOUSE
+from paigow.documents import Json
+from paigow.errors import BadInput, quote
+
+_CALLS = {
+    spelling: call
+    for call, spellings in {
+        "win": ("w", "won", "wins"),
+        "push": ("p", "pushed", "tie"),
+        "lose": ("l", "lost", "loss", "loses"),
+        "surrender": ("s", "surrendered"),
+    }.items()
+    for spelling in (call, *spellings)
+}
+_ONLY_THE_BANKS = ("co_bank", "stake")
+_ONLY_A_HANDS = ("wager", "side", "declared", "dragon_of", "second_of", "first_three")
+
+
+def read_pile(row: Row) -> Json:
+    """What the row says of its position. `bank` is there if it is marked as the bank's."""
+    pile: Json = {
+        "seat": row.read("seat", _seat),
+        "bank": row.flag("bank") or None,
+        "player": row.text("player"),
+        "house_way": row.flag("house_way") or None,
+        "co_bank": row.flag("co_bank") or None,
+        "declared": row.read("declared", _call),
+        "void": row.read("void", lambda reason: None if reason.casefold() in NO else reason),
+    }
+    for name in ("low", "high", "cards", "first_three"):
+        pile[name] = row.read(name, lambda text: cards.show(cards.parse(text)))
+    for name in ("dragon_of", "second_of"):
+        pile[name] = row.whole(name)
+    for name in ("wager", "stake"):
+        pile[name] = _bet(row, name)
+    for name in ("paid", "commission_taken", "fee_taken", "envy_paid"):
+        pile[name] = _moved(row, name)
+    for column in row.cells:
+        field, _, bet = column.partition(".")
+        if bet and (amount := (_bet if field == "side" else _moved)(row, column)):
+            pile.setdefault(field, {})[bet] = amount
+    return {name: value for name, value in pile.items() if value is not None}
+
+
+def is_marked_bank(pile: Json) -> bool:
+    return any(name in pile for name in ("bank", *_ONLY_THE_BANKS))
+
+
+def as_bank(row: Row, pile: Json) -> Json:
+    for name in _ONLY_A_HANDS:
+        if name in pile:
+            raise row.fault(name, "the bank's row has none: empty the cell")
+    return {name: value for name, value in pile.items() if name not in ("bank", "void")}
+
+
+def as_hand(row: Row, pile: Json) -> Json:
+    if "seat" not in pile:
+        raise row.fault("seat", "is empty: give the seat's number, or 0 for the house")
+    if "wager" not in pile:
+        raise row.fault("wager", "is empty: give it, or put yes under bank if this seat banked")
+    return pile
+
+
+def _seat(text: str) -> int:
+    name = text.casefold()
+    return (
+        HOUSE if name in ("house", "dealer", "bank") else whole_number(name.removeprefix("seat "))
+    )
+
+
+def _call(text: str) -> str:
+    if text.casefold() not in _CALLS:
+        raise BadInput(f"{quote(text)} is not win, push, lose or surrender")
+    return _CALLS[text.casefold()]
+
+
+def _bet(row: Row, name: str) -> str | None:
+    """A dash or a zero is no bet."""
+    cents = None if row.text(name) in DASHES else row.cents(name)
+    if cents and cents < 0:
+        raise row.fault(name, f"{quote(row.text(name))} is negative: give the amount that was bet")
+    return money.plain(cents) if cents else None
+
+
+def _moved(row: Row, name: str) -> str | None:
+    if row.text(name) in DASHES:
+        raise row.fault(
+            name, "a dash could mean two things: write 0 if nothing moved, or empty it if as due"
+        )
+    cents = row.cents(name)
+    return None if cents is None else money.plain(cents)

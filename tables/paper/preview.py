@@ -1,0 +1,106 @@
+"""What each round of an upload will settle to, shown before any of it is booked."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from itertools import islice
+
+from casino.models import House
+from paigow.errors import BadInput
+from paigow.record import Hand, Record, read_record
+from paigow.result import HandResult, Result
+from paigow.rules import RuleSet
+from paigow.settlement import approvals_needed, settle
+from payouts import days
+from tables import booking, imports, intake
+from tables.models import Round, Table
+
+# An upload holds its tables while it is booked, so it must be short.
+MAX_ROUNDS = 300
+
+
+@dataclass(frozen=True)
+class Slip:
+    where: str
+    record: Record
+    rules: RuleSet
+    result: Result
+    at: datetime
+    booked: bool
+    notes: list[str]
+
+    @property
+    def hands(self) -> list[tuple[Hand, HandResult]]:
+        in_order = sorted(self.record.hands, key=lambda hand: hand.seat)
+        return list(zip(in_order, self.result.hands, strict=True))
+
+
+@dataclass(frozen=True)
+class Preview:
+    slips: list[Slip]
+
+    @property
+    def new(self) -> list[Slip]:
+        return [slip for slip in self.slips if not slip.booked]
+
+    @property
+    def totals(self) -> dict[str, int]:
+        results = [slip.result for slip in self.new]
+        return {
+            "skipped": len(self.slips) - len(results),
+            "rake_cents": sum(r.commission_cents + r.fees_cents for r in results),
+            "house_cents": sum(r.house_cents for r in results),
+            "findings": sum(len(r.findings) for r in results),
+        }
+
+
+def check_upload(source: imports.Source) -> None:
+    """What the browser refuses, though the command takes it."""
+    listed = list(islice(source(), MAX_ROUNDS + 1))
+    if not listed:
+        raise BadInput("the file has no rounds: fill in a row for each hand")
+    if len(listed) > MAX_ROUNDS:
+        raise BadInput(
+            f"the file is over the limit of {MAX_ROUNDS} rounds: "
+            "split it, or use the import_rounds command"
+        )
+    for where, data in listed:
+        if data.get("corrections") or data.get("approvals"):
+            raise BadInput(
+                f"{where}: the round carries other people's signatures, "
+                "so only the import_rounds command can book it"
+            )
+
+
+def preview(source: imports.Source) -> Preview:
+    imports.check(source)
+    house, tables = House.get(), Table.objects.in_bulk()
+    slips = []
+    for where, data in source():
+        record = read_record(data)
+        rules = record.resolve_rules()
+        result = settle(record, rules)
+        table, _, at = booking.particulars(record)
+        at = intake.aware(at)
+        notes = [
+            f"Booking it records your approval of its {'large payout' if of == 'payout' else of}."
+            for of in approvals_needed(record, result, rules)
+        ]
+        if rules.digest != tables[table].rules_id:
+            notes.append(f"Its rules differ from table {table}'s, which will be a finding.")
+        if result.meter and record.meter_cents is None and _pays_from_meter(result):
+            notes.append("It pays a meter prize, and gives no meter: the starting meter is used.")
+        notes += _late_note(days.gaming_day(at, house), house)
+        booked = Round.objects.filter(pk=record.id).exists()
+        slips.append(Slip(where, record, rules, result, at, booked, notes))
+    return Preview(slips)
+
+
+def _pays_from_meter(result: Result) -> bool:
+    return any(bet.from_meter_cents for hand in result.hands for bet in hand.side.values())
+
+
+def _late_note(played_on: date, house: House) -> list[str]:
+    day = days.open_day(played_on, house)
+    if day == played_on:
+        return []
+    return [f"The gaming day {played_on} is closed, so it posts as an adjustment on {day}."]

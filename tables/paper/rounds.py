@@ -1,0 +1,141 @@
+"""Turns a CSV file with a row a hand into round records."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import IO, Any
+
+from casino.models import Staff
+from casino.spreadsheet.dates import Order
+from casino.spreadsheet.sheet import Row, Sheet, spelt_as, whole_number
+from paigow import catalog, money
+from paigow.deal import HOUSE, check_dice
+from paigow.documents import Json
+from paigow.errors import BadInput, quote
+from tables.models import Round, Table, stored_rules
+from tables.paper import piles
+from tables.paper.columns import columns
+
+MAX_ROWS = 9  # the bank, and a hand at every position
+
+
+class PaperRounds:
+    """A `tables.imports.Source`. It holds a round's rows only until its last one is read."""
+
+    def __init__(self, file: IO[bytes], order: Order | None = None) -> None:
+        self._rules = {table.code: table.rule_set for table in Table.objects.all()}
+        self._table = spelt_as(self._rules)
+        self._dealer = spelt_as(Staff.objects.values_list("username", flat=True))
+        self._game = spelt_as([*catalog.names(), *(r.name for r in self._rules.values())])
+        bets = {bet for rules in self._rules.values() for bet in rules.bets}
+        self._sheet = Sheet(file, columns(sorted({*catalog.names("side_bets"), *bets})), order)
+        self._last_rows = {round_id: row.number for round_id, row in self._rows()}
+
+    def __call__(self) -> Iterator[tuple[str, Json]]:
+        begun: dict[str, list[Row]] = {}
+        for round_id, row in self._rows():
+            rows = begun.setdefault(round_id, [])
+            rows.append(row)
+            if len(rows) > MAX_ROWS:
+                raise row.fault("id", f"{quote(round_id)} has too many rows to be one round")
+            if row.number == self._last_rows[round_id]:
+                yield _place(rows), self._record(round_id, begun.pop(round_id))
+
+    def _rows(self) -> Iterator[tuple[str, Row]]:
+        """Each row with its round's id. A row with none belongs to the round above it."""
+        round_id = None
+        for row in self._sheet:
+            round_id = row.text("id") or round_id
+            if round_id is None:
+                raise row.fault("id", "is empty: give the round's id from its slip")
+            yield round_id, row
+
+    def _record(self, round_id: str, rows: list[Row]) -> Json:
+        readers: dict[str, Callable[[Row], Any]] = {
+            "table": lambda row: row.read("table", self._table),
+            "dealer": lambda row: row.read("dealer", self._dealer),
+            "at": lambda row: row.moment("at", "time"),
+            "game": lambda row: row.read("game", self._game),
+            "rules": lambda row: row.read("rules", _settings),
+            "dice": lambda row: row.read("dice", _dice),
+            "meter": lambda row: (cents := row.cents("meter")) and money.plain(cents),
+        }
+        record = {"id": round_id} | {name: _agreed(rows, name, r) for name, r in readers.items()}
+        return record | self._rules_for(record) | _positions(rows)
+
+    def _rules_for(self, record: Json) -> Json:
+        """A slip is played by its table's own rules, unless it names another game."""
+        # If the table's rules have changed since, a round already booked must still be known.
+        booked = Round.objects.filter(pk=record["id"]).values_list("rules_id", flat=True).first()
+        rules = stored_rules(booked) if booked else self._rules.get(record["table"])
+        if rules is None or record["game"] not in (None, rules.name):
+            return {}
+        return {"game": rules.name, "rule_set": rules.to_json()}
+
+
+def _positions(rows: list[Row]) -> Json:
+    """The bank, the hands, and the round's void, which is written on the bank's row."""
+    read = [(row, piles.read_pile(row)) for row in rows]
+    banks = [(row, pile) for row, pile in read if piles.is_marked_bank(pile)] or [
+        (row, pile)
+        for row, pile in read
+        if "wager" not in pile and pile.get("seat", HOUSE if "void" in pile else None) == HOUSE
+    ]
+    if not banks:
+        raise BadInput(
+            f"{_place(rows)}: the round has no row for the bank: "
+            "add one with seat 0, or put yes under bank for the seat that banked"
+        )
+    (bank_row, bank), *others = banks
+    for row, _ in others:
+        raise row.fault("bank", f"row {bank_row.number} is this round's bank already: check the id")
+    return {
+        "void": bank.get("void"),
+        "bank": piles.as_bank(bank_row, bank),
+        "hands": [piles.as_hand(row, pile) for row, pile in read if row is not bank_row],
+    }
+
+
+def _agreed(rows: list[Row], name: str, read: Callable[[Row], Any]) -> Any:
+    """What belongs to the whole round may be on any of its rows, or on all if they agree."""
+    given = [(row, value) for row in rows if (value := read(row)) is not None]
+    for row, value in given[1:]:
+        if value != given[0][1]:
+            first = given[0][0]
+            raise row.fault(
+                name,
+                f"{quote(row.text(name))} differs from {quote(first.text(name))} in row "
+                f"{first.number}, of the same round: make them agree, or give this row its own id",
+            )
+    return given[0][1] if given else None
+
+
+def _place(rows: list[Row]) -> str:
+    first, last = rows[0].number, rows[-1].number
+    if first == last:
+        return f"row {first}"
+    if last - first < len(rows):
+        return f"rows {first} to {last}"
+    return f"rows {', '.join(str(row.number) for row in rows)}"
+
+
+def _dice(text: str) -> list[int]:
+    faces = re.fullmatch(r"\[?([0-9])[ ,;/+-]*([0-9])[ ,;/+-]*([0-9])\]?", text)
+    try:
+        dice = [int(face) for face in faces.groups()] if faces else [whole_number(text)]
+    except BadInput:
+        raise BadInput(
+            f"{quote(text)} is not dice: write the three faces, as in 3 4 2, or their total"
+        ) from None
+    check_dice(tuple(dice))
+    return dice
+
+
+def _settings(text: str) -> Json:
+    settings: Json = {}
+    for pair in filter(str.strip, re.split(r";|,(?![0-9])", text.lower())):
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise BadInput(f"{quote(pair)} is not a setting: write it as in rounding=up-25")
+        whole = re.fullmatch("[0-9]{1,9}", value)
+        settings[name] = int(value) if whole else {"true": True, "false": False}.get(value, value)
+    return settings

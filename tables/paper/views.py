@@ -1,0 +1,61 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+
+from casino.models import Role
+from casino.roles import StaffRequest, for_roles
+from casino.spreadsheet.asking import UploadForm, download
+from paigow import catalog
+from paigow.errors import BadInput
+from tables import imports
+from tables.models import Table
+from tables.paper import columns, preview
+from tables.paper.files import open_rounds
+
+
+@for_roles(Role.PIT)
+def upload(request: StaffRequest) -> HttpResponse:
+    form = UploadForm.of(request)
+    context: dict[str, Any] = {
+        "form": form,
+        "max_rounds": preview.MAX_ROUNDS,
+    }
+    if form.is_valid():
+        try:
+            with open_rounds(form.open(), form.order) as source:
+                preview.check_upload(source)
+                if "book" in request.POST:
+                    done = imports.run(source, pit_boss=request.user)
+                    skipped = f" Skipped {done.skipped} already booked." if done.skipped else ""
+                    booked = f"Booked {done.rounds} round{pluralize(done.rounds)} as entered late."
+                    messages.success(request, booked + skipped)
+                    return redirect("paper:upload")
+                context["preview"] = preview.preview(source)
+        except BadInput as error:
+            form.refuse(error)
+    return render(request, "paper/upload.html", context)
+
+
+@for_roles(Role.PIT)
+def template(request: StaffRequest) -> HttpResponse:
+    return download("rounds.csv", columns.template())
+
+
+@for_roles(Role.DEALER, Role.PIT, Role.ADMINISTRATOR)
+def slips(request: StaffRequest, code: str = "") -> HttpResponse:
+    """A sheet of blank slips, with a table's own seats and side bets if one is named."""
+    table = get_object_or_404(Table, code=code) if code else None
+    rules = table.rule_set if table else catalog.game("standard")
+    context = {
+        "table": table,
+        "tables": Table.objects.filter(is_active=True),
+        "rules": rules,
+        "seats": range(rules.seats + 1),
+        "bets": [bet.title for bet in rules.side_bets] if table else ["Side bet"],
+        "first_three": any(bet.judged_on == "first-three" for bet in rules.side_bets),
+        "copies": range(2),
+    }
+    return render(request, "paper/slips.html", context)

@@ -1,0 +1,159 @@
+import io
+import re
+from datetime import date
+
+import pytest
+
+from casino.spreadsheet import amounts, dates, text
+from casino.spreadsheet.header import Column
+from casino.spreadsheet.sheet import Sheet
+from paigow.errors import BadInput
+
+COLUMNS = [
+    Column("day", "date", required=True),
+    Column("player"),
+    Column("paid_out", "amount", required=True),
+]
+CLEAN = "day,player,paid_out\n2026-03-14,Café 7,1250.00\n2026-04-03,,-13.50\n"
+READ = [(date(2026, 3, 14), "Café 7", 1250_00), (date(2026, 4, 3), None, -13_50)]
+
+
+def read(content, order=None, **limits):
+    file = io.BytesIO(content if isinstance(content, bytes) else content.encode())
+    sheet = Sheet(file, COLUMNS, order, **limits)
+    return [(row.day("day"), row.text("player"), row.cents("paid_out")) for row in sheet]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_endings(encoding, ending):
+    assert read(CLEAN.replace("\n", ending).encode(encoding)) == READ
+
+
+SAVED = {
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "sep line": "sep=~\n" + CLEAN.replace(",", "~"),
+    "title": 'The "Lotus" Room\nPaid out, by day\n\n' + CLEAN,
+    "blank rows": CLEAN.replace("\n", "\n\n,,\n"),
+    "trailing separators": CLEAN.replace("0\n", "0,\n"),
+    "padded": re.sub("([^,\n]+)", r' "\1" ', CLEAN),
+    "total": CLEAN + 'Total,,"$1,236.50"\n',
+    "header twice": CLEAN.replace("\n2026-04", "\nDay,Player,Paid out\n2026-04"),
+    "any header": "Paid Out ($), DAY ,Notes,Player\n"
+    "1250,2026-03-14,late,Café 7\n-13.5,2026-04-03,,N/A\n",
+    "accounting": 'day,player,paid_out\n3/14/2026,Café 7,"$1,250.00"\n4/3/26,,($13.50)\n',
+    "european": "day;player;paid_out\n14.03.2026;Café 7;1.250\n03.04.2026;-;−13,50\n",
+    "row numbers": ",day,player,paid_out\n0,2026-03-14,Café 7,1250.0\n1,2026-04-03,,-13.5\n",
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_file_as_people_save_it_reads_as_a_clean_one(way):
+    assert read(SAVED[way]) == READ
+
+
+HEAD = "day,player,paid_out\n"
+REFUSED = [
+    ("", "the file is empty"),
+    (b"PK\x03\x04 and more", "an Excel workbook (XLSX)"),
+    (b"%PDF-1.7", "a PDF"),
+    ("a,b\n1,2\n", "no header was found"),
+    ("day,player\n", "row 1: the header has no 'paid_out' column"),
+    ("day,paid_out,Paid Out\n", "two columns hold 'paid_out'"),
+    (
+        "day,paid_out,playr\n2026-03-14,1,x\n",
+        "'playr', which is no known column: if it is 'player'",
+    ),
+    (HEAD + "2026-03-14,x,1,250.00\n", "row 2: has 4 cells"),
+    ("day,paid_out,player\n2026-03-14,5,\n2026-03-14,1,250.00,\n", "row 3: has 4 cells"),
+    (HEAD + '2026-03-14,"x,1\n2026-03-15,y,2\n', "row 2: a quotation mark"),
+    (HEAD + '2026-03-14,",1\n2026-03-15,",2\n', "row 2: a quotation mark"),
+    (HEAD + "2026-03-14,x\0,1\n", "line 2 holds a character that is not text"),
+    (HEAD + "x" * 70_000, "line 2 is over the limit"),
+    ("Title\n\n" + HEAD + "2026-03-14,,1.250\n", "row 4, paid_out: '1.250' could be 1250 or"),
+    (HEAD + "03/04/2026,,1\n", "row 2, day: '03/04/2026' could be 4 March 2026 or 3 April 2026"),
+    (HEAD + "3/14/2026,,1\n14/3/2026,,1\n", "'14/3/2026' in row 3 has the day first"),
+    (HEAD + "46095,,1\n", "format the column as a date"),
+    (HEAD + "25/03/14,,1\n", "write the year with four digits"),
+]
+
+
+@pytest.mark.parametrize(("content", "message"), REFUSED, ids=[m for _, m in REFUSED])
+def test_a_refusal_names_its_cause(content, message):
+    with pytest.raises(BadInput, match=re.escape(message)):
+        read(content)
+
+
+def test_the_option_says_which_way_dates_run():
+    either = HEAD + "03/04/2026,,1\n"
+    assert read(either, "mdy")[0][0] == date(2026, 3, 4)
+    assert read(either, "dmy")[0][0] == date(2026, 4, 3)
+    with pytest.raises(BadInput, match="not a date with the month first"):
+        read(HEAD + "14/03/2026,,1\n", "mdy")
+
+
+@pytest.mark.parametrize(
+    ("written", "cents"),
+    [
+        ("1,234,567", 1_234_567_00),
+        ("$1,250", 1250_00),
+        ("1 250,5", 1250_50),
+        ("1'250.00", 1250_00),
+        ("-$5", -5_00),
+        ("$ (5.00)", -5_00),
+        ("5.00 USD", 5_00),
+        (".5", 50),
+        ("0.650", 65),
+        ("$ -", 0),
+        ("1.18750E+03", 1187_50),
+    ],
+)
+def test_amounts(written, cents):
+    assert amounts.cents(written, set()) == cents
+
+
+@pytest.mark.parametrize(
+    "written", ["1,250", "1,25,0", "1.2.3", "1,250,00", "€5", "5k", "0.005", "1.2E+03", "(-5)", "$"]
+)
+def test_an_amount_in_doubt_is_refused(written):
+    with pytest.raises(BadInput):
+        amounts.cents(written, set())
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("2026-03-14T21:05:00-07:00", "2026-03-14T21:05:00-07:00"),
+        ("2026-03-15T04:05:00.000Z", "2026-03-15T04:05:00+00:00"),
+        ("2026/3/14 21:05 +0530", "2026-03-14T21:05:00+05:30"),
+        ("3/14/26 12:05 AM", "2026-03-14T00:05:00"),
+        ("March 14th, 2026 at 12:05 p.m.", "2026-03-14T12:05:00"),
+        ("14-Mar-26 9pm", "2026-03-14T21:00:00"),
+        ("20260314 21:05", "2026-03-14T21:05:00"),
+        ("2026-11-01 01:30 PDT", "2026-11-01T01:30:00-07:00"),
+        ("2026-11-01 01:30 PST", "2026-11-01T01:30:00-08:00"),
+    ],
+)
+def test_times(written, meant):
+    assert dates.moment(written, None).isoformat() == meant
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["2026-03-14", "21:05", "2026-02-30 21:05", "2026-03-14 25:00", "2026-03-14 21:05 EST"],
+)
+def test_a_time_in_doubt_is_refused(written):
+    with pytest.raises(BadInput):
+        dates.moment(written, None)
+
+
+def test_reading_stops_at_the_limits():
+    huge = io.BytesIO(bytes(5 * text.MEGABYTE))
+    with pytest.raises(BadInput, match="limit of 1 MB"), text.private_copy(huge, text.MEGABYTE):
+        pass
+    assert huge.tell() == 2 * text.MEGABYTE
+    with pytest.raises(BadInput, match="limit of 1 rows"):
+        read(CLEAN, max_rows=1)

@@ -1,0 +1,118 @@
+import io
+import re
+from collections import Counter
+from datetime import date
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+
+from paigow.errors import BadInput
+from payouts import drop, drop_import
+from payouts.models import Drop
+from tests.fuzz import damaged
+
+COUNTS = """\
+day,table,drop,box,reason
+2026-03-14,T1,8000.00,,
+2026-03-15,T1,1250.50,day,
+2026-03-15,t1,700.00,swing,
+"""
+
+
+@pytest.fixture
+def run(cast, table, tmp_path):
+    def run(content, *options):
+        (path := tmp_path / "drop.csv").write_text(content)
+        call_command("import_drop", str(path), *options, stdout=(out := io.StringIO()))
+        return out.getvalue().strip()
+
+    return run
+
+
+def entered():
+    return [drop.standing("T1", date(2026, 3, day)).cents for day in (14, 15)]
+
+
+def test_boxes_add_up_and_a_second_import_changes_nothing(run):
+    assert run(COUNTS, "--check") == "Would book 2 counts; skipped 0 already entered."
+    assert not Drop.objects.exists()
+    assert run(COUNTS, "--by", "books") == "Booked 2 counts; skipped 0 already entered."
+    assert entered() == [8000_00, 1950_50]
+    assert {count.by for count in Drop.objects.all()} == {"books"}
+    assert run(COUNTS) == "Booked 0 counts; skipped 2 already entered."
+
+
+def test_a_count_rooms_own_sheet(run):
+    run(
+        "Soft count\n\nTable;Gaming Day;Amount ($)\n"
+        "T1;14.03.2026;8.000\nT1;15.03.2026;1.950,50\nTotal;;9.950,50\n"
+    )
+    assert entered() == [8000_00, 1950_50]
+
+
+def test_a_recount_needs_its_reason(run):
+    run(COUNTS)
+    with pytest.raises(CommandError, match=r"row 2: .*needs a reason"):
+        run(COUNTS.replace("8000.00", "8100.00"))
+    run(COUNTS.replace("8000.00,,", "8100.00,,Two notes stuck together"))
+    assert entered() == [8100_00, 1950_50]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("700.00", "", "row 4, drop: is empty"),
+        ("700.00", "(700.00)", "row 4, drop: '(700.00)' is negative"),
+        ("swing", "Day", "row 4, table: 'T1' is counted for 2026-03-15 in row 3 too"),
+        ("swing", "", "row 4, table: 'T1' is counted for 2026-03-15 in row 3 too"),
+        ("t1", "T7", "row 4: table: 'T7' is not known"),
+        ("2026-03-15,t1", "2199-03-15,t1", "row 4: day: 2199-03-15 is in the future"),
+        ("2026-03-15,t1", "03/04/2026,t1", "--dates mdy"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_booked(run, old, new, message):
+    with pytest.raises(CommandError, match=re.escape(message)):
+        run(COUNTS.replace(old, new))
+    assert not Drop.objects.exists()
+
+
+def test_only_an_accountant_is_named_as_counting(run):
+    with pytest.raises(CommandError, match="--by: 'd1'"):
+        run(COUNTS, "--by", "d1")
+
+
+def test_the_template_books_once_filled_in(run, cast, client_of):
+    call_command("import_drop", "--template", stdout=(out := io.StringIO()))
+    served = client_of(cast.books).get(reverse("payouts:drop-template"))
+    assert served.content.decode("utf-8-sig") == out.getvalue()
+    assert run(out.getvalue().replace("# 2026", "2026")).startswith("Booked 1 count;")
+
+
+@pytest.mark.parametrize("who", ["d1", "pit1", "admin"])
+def test_only_accounting_uploads(cast, client_of, who):
+    assert client_of(getattr(cast, who)).post(reverse("payouts:drop-import")).status_code == 403
+
+
+def test_upload_preview_and_book_in_a_browser(new_page, cast, table):
+    page = new_page(cast.books)
+    page.goto(reverse("payouts:drop-import"))
+    file = {"name": "drop.csv", "mimeType": "text/csv", "buffer": COUNTS.encode()}
+    page.set_input_files("[name=file]", file)
+    page.get_by_role("button", name="Preview").click()
+    assert "$9,950.50" in page.locator("tfoot").inner_text()
+    assert not Drop.objects.exists()
+    page.get_by_role("button", name="Book 2 counts").click()
+    page.get_by_text("Booked 2 counts").wait_for()
+    assert entered() == [8000_00, 1950_50]
+
+
+def test_a_damaged_file_is_read_or_refused_and_nothing_else(table):
+    ends = Counter()
+    for content in damaged(COUNTS, 800):
+        try:
+            drop_import.read(io.BytesIO(content))
+            ends["read"] += 1
+        except BadInput:
+            ends["refused"] += 1
+    assert min(ends["read"], ends["refused"]) > 20
