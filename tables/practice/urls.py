@@ -1,4 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tables.practice import solo_views, views
 
 app_name = "practice"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("solo/", solo_views.play, name="solo"),
+    path("drills/<int:drill_id>/", views.drill, name="drill"),
+    path("drills/start/<slug:kind>/", views.start, name="start"),
+    path("scores/", views.all_scores, name="scores"),
+    path("scores/<int:staff_id>/", views.dealer_scores, name="dealer"),
+]
