@@ -64,7 +64,7 @@ def export(request: StaffRequest, digest: str) -> HttpResponse:
 
 @for_roles(Role.ADMINISTRATOR)
 def import_file(request: StaffRequest) -> HttpResponse:
-    form = ImportForm(request.POST or None, request.FILES or None)
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
         file = form.cleaned_data["file"]
         try:
@@ -131,7 +131,8 @@ def prove(request: StaffRequest, digest: str) -> HttpResponse:
 @for_roles(Role.PIT)
 def publish(request: StaffRequest, digest: str) -> HttpResponse:
     """The address holds the digest, so what is published is exactly what was reviewed."""
-    rules, form, barred = shelf.find(digest), PublishForm(request.POST or None), ""
+    rules, barred = shelf.find(digest), ""
+    form = PublishForm(request.POST if request.method == "POST" else None)
     try:
         publishing.check(request.user, rules)
     except BadInput as refusal:

@@ -1,0 +1,191 @@
+import re
+
+import pytest
+from django.urls import reverse
+
+from casino.errors import NotAllowed
+from casino.models import Role, Staff
+from paigow import cards, catalog
+from paigow.errors import BadInput
+from paigow.settlement import settle
+from tables import play, records
+from tables.models import Round, Table
+from tables.rulebook import drafts, publishing
+from tables.rulebook.models import Publication
+from tests.support import BANK, MIS_SET_BANK, WINNER, step
+
+
+@pytest.fixture
+def publish(cast, client_of, table):
+    def send(digest, who=cast.pit1, tables=("T1",)):
+        url = reverse("rulebook:publish", args=[digest])
+        return client_of(who).post(url, {"tables": tables}, follow=True)
+
+    return send
+
+
+def on_the_felt(code="T1"):
+    return play.felt_of(Table.objects.get(code=code)).rules
+
+
+def start_round(dealer):
+    step(dealer, "wager", seat=1, wager="13")
+    step(dealer, "dice", dice=[9])
+
+
+def finish_round(dealer, bank=BANK):
+    step(dealer, "cards", seat=0, **bank)
+    step(dealer, "cards", seat=1, **WINNER)
+    settled = step(dealer, "settle")
+    step(dealer, "pay")
+    return Round.objects.get(pk=settled.round_id)
+
+
+def test_a_draft_reaches_the_chosen_tables_and_no_others(draft, publish, table):
+    for code in ("T2", "T3"):
+        play.create_table(code, catalog.game("standard"))
+
+    publish(draft.rules_id, tables=["T1", "T3"])
+
+    names = [on_the_felt(code).name for code in ("T1", "T2", "T3")]
+    assert names == ["house-fortune", "standard", "house-fortune"]
+    assert set(Publication.objects.values_list("table", "by", "replaced")) == {
+        ("T1", "pit1", table.rules_id),
+        ("T3", "pit1", table.rules_id),
+    }
+    draft.refresh_from_db()
+    assert draft.state == "published"
+
+
+def test_a_round_under_way_finishes_by_the_rules_that_it_began_with(cast, draft, edit, publish):
+    edit(draft, "settings", commission="10")
+    start_round(cast.d1)
+
+    publish(draft.rules_id)
+
+    assert finish_round(cast.d1).result["commission"] == "0.65"
+    start_round(cast.d1)
+    assert finish_round(cast.d1).result["commission"] == "1.30"
+
+
+def test_rules_changed_at_noon_leave_the_mornings_audit_as_it_was(cast, draft, edit, publish):
+    start_round(cast.d1)
+    morning = finish_round(cast.d1, MIS_SET_BANK)
+    audit = records.standing_result(morning)
+    assert [finding["kind"] for finding in audit["findings"]] == ["house-way"]
+
+    # By the new way, the morning's mis-set is the right setting.
+    edit(draft, "rule", 21, low="single3", second_low="single4")
+    edit(draft, "settings", rounding="up-25")
+    publish(draft.rules_id)
+    start_round(cast.d1)
+    afternoon = finish_round(cast.d1, MIS_SET_BANK)
+
+    assert (afternoon.findings.count(), afternoon.result["commission"]) == (0, "0.75")
+    morning.refresh_from_db()
+    assert records.standing_result(morning) == audit
+    for round in (morning, afternoon):
+        assert settle(records.full_record(round)).to_json() == records.standing_result(round)
+
+
+def test_a_way_that_leaves_a_hand_unset_is_refused_with_that_hand(draft, edit, publish):
+    edit(draft, "arrange-way", do="remove 21")
+
+    example = re.search(r"no rule of classic-amended sets ([\w ]+)", publish(draft.rules_id).text)
+
+    with pytest.raises(BadInput, match="no rule"):
+        draft.rule_set.setter.set(cards.parse(example[1]))
+    assert (on_the_felt().name, Publication.objects.count()) == ("standard", 0)
+
+
+def test_a_way_that_fouls_is_refused_with_that_hand(cast, client_of, draft, edit, publish):
+    edit(draft, "rule", 21, low="single1")
+
+    example = re.search(r"classic-amended fouls ([\w ]+):", publish(draft.rules_id).text)
+
+    setter = draft.rule_set.setter
+    assert setter.is_foul(*setter.set(cards.parse(example[1]))[:2])
+    assert on_the_felt().name == "standard"
+    assert example[0] in client_of(cast.admin).get(f"/rules/{draft.rules_id}/proof/").text
+
+
+@pytest.mark.parametrize("who", ["admin", "d1", "books"])
+def test_only_a_pit_boss_publishes(cast, draft, publish, who):
+    assert publish(draft.rules_id, getattr(cast, who)).status_code == 403
+    with pytest.raises(NotAllowed, match="Only a pit boss"):
+        publishing.publish(getattr(cast, who), draft.rule_set, ["T1"])
+
+
+def test_nobody_who_worked_on_a_draft_publishes_it_whatever_their_role_now(
+    cast, draft, edit, publish
+):
+    with drafts.editing(cast.pit1, draft, draft.rules_id) as data:
+        data["commission"] = 0
+    edit(draft, "settings", wheel="lowest")
+    Staff.objects.filter(username="admin").update(role=Role.PIT)
+
+    for author in (cast.pit1, cast.admin):
+        assert "You worked on these rules" in publish(draft.rules_id, author).text
+    assert on_the_felt().name == "standard"
+
+    publish(draft.rules_id, cast.pit2)
+    assert on_the_felt().name == "house-fortune"
+
+
+def test_a_draft_does_not_shed_its_authors_by_being_copied_or_imported(
+    cast, client_of, table, publish
+):
+    theirs = drafts.copy(cast.pit1, catalog.game("bonus"))
+
+    page = client_of(cast.admin).post(f"/rules/{theirs.rules_id}/copy/", follow=True)
+    again = drafts.start(cast.admin, theirs.rule_set, "Imported")
+
+    assert "Only published or built-in rules can be copied." in page.text
+    assert "You worked on these rules" in publish(again.rules_id).text
+
+
+def test_a_draft_changed_or_discarded_since_it_was_reviewed_is_not_published(draft, edit, publish):
+    reviewed = draft.rules_id
+    edit(draft, "settings", commission="0")
+    assert "not an open draft as it now stands" in publish(reviewed).text
+
+    edit(draft, "discard")
+    assert "not an open draft as it now stands" in publish(draft.rules_id).text
+    assert not Publication.objects.exists()
+
+
+@pytest.mark.parametrize("tables", [[], ["T1", "T9"], ["T\x00"]])
+def test_it_needs_real_tables(draft, publish, tables):
+    assert publish(draft.rules_id, tables=tables).context["form"].errors
+    assert on_the_felt().name == "standard"
+
+
+def test_a_built_in_game_or_a_published_set_is_put_on_a_table(cast, client_of, draft, publish):
+    publish(draft.rules_id)
+    publish(catalog.game("three-card").digest)
+    assert on_the_felt().name == "three-card"
+
+    publish(draft.rules_id, cast.pit2)
+    new_table = {"code": "T2", "game": draft.rules_id, "depth": "full"}
+    client_of(cast.admin).post(reverse("manage:add-table"), new_table)
+
+    assert on_the_felt() == on_the_felt("T2") == draft.rule_set
+
+
+def test_the_review_shows_what_differs_and_the_history_who_did_it(
+    cast, client_of, draft, edit, publish
+):
+    edit(draft, "bet", 1, lines__8__pays="6")
+
+    review = client_of(cast.pit1).get(reverse("rulebook:publish", args=[draft.rules_id])).text
+    assert "<del>5 to 1 (full house)</del>" in review
+    assert "<ins>6 to 1 (full house)</ins>" in review
+    assert f"{reverse('odds:panel')}?rules={draft.rules_id}" in review
+
+    publish(draft.rules_id)
+    rows = client_of(cast.admin).get(reverse("rulebook:history")).context["rows"]
+    assert [(by, what[:20]) for _, by, _, what, _ in rows] == [
+        ("pit1", "T1"),
+        ("admin", "Pay table of fortune"),
+        ("admin", "Copied from Fortune "),
+    ]
