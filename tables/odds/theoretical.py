@@ -1,102 +1,132 @@
 """Theoretical win beside actual win, from the ledger's daily totals and each rule set's odds."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from datetime import date
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
+from django.http import HttpResponseBase
+from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRefresh
 
-from casino.models import Job
+from casino.models import Job, Role
+from casino.roles import StaffRequest, for_roles
 from paigow.odds import theory
 from paigow.rules import RuleSet
 from payouts.models import Account, Total
+from payouts.reports.asking import QueryForm
+from payouts.reports.base import Query, Report
+from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+from payouts.views import reports
 from tables.models import stored_rules
 from tables.odds import runs
 from tables.odds.choice import Choice
 
-# Fees, rounding, envy, seeding and payment errors are on neither side of the comparison.
 MAIN = (Account.WAGERS, Account.COMMISSION, Account.HOUSE_HAND, Account.CO_BANK)
 SIDE = (Account.SIDE_BETS, Account.METER_FUNDING)
 
-
-@dataclass
-class Line:
-    """The house's win, in cents."""
-
-    table: str = ""
-    game: str = ""
-    rounds: int = 0
-    main_wagered: int = 0
-    main_theoretical: int = 0
-    main_actual: int = 0
-    side_wagered: int = 0
-    side_theoretical: int = 0
-    side_actual: int = 0
-
-    @property
-    def theoretical(self) -> int:
-        return self.main_theoretical + self.side_theoretical
-
-    @property
-    def actual(self) -> int:
-        return self.main_actual + self.side_actual
-
-    @property
-    def difference(self) -> int:
-        return self.actual - self.theoretical
-
-    def add(self, other: "Line") -> None:
-        for name, value in vars(other).items():
-            if isinstance(value, int):
-                setattr(self, name, getattr(self, name) + value)
+COLUMNS = (
+    Column("table", "Table", Kind.TEXT),
+    Column("game", "Game", Kind.TEXT),
+    Column("theoretical", "Theoretical win"),
+    Column("actual", "Actual win"),
+    Column("difference", "Difference"),
+    Column("main_wagered", "Main wagers"),
+    Column("main_theoretical", "Main theo"),
+    Column("main_actual", "Main actual"),
+    Column("side_wagered", "Side bets"),
+    Column("side_theoretical", "Side theo"),
+    Column("side_actual", "Side actual"),
+)
+NEED_ODDS = ("main_theoretical", "side_theoretical", "theoretical", "difference")
 
 
-class Comparison(NamedTuple):
-    lines: list[Line]
-    total: Line
-    waiting_for: list[Job]  # while there are any, the lines are incomplete
+class Theoretical(Report):
+    name = "theoretical-win"
+    url_name = "odds:theoretical"
+    title = "Theoretical win"
+    about = "What the odds say that the house should have won, beside what it did."
+    roles = (Role.ACCOUNTING, Role.PIT)
+    headline = ("theoretical", "actual", "difference", "main_wagered", "side_wagered")
+
+    def sheet(self, query: Query) -> Sheet:
+        played: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+        totals = _totals(query).values_list("table", "game", "rules", "banked", "name")
+        for *filed, name, value in totals.annotate(sum=Sum("value")):
+            played[tuple(filed)][name] = int(value)
+        jobs = {digest: _job(digest) for digest in {filed[2] for filed in played}}
+        worths = {digest: runs.worth(job) for digest, job in jobs.items()}
+
+        parts: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+        for (table, game, digest, banked), figures in sorted(played.items()):
+            parts[table, game].append(_row(stored_rules(digest), worths[digest], banked, figures))
+        rows = [
+            Row({"table": table, "game": game} | _sum(some).cells)
+            for (table, game), some in parts.items()
+        ]
+        notes = [
+            "Theo is each wager times the edge of the rules that it was played under, "
+            "with commission. It takes players to set the house way, or the best way in Face-Up "
+            "and 3 Card Pai Gow. Fees, rounding, envy, the seeding of meters and payment errors "
+            "are on neither side. Over a few thousand hands, luck outweighs the edge.",
+            *(f"{job.title} are not known. {job.error}" for job in jobs.values() if not job.result),
+        ]
+        return Sheet(COLUMNS, rows, _sum(rows), notes)
 
 
-def compare(first: date, last: date, *, retry: bool = True) -> Comparison:
-    """By table and game, over these gaming days. Queues any odds that are not yet known."""
-    totals = (
-        Total.objects.filter(day__range=(first, last))
-        .exclude(rules="")
-        .values_list("table", "game", "rules", "banked", "name")
-        .annotate(sum=Sum("value"))
-    )
-    played: defaultdict[tuple[str, str, str, str], Counter[str]] = defaultdict(Counter)
-    for table, game, digest, banked, name, value in totals:
-        played[table, game, digest, banked][name] = int(value)
-
-    digests = sorted({digest for _, _, digest, _ in played})
-    jobs = {digest: runs.job_for(Choice(stored_rules(digest)), retry=retry) for digest in digests}
-    lines: dict[tuple[str, str], Line] = {}
-    total = Line()
-    for (table, game, digest, banked), figures in sorted(played.items()):
-        if worth := runs.worth(jobs[digest]):
-            line = _line(stored_rules(digest), worth, banked, figures)
-            lines.setdefault((table, game), Line(table, game)).add(line)
-            total.add(line)
-    waiting = [job for job in jobs.values() if job.state != Job.State.DONE]
-    return Comparison(list(lines.values()), total, waiting)
+@for_roles(*Theoretical.roles)
+def page(request: StaffRequest) -> HttpResponseBase:
+    """The report, once jobs have worked out the odds of every rule set in it."""
+    form = QueryForm(Theoretical(), request.GET)
+    if form.is_valid():
+        # It also shows the year to date.
+        query = form.query()
+        query = replace(query, first=min(query.first, query.last.replace(month=1, day=1)))
+        digests = _totals(query).filter(name="rounds").values_list("rules", flat=True).distinct()
+        jobs = [_job(digest) for digest in sorted(digests)]
+        if not all(job.finished for job in jobs):
+            percent = sum(100 if job.finished else job.percent for job in jobs) // len(jobs)
+            return render(request, "odds/waiting.html", {"percent": percent})
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    return reports.page(Theoretical)(request)
 
 
-def _line(rules: RuleSet, worth: runs.Worth, banked: str, figures: Counter[str]) -> Line:
+def _totals(query: Query) -> QuerySet[Total]:
+    return Total.objects.filter(**query.where()).exclude(rules="")
+
+
+def _job(digest: str) -> Job:
+    return runs.job_for(Choice(stored_rules(digest)), retry=False)
+
+
+def _row(rules: RuleSet, worth: runs.Worth | None, banked: str, figures: Counter[str]) -> Row:
+    staked = {bet: figures[f"wagered/{bet}"] for bet in rules.bets}
+    main_actual = sum(figures[account] for account in MAIN)
+    side_actual = sum(figures[f"{account}/{bet}"] for account in SIDE for bet in staked)
+    cells: dict[str, Any] = {
+        "main_wagered": figures["wagered"],
+        "main_actual": main_actual,
+        "side_wagered": sum(staked.values()),
+        "side_actual": side_actual,
+        "actual": main_actual + side_actual,
+    }
+    if worth is None:
+        return Row(cells | dict.fromkeys(NEED_ODDS))
     if banked == "house":
-        main = theory.house_banked_cents(worth.main, figures["wagered"])
+        main = round(theory.house_banked_cents(worth.main, figures["wagered"]))
     else:
         names = ("rounds", "hands", "wagered", "wagered-co-banked", "wagered-by-house")
         action = theory.PlayerBanked(*(figures[name] for name in names))
-        main = theory.player_banked_cents(rules, worth.main, action)
-    staked = {bet: figures[f"wagered/{bet}"] for bet in rules.bets}
-    return Line(
-        rounds=figures["rounds"],
-        main_wagered=figures["wagered"],
-        main_theoretical=round(main),
-        main_actual=sum(figures[account] for account in MAIN),
-        side_wagered=sum(staked.values()),
-        side_theoretical=round(sum(cents * worth.side[bet] for bet, cents in staked.items())),
-        side_actual=sum(figures[f"{account}/{bet}"] for account in SIDE for bet in staked),
-    )
+        main = round(theory.player_banked_cents(rules, worth.main, action))
+    side = round(sum(cents * worth.side[bet] for bet, cents in staked.items()))
+    expected = (main, side, main + side, cells["actual"] - main - side)
+    return Row(cells | dict(zip(NEED_ODDS, expected, strict=True)))
+
+
+def _sum(rows: list[Row]) -> Row:
+    """A sum with an unknown part is unknown."""
+    total = add_up(COLUMNS, rows)
+    if any(row.cells["theoretical"] is None for row in rows):
+        total.cells |= dict.fromkeys(NEED_ODDS)
+    return total

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tables.odds import panel, report, sheet, views
+from tables.odds import panel, sheet, theoretical, views
 
 app_name = "odds"
 urlpatterns = [
@@ -9,5 +9,5 @@ urlpatterns = [
     path("side/", views.side_bets, name="side"),
     path("panel/", panel.panel, name="panel"),
     path("strategy/", sheet.sheet, name="sheet"),
-    path("theoretical/", report.page, name="theoretical"),
+    path("theoretical/", theoretical.page, name="theoretical"),
 ]

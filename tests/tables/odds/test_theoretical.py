@@ -1,13 +1,17 @@
 from datetime import date
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from django.urls import reverse
 
+from casino.models import Job
 from paigow import catalog
 from paigow.cards import show
 from paigow.odds import theory
 from paigow.odds.simulation import OPPONENTS, shuffle, simulate
-from tables.odds import theoretical
+from payouts.reports.base import Query
+from tables.odds.theoretical import Theoretical
 from tests.paigow.rounds import hand, pile, play
 from tests.support import LOSER, WINNER, a_record, book
 
@@ -15,7 +19,7 @@ DAY = date(2026, 3, 14)
 
 
 @pytest.fixture
-def played(db):
+def played(cast):
     side = {"side": {"fortune": "10.00", "progressive": "1.00"}}
     book(
         a_record(id="R1", hands=[{"seat": 1, "wager": "1000.00", **WINNER}]),
@@ -30,21 +34,51 @@ def played(db):
     )
 
 
-def test_it_waits_for_the_odds_and_never_works_them_out_itself(played):
-    assert len(theoretical.compare(DAY, DAY).waiting_for) == 2
+@pytest.fixture
+def get(played, cast, client_of):
+    def response(**query):
+        days = {"from": DAY, "to": DAY}
+        return client_of(cast.books).get(reverse("odds:theoretical"), days | query)
+
+    return response
 
 
-def test_theoretical_and_actual_by_table_and_game(played, finish_jobs):
-    theoretical.compare(DAY, DAY)
+def test_it_waits_for_a_job_for_each_rule_set(get, finish_jobs):
+    assert b"<progress" in get().content
+    assert [job.state for job in Job.objects.all()] == ["queued", "queued"]
     finish_jobs()
-    (plain, progressive), total, waiting = theoretical.compare(DAY, DAY)
-    assert (plain.table, plain.game, plain.rounds, waiting) == ("T1", "standard", 2, [])
+    assert b"$1,500.00" in get().content
+    assert b",-124.20," in get(format="csv").getvalue()
+    assert get(format="pdf").getvalue().startswith(b"%PDF")
+
+
+def test_theoretical_and_actual_by_table_and_game(get, finish_jobs):
+    get()
+    finish_jobs()
+    sheet = Theoretical().sheet(Query(DAY, DAY))
+    plain, progressive = (SimpleNamespace(**row.cells) for row in sheet.rows)
+    assert (plain.table, plain.game) == ("T1", "standard")
     assert (plain.main_wagered, plain.main_actual) == (1500_00, -450_00)
     assert plain.main_theoretical == pytest.approx(1500_00 * 0.0273, rel=0.02)
+    assert plain.difference == -450_00 - plain.main_theoretical
     # Trips win $30 on Fortune. Of the lost $1, 20 cents go to the meter; its seed is left out.
     assert (progressive.side_wagered, progressive.side_actual) == (11_00, -30_00 + 80)
     assert progressive.side_theoretical == round(10_00 * 0.077656 + 100 * 0.3373)
-    assert total.difference == plain.difference + progressive.difference
+    assert sheet.total.cells["actual"] == -450_00 - 95_00 - 29_20
+
+
+def test_odds_that_failed_leave_the_theory_unknown_and_not_zero(get, finish_jobs):
+    get()
+    Job.objects.filter(title__contains="Progressive").update(state="failed", error="It broke.")
+    finish_jobs()
+    sheet = Theoretical().sheet(Query(DAY, DAY))
+    assert [row.cells["theoretical"] is None for row in (*sheet.rows, sheet.total)] == [0, 1, 1]
+    assert b"It broke." in get().content
+
+
+def test_it_is_not_for_dealers(cast, client_of):
+    assert client_of(cast.d1).get(reverse("odds:theoretical")).status_code == 403
+    assert client_of(cast.pit1).get(reverse("odds:theoretical")).status_code == 200
 
 
 @pytest.mark.parametrize("co_bank", [False, True])
