@@ -155,12 +155,13 @@ class Reaudit:
     def listed(self) -> list[Json]:
         return _largest([row for job in self.parts for row in job.result.get("listed", [])])
 
-    def csv_lines(self) -> Iterator[str]:
+    def csv_lines(self, but: str | None = None) -> Iterator[str]:
+        """Every changed round, `but` one that its reader may not see yet."""
         yield ",".join(COLUMNS) + "\r\n"
         for job in self.parts:
             with job.path.open(newline="", encoding="utf-8") as file:
                 next(file)
-                yield from file
+                yield from (row for row in file if row.partition(",")[0] != _cell(but or ""))
 
 
 def _key(audit_id: UUID) -> str:

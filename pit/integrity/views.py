@@ -14,6 +14,7 @@ from casino.roles import StaffRequest, for_roles
 from paigow.documents import Json
 from paigow.errors import BadInput
 from payouts import days, keyring, triggers
+from pit import access
 from pit.integrity import reaudit
 from pit.integrity.forms import ReauditForm, VerifyForm, describe
 from pit.integrity.reaudit import MONEY, ROLES, Reaudit
@@ -85,6 +86,7 @@ def reaudited(request: StaffRequest, audit_id: UUID) -> HttpResponseBase:
     context = {
         "audit": audit,
         "sums": sums,
+        "hidden_round": access.hidden_from(request.user),
         "rules": version and describe(version),
         "money": [
             (_LABELS[name], was := sums[f"{name}_was"], now := sums[f"{name}_now"], now - was)
@@ -102,7 +104,7 @@ def download(request: StaffRequest, audit_id: UUID) -> HttpResponseBase:
         raise Http404
     name = "re-audit-{first}-to-{last}.csv".format_map(audit.asked)
     return StreamingHttpResponse(
-        audit.csv_lines(),
+        audit.csv_lines(but=access.hidden_from(request.user)),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )

@@ -33,6 +33,8 @@ def verify(
             "the ledger": rounds.check_none_is_lost,
             "the rule sets": books.check_rule_sets,
             "the tables": books.check_tables,
+            "the drafts": books.check_drafts,
+            "the findings": books.check_queue,
             "the totals": books.check_totals,
             "the triggers": books.check_triggers,
             "the keys": _check_keys,

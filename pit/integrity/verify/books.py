@@ -7,7 +7,8 @@ from itertools import islice
 from typing import Any
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from paigow import catalog
 from paigow.documents import canonical
@@ -16,8 +17,10 @@ from paigow.money import dollars
 from payouts import ledger, triggers
 from payouts.models import Account, Booking, Entry, Meter, Total, Tray
 from payouts.models.ledger import FILED_BY
-from pit.integrity.verify.report import UNREADABLE, Report
-from tables.models import RuleVersion, Step, Table
+from pit.integrity.verify.report import MAX_LISTED, UNREADABLE, Report
+from pit.models import Review, State, Ticket
+from tables.models import Finding, RuleVersion, Step, Table
+from tables.rulebook.models import Draft, Revision
 
 _CHUNK = 100
 
@@ -53,6 +56,31 @@ def check_tables(report: Report) -> None:
             report.add(f"table {code}", what)
     for code in sorted(codes ^ set(Tray.objects.values_list("table", flat=True)), key=str):
         report.add(f"table {code}", "the floor and the books disagree on whether it exists")
+
+
+def check_queue(report: Report) -> None:
+    """The findings queue is an index of history, so an edit to it could bury a finding."""
+    state = Review.objects.filter(finding=OuterRef("pk")).order_by("-link").values("state")[:1]
+    tickets = Ticket.objects.filter(
+        finding=OuterRef("pk"),
+        table=OuterRef("chain"),
+        kind=OuterRef("kind"),
+        rank_cents=Coalesce(OuterRef("cost_cents"), 1),
+        state=OuterRef("reviewed"),
+    )
+    findings = Finding.objects.annotate(reviewed=Coalesce(Subquery(state), Value(State.OPEN)))
+    wrong = findings.filter(~Exists(tickets)).order_by("id").values_list("round_id", "kind")
+    for round_id, kind in wrong[:MAX_LISTED]:
+        what = f"its {kind} finding is missing from the queue, or is not there as it was sealed"
+        report.add(f"round {round_id}", what, round_id=str(round_id))
+
+
+def check_drafts(report: Report) -> None:
+    last = Revision.objects.filter(draft=OuterRef("pk")).order_by("-link").values("rules")[:1]
+    drafts = Draft.objects.annotate(revised=Subquery(last)).values_list("pk", "rules", "revised")
+    for number, rules, revised in drafts:
+        if rules != revised:
+            report.add(f"draft {number}", "its rules are not those of its last revision")
 
 
 def check_totals(report: Report) -> None:

@@ -1,7 +1,8 @@
 """A small house with every kind of history, dealt from a fixed seed."""
 
-from datetime import date
+from datetime import date, datetime, time
 from random import Random
+from uuid import uuid4
 
 from django.utils import timezone
 
@@ -9,28 +10,34 @@ from casino import locks
 from casino.models import Role, Staff
 from paigow import catalog
 from paigow.record import Correction
-from payouts import chain
-from payouts.models import ClosedDay
+from payouts import chips, closing, drop
+from pit import corrections, findings
+from pit.models import State
 from tables import booking, play
 from tables.demo.rounds import random_round
-from tables.models import Round
+from tables.models import Finding, Round
+from tables.rulebook import drafts
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book, step
 
 DAY = date(2026, 3, 14)
 JACKPOT = {"low": "Qd Jd", "high": "Td 9d 8d 7d 6d"}
+STAFF = {
+    "d1": Role.DEALER,
+    "pit1": Role.PIT,
+    "pit2": Role.PIT,
+    "books": Role.ACCOUNTING,
+    "admin": Role.ADMINISTRATOR,
+}
 PIT = {"asked_by": "pit1", "approved_by": "pit2"}
 
 
 def build():
-    people = {"d1": Role.DEALER, "pit1": Role.PIT, "pit2": Role.PIT, "books": Role.ACCOUNTING}
-    staff = {
-        name: Staff.objects.get_or_create(username=name, defaults={"role": role})[0]
-        for name, role in people.items()
-    }
+    staff = {name: Staff.objects.create(username=name, role=role) for name, role in STAFF.items()}
     play.create_table("T1", catalog.game("standard"))
     book(*_worked_rounds(), *_each_game())
-    correct("fixed", hands=[{"seat": 1, "wager": "40.00", **WINNER}])
-    _close_the_day()
+    drafts.copy(staff["admin"], catalog.game("standard"))
+    _review(staff["pit1"], staff["pit2"])
+    _count_and_close(staff["d1"], staff["pit1"])
     # These are adjustments to the closed day.
     correct("fixed", hands=[{"seat": 1, "wager": "60.00", **WINNER}])
     correct("jackpot-void", void=True)
@@ -77,10 +84,24 @@ def _each_game():
     ]
 
 
-def _close_the_day():
-    with locks.command(closing_day=True):
-        closed = ClosedDay(day=DAY, by="books", at=timezone.now(), heads=chain.heads())
-        chain.seal(chain.PROPERTY, f"close of {DAY}", [closed])
+def _review(pit1, pit2):
+    findings.review(Finding.objects.get(round="overpaid"), pit1, State.ESCALATED, "On video")
+    change = {"hands": [{"seat": 1, "wager": "40.00", **WINNER}]}
+    proposal = corrections.ask(uuid4(), "fixed", pit1, "The wager was $40", change, 0)
+    corrections.approve(proposal.id, pit2)
+
+
+def _count_and_close(dealer, pit_boss):
+    for kind, hour, counted in [
+        ("opener", 7, {100_00: 100}),
+        ("fill", 12, {25_00: 20}),
+        ("credit", 13, {100_00: 1}),
+        ("closer", 23, {100_00: 99, 25_00: 4}),
+    ]:
+        at = timezone.make_aware(datetime.combine(DAY, time(hour)))
+        chips.sign("T1", kind, counted, chips.Signed(dealer, pit_boss, at=at))
+    drop.book([drop.DropCount("T1", DAY, 250_00)], "books")
+    closing.close(DAY, "books", "The progressive table was not counted")
 
 
 def _tablet_play(dealer):

@@ -6,6 +6,7 @@ from casino import jobs
 from casino.models import Job
 from paigow import catalog
 from payouts import chain, keyring
+from pit import second_look
 from tables.models import Hand
 from tables.versions import store_rules
 from tests.pit.integrity.tampering import unguarded
@@ -92,3 +93,16 @@ def test_a_table_whose_job_failed_is_never_reported_as_agreeing(cast, client_of)
     page = client.get(url).text
     assert "Table T1 is left out" in page
     assert "No differences" not in page
+
+
+def test_a_round_drawn_for_a_second_look_is_kept_from_its_reviewer(cast, client_of):
+    round = book(a_record())
+    asked = {"first": round.day, "last": round.day}
+    asked["rules"] = store_rules(catalog.game("standard", {"commission": 4}))
+    url = client_of(cast.pit1).post(REAUDIT, asked).url
+    work()
+    second_look.draw(cast.pit1, round.day)
+    for person, sees in ((cast.pit1, False), (cast.pit2, True)):
+        client = client_of(person)
+        assert ("12.35 → 12.48" in client.get(url).text) == sees
+        assert (b"R1" in client.get(f"{url}csv/").getvalue()) == sees

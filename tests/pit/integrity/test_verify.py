@@ -9,8 +9,9 @@ from django.db import connection, models
 
 from casino import locks
 from payouts import chain, postings
-from payouts.models import Booking, Entry, Link, Meter, TaxFlag, Total, Tray
+from payouts.models import Booking, ChipSlip, Drop, Entry, Link, Meter, TaxFlag, Total, Tray
 from pit.integrity.verify import chains, heads, verify
+from pit.models import Proposal, Ticket
 from tables.models import (
     Correction,
     Finding,
@@ -22,6 +23,7 @@ from tables.models import (
     Table,
     stored_rules,
 )
+from tables.rulebook.models import Draft
 from tests.pit.integrity.tampering import after, command, delete_links, reseal, said, sql, unguarded
 from tests.support import a_record, book
 
@@ -90,6 +92,7 @@ def test_an_edit_to_any_copy_of_a_wager_card_or_amount_names_its_round(house):
         ("T1-0001", swap(steps, "data", "25.00", "26.00")),
         ("T1-0002", swap(steps.filter(round_id="T1-0002"), "data", "Kd", "Qd")),
         ("overpaid", change(Finding.objects.filter(round="overpaid"), cost_cents=1)),
+        ("fixed", swap(Proposal.objects, "change", "40.00", "41.00")),
     ]
     for round_id, edit in copies() + only_hashed:
         report = after(edit)
@@ -113,7 +116,7 @@ def test_every_column_of_every_sealed_row_is_hashed(house):
         return value + 1 if isinstance(value, int) else f"{value}x"
 
     rows = [row for model in chain.sealed_models() if (row := model.objects.first())]
-    assert len(rows) >= 11
+    assert len(rows) >= 17
     for row in rows:
         for field in row._meta.concrete_fields:
             spelt = chain.spell(row)
@@ -188,6 +191,12 @@ def test_what_is_kept_outside_the_chains_is_checked_against_them(house):
         (change(Table.objects.filter(pk="T1"), round_id="T1-0001"), "of round T1-0001, but"),
         (lambda: Tray.objects.filter(pk="T1").delete(), "whether it exists"),
         (lambda: Finding.objects.create(link=999, **stray), "round plain: no link of any chain"),
+        (change(Ticket.objects, rank_cents=7), "is not there as it was sealed"),
+        (change(Ticket.objects, state="acknowledged"), "is not there as it was sealed"),
+        (lambda: Ticket.objects.all().delete(), "round overpaid: its payout finding is missing"),
+        (change(Draft.objects, rules=rules.get()), "not those of its last revision"),
+        (change(ChipSlip.objects.filter(kind="fill"), cents=1), "Fill 1 (table T1"),
+        (change(Drop.objects, cents=1), "drop of T1 for 2026-03-14 (table T1"),
         (swap(rules, "content", "2.00", "3.00"), "its content does not match its hash"),
         (change(Link.objects.filter(chain="T1", number=2), digest="0" * 64), "link 2)"),
     ]:
