@@ -1,7 +1,6 @@
 """The demo casino: its staff, its tables and a few days of play."""
 
 import secrets
-import uuid
 from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
@@ -15,8 +14,8 @@ from paigow import catalog
 from paigow.record import read_record
 from payouts.demo import keep_books
 from tables import booking, intake, play
-from tables.demo.rounds import WAGERS, random_round
-from tables.felt import moves
+from tables.demo.dealer import Dealer
+from tables.demo.rounds import random_round
 from tables.models import Round, Table
 
 STAFF = {Role.DEALER: 4, Role.PIT: 2, Role.ACCOUNTING: 1, Role.ADMINISTRATOR: 1}
@@ -58,7 +57,11 @@ def build() -> None:
                 dealer = dealers[(session + index) % len(dealers)]
                 _play_round(rng, table, dealer, now - ago, number + 1)
         for index, table in enumerate(tables):
-            _seat_players(rng, table, dealers[index % len(dealers)], 6 if index == 0 else 4)
+            # The last rounds are dealt step by step, so that their replays have a timeline.
+            at_work = Dealer(rng, dealers[index % len(dealers)], table)
+            at_work.seat_players(6 if index == 0 else 4)
+            at_work.play_round(mis_set=index == 0)
+            at_work.play_round(bank=index == 1)
         keep_books()
 
 
@@ -93,15 +96,3 @@ def _play_round(rng: Random, table: Table, dealer: Staff, at: datetime, number: 
             hand["player"] = f"Card {4100 + rng.randrange(12) * 7 + hand['seat']}"
     settled = booking.prepare(read_record(data), table.rule_set, live=True)
     intake.book_whole(table, settled, Round.Source.API)
-
-
-def _seat_players(rng: Random, table: Table, dealer: Staff, count: int) -> None:
-    rules = table.rule_set
-    for seat in sorted(rng.sample(range(1, rules.seats + 1), count)):
-        side = {
-            bet.name: max(bet.min_cents, min(bet.max_cents, 500)) // 100 for bet in rules.side_bets
-        }
-        move = moves.Seat.read(
-            {"seat": seat, "wager": rng.choice(WAGERS), "side": side if seat % 3 else {}}
-        )
-        play.take_step(table.code, dealer, play.Command("seat", uuid.uuid4().hex, None, move))

@@ -28,7 +28,7 @@ class Stop(NamedTuple):
     @property
     def verb(self) -> str:
         if not self.cents:
-            return "Return" if self.outcome in ("no-action", "void") else "Even"
+            return "Even"
         if self.seat == HOUSE:
             return "House wins" if self.cents > 0 else "House pays"
         return "Pay" if self.cents > 0 else "Take"
@@ -48,6 +48,8 @@ def _hand_stop(hand: HandResult, wager_cents: int, rules: RuleSet) -> Stop:
     notes, cents = [], hand.total_cents
     if 0 < hand.action_cents < wager_cents:
         notes.append(f"Action on {dollars(hand.action_cents)}")
+    elif hand.outcome in ("no-action", "void"):
+        notes.append("Return the wager")
     for name, bet in hand.side.items():
         title = rules.bets[name].title
         fields.append(Field(f"side_paid.{name}", title, plain(bet.net_cents)))
@@ -81,6 +83,6 @@ def _main(due: Due, label: str) -> tuple[list[tuple[str, int]], list[Field]]:
         ("fee_taken", "Fee", due.fee_cents),
     ):
         if cents:
-            lines.append((title, -cents))
+            lines.append(("Comm." if title == "Commission" else title, -cents))
             fields.append(Field(name, title, plain(cents)))
     return lines, fields

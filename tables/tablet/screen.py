@@ -118,7 +118,7 @@ def _for_script(table: Table, felt: Felt, drawn: list[Spot], needs: list[showing
         "bank_entered": bool(felt.bank.held),
         "bank": target("cards", felt.bank_seat),
         "targets": [target(*need) for need in needs if need.kind != "declare"],
-        "hands": {hand.seat: target("cards", hand.seat) for hand in felt.live},
+        "hands": {pile.seat: target("cards", pile.seat) for pile in (felt.bank, *felt.live)},
         "piles": {seat: cards.show(pile).split() for seat, pile in showing.piles(felt).items()},
         "seats": {spot.seat: spot.editor for spot in drawn if spot.editor},
         "may_undo": felt.before is not None,

@@ -52,7 +52,7 @@ class Spot:
 
     @property
     def label(self) -> str:
-        return "House" if self.seat == HOUSE else f"Seat {self.seat}"
+        return "Dealer's hand" if self.seat == HOUSE else f"Seat {self.seat}"
 
 
 def spots(felt: Felt, shown: dict[int, Shown]) -> list[Spot]:
@@ -146,5 +146,5 @@ def _turn_tags(felt: Felt) -> dict[int, Tag]:
         if offered := banking.offered_seat(felt):
             tags[offered] = Tag("Bank offered", "gold")
     if dealing.dragon_queue(felt) and (dragon := dealing.dragon_seat(felt)):
-        tags[dragon] = Tag("Dragon hand", "gold")
+        tags[dragon] = Tag("Dragon", "gold")
     return tags

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import wraps
 
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -92,7 +92,7 @@ def call_floor(request: StaffRequest, code: str) -> HttpResponse:
 
 
 def _table(code: str) -> Table:
-    return get_object_or_404(Table.objects.select_related("dealer"), code=code)
+    return Table.get(code)  # a dealer has signed in to it, and no table is ever deleted
 
 
 def _answer(

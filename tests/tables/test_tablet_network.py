@@ -25,20 +25,20 @@ def tablet(new_page, cast, table):
     return Tablet(new_page())
 
 
-def cut(tablet, *, answers_only=False):
-    """Drops the tablet's steps; or lets them reach the server, and drops the answers."""
+class Wire:
+    """While cut, it drops steps; or lets them reach the server, and drops the answers."""
 
-    def drop(route):
-        if answers_only:
+    def __init__(self, page, answers_only):
+        self.cut, self.answers_only = False, answers_only
+        page.route("**/steps/**", self.carry)
+
+    def carry(self, route):
+        if not self.cut:
+            route.continue_()
+            return
+        if self.answers_only:
             route.fetch()
         route.abort()
-
-    tablet.page.route("**/steps/**", drop)
-
-
-def mend(tablet):
-    tablet.page.unroute("**/steps/**")
-    tablet.settled_down()
 
 
 def kinds():
@@ -47,8 +47,9 @@ def kinds():
 
 @pytest.mark.parametrize("answers_only", [False, True], ids=["step-lost", "answer-lost"])
 def test_each_step_is_sent_once_and_in_order_when_the_network_returns(tablet, answers_only):
+    wire = Wire(tablet.page, answers_only)
     for name, take in ROUND.items():
-        cut(tablet, answers_only=answers_only)
+        wire.cut = True
         take(tablet)
         expect(tablet.page.locator("#unsent")).to_contain_text("1 step unsent")
         if name == "settle":
@@ -56,7 +57,8 @@ def test_each_step_is_sent_once_and_in_order_when_the_network_returns(tablet, an
         if not answers_only:
             tablet.page.reload()
             expect(tablet.page.locator("#unsent")).to_contain_text("1 step unsent")
-        mend(tablet)
+        wire.cut = False
+        tablet.settled_down()
         expect(tablet.page.locator("#unsent")).to_be_hidden()
     tablet.at_round("T1-0002")
     assert kinds() == KINDS
@@ -112,6 +114,7 @@ def test_a_round_imported_from_its_slip_meanwhile_is_not_booked_twice(tablet):
 def test_a_round_finished_on_paper_waits_for_its_import(tablet):
     enter_offline(tablet)
     tablet.tap("Finished on paper")
+    tablet.tap("It is on paper")
     tablet.page.context.set_offline(False)
     tablet.at_round("T1-0002")
     assert not Round.objects.exists()

@@ -178,6 +178,17 @@ def test_undo_takes_back_one_card_even_the_last_of_a_hand(tablet):
     assert Round.objects.get().record["hands"][0]["high"] == "8s 8h 8c 4d 2d"
 
 
+def test_the_bank_s_hand_can_be_replaced_without_losing_the_seats(tablet):
+    tablet.dice(9)
+    tablet.cards(f"Kd 9c As 7h 5s 3d 3c {SEATS[1]}")
+    tablet.settled_down()
+    tablet.tap(tablet.page.locator("#pile-0"))
+    tablet.cards(BANK)
+    tablet.tap("Settle")
+    expect(tablet.stop(1)).to_have_text("Pay$12.35")
+    assert Round.objects.get().record["bank"]["high"] == "As 7h 5s 3d 2c"
+
+
 def test_a_double_tap_on_settle_or_paid_does_one_thing(tablet):
     tablet.dice(9)
     tablet.cards(f"{BANK} {SEATS[1]}")

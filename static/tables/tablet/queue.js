@@ -3,6 +3,8 @@
 
 const RETRY_MS = 1500;
 const TIMEOUT_MS = 8000;
+// One lost packet must not take the keys from under a dealer's fingers.
+const GRACE_MS = 3000;
 
 // crypto.randomUUID needs TLS, which a pit's own network may not have.
 export const newId = () =>
@@ -19,7 +21,8 @@ export class Queue {
     this.refusals = saved?.refusals ?? [];
     // The table's version that the next step was entered against.
     this.version = this.steps.length ? saved.version : version;
-    this.down = false;
+    this.down = false; // the last request got no answer
+    this.gone = false; // nor has any for a while
     this.sending = false;
   }
 
@@ -97,7 +100,9 @@ export class Queue {
         body: JSON.stringify(body),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
-      if (response.status === 401) location.reload();
+      // Signed out, or someone else has signed in on this browser. The queue outlives the reload.
+      const isJson = response.headers.get("Content-Type")?.includes("json");
+      if (response.status === 401 || (response.status === 403 && !isJson)) location.reload();
       const said = await response.json();
       if (said.screen) answer = { ...said, status: response.status };
       else this.trouble = said.error ?? "";
@@ -111,6 +116,9 @@ export class Queue {
   setDown(down) {
     if (this.down === down) return;
     this.down = down;
+    this.gone = false;
+    clearTimeout(this.grace);
+    if (down) this.grace = setTimeout(() => ((this.gone = true), this.listener.changed()), GRACE_MS);
     this.listener.changed();
   }
 

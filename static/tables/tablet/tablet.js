@@ -38,7 +38,7 @@ const queue = new Queue(url, state.version, {
 function refresh() {
   // A screen that changed under a finger would lose its tap, and one behind a dialog would close it.
   if (!queue.steps.length && !fingerDown && !dialogs.isOpen()) showNextScreen();
-  view = project(state, [...taken, ...queue.steps], pad, queue.down);
+  view = project(state, [...taken, ...queue.steps], pad, queue.gone);
   const { target } = view;
   if (!view.steps.length && pad.seat !== null && pad.seat !== target?.seat && !queue.down) pad.clear();
   if (target && pad.cards.length >= target.count) {
@@ -128,7 +128,7 @@ function tapStep(key) {
   const { step: kind, data = "{}" } = key.dataset;
   // These keys answer one question, so a second tap before the next screen is the same tap.
   const repeated = key.closest("[data-once]") && view.steps.some((step) => step.kind === kind);
-  if (!repeated && (!view.closed || (kind === "slip" && !view.ended))) enter(kind, JSON.parse(data));
+  if (!repeated && !view.closed) enter(kind, JSON.parse(data));
 }
 
 const TAPS = {
@@ -226,7 +226,7 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 document.addEventListener("htmx:beforeSwap", (event) => {
   const { xhr } = event.detail;
   event.detail.shouldSwap = false;
-  if (xhr.status === 401) return location.reload();
+  if (xhr.status === 401 || xhr.status === 403) return location.reload();
   if (!isPoll(event) || queue.sending) return;
   queue.setDown(xhr.status >= 500);
   if (xhr.status !== 200 || isBusy() || polledAt !== state.version) return;

@@ -13,7 +13,7 @@ function standing(steps) {
   return kept;
 }
 
-export function project(state, entered, pad, down) {
+export function project(state, entered, pad, gone) {
   const steps = standing(entered);
   const has = (...kinds) => steps.some((step) => kinds.includes(step.kind));
   const seatOf = (step) => step.data.seat ?? state.bank.seat;
@@ -32,8 +32,8 @@ export function project(state, entered, pad, down) {
 
   const ended = has("pay", "slip");
   let mode = "bets";
-  if (state.stage === "settled") mode = ended && down ? "paper" : "pay";
-  else if (down && (ended || bankEntered)) mode = "paper";
+  if (state.stage === "settled") mode = ended && gone ? "paper" : "pay";
+  else if (gone && (ended || bankEntered)) mode = "paper";
   else if (target) mode = "pad";
   else if (state.stage === "cards") mode = "outcomes";
   // The bank's cards are in ahead of the server's answer to the dice: hold the pad open.

@@ -1,0 +1,32 @@
+"""The manual's examples are true."""
+
+import json
+import re
+
+from paigow.record import read_record
+from paigow.settlement import settle
+from tables.felt.moves import KINDS
+from tests.support import ROOT
+
+API = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+
+
+def test_the_example_record_settles_to_the_example_result():
+    record, result = map(json.loads, re.findall(r"```json\n(.*?)```", API, re.DOTALL))
+    assert settle(read_record(record)).to_json() == result
+
+
+def test_every_step_is_listed():
+    listed = API.partition("| Step | Says |")[2]
+    assert [kind for kind in KINDS if f"`{kind}`" not in listed] == []
+
+
+def test_every_link_leads_to_a_file():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [
+        page.parent / target
+        for page in pages
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []
