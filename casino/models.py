@@ -11,6 +11,8 @@ from django.core.validators import MaxValueValidator, RegexValidator
 from django.db import models
 from django.utils import timezone
 
+from casino import sql
+
 
 class Role(models.TextChoices):
     DEALER = "dealer", "Dealer"
@@ -89,7 +91,7 @@ class House(models.Model):
 
     @classmethod
     def get(cls) -> Self:
-        return next(iter(cls.objects.filter(pk=1)), None) or cls(pk=1)
+        return sql.get(cls, 1) or cls(pk=1)
 
 
 class Job(models.Model):

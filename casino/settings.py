@@ -148,6 +148,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
+SESSION_ENGINE = "casino.sessions"
 SESSION_COOKIE_AGE = 16 * 60 * 60
 CSRF_FAILURE_VIEW = "casino.views.expired_form"
 

@@ -10,6 +10,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.hashers import check_password
 from django.http import HttpRequest
 
+from casino import sql
 from casino.errors import NotAllowed
 from casino.models import Role, Staff
 
@@ -25,6 +26,10 @@ class PinBackend(ModelBackend):
         staff = Staff.objects.filter(username=username, is_active=True).first()
         pin = credentials.get("pin")
         return staff if staff and pin and check_password(pin, staff.pin) else None
+
+    def get_user(self, user_id: int) -> Staff | None:
+        staff = sql.get(Staff, user_id)
+        return staff if staff and staff.is_active else None
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:

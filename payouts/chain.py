@@ -15,7 +15,7 @@ from django.apps import apps
 from django.db import models
 from django.dispatch import Signal
 
-from casino import locks
+from casino import locks, sql
 from paigow.documents import canonical
 from payouts import keyring
 from payouts.models import Link, Sealed
@@ -33,8 +33,8 @@ def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
     """Writes `rows` as the next link of a chain. Call it in a command that holds that table."""
     if chain == PROPERTY:
         locks.hold_property()
-    last = Link.objects.filter(chain=chain).order_by("-number").values_list("number", "digest")
-    number, previous = next(iter(last[:1]), (0, ""))
+    last = sql.select(Link, "WHERE chain = %s ORDER BY number DESC LIMIT 1", chain)
+    number, previous = (last[0].number, last[0].digest) if last else (0, "")
     key = keyring.sealing_key()
     link = Link(chain=chain, number=number + 1, subject=subject[:100], key_id=keyring.id_of(key))
     by_model: dict[type[Sealed], list[Sealed]] = {}
@@ -43,11 +43,11 @@ def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
         _as_it_will_be_read(row)
         by_model.setdefault(type(row), []).append(row)
     for model, batch in by_model.items():
-        model._default_manager.bulk_create(batch)
+        sql.insert(batch)
         written.send(model, rows=batch)
     # Only now does a row have the id of another that it points to.
     link.digest = digest(key, previous, link, map(spell, rows))
-    link.save(force_insert=True)
+    sql.insert([link])
     return link
 
 

@@ -1,6 +1,7 @@
 """`post` writes every ledger row, with the totals and meters that follow from it."""
 
-from collections import Counter
+import json
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import F
 
-from casino import locks
+from casino import locks, sql
 from payouts import chain
 from payouts.models import Account, Booking, Entry, Meter, Sealed, TaxFlag, Total
 from payouts.models.ledger import FILED_BY
@@ -44,22 +45,22 @@ def post(
     Call it in a command that holds that table.
     """
     sealed = list(rows)
-    changes: Counter[tuple[Any, ...]] = Counter()
+    changes: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
     for posting in postings:
         sealed += [posting.booking, *posting.entries, *posting.tax_flags]
-        filed = [getattr(posting.booking, name) for name in FILED_BY]
-        for name, value in sums(posting.booking, posting.entries).items():
-            changes[*filed, name] += value
+        filed = tuple(getattr(posting.booking, name) for name in FILED_BY)
+        changes[filed].update(sums(posting.booking, posting.entries))
     chain.seal(table, subject, sealed)
-    _add_to_totals([(*key, value) for key, value in changes.items() if value])
-    for (*_, name), cents in changes.items():
-        account, _, bet = name.partition("/")
-        if account == Account.METER and cents:
-            _add_to_meter(bet, cents)
+    for filed, totals in changes.items():
+        _add_to_totals(filed, {name: value for name, value in totals.items() if value})
+        for name, cents in totals.items():
+            account, _, bet = name.partition("/")
+            if account == Account.METER and cents:
+                _add_to_meter(bet, cents)
 
 
 def sums(booking: Booking, entries: Iterable[Entry]) -> Counter[str]:
-    """What a booking adds to the totals: its figures, and each account's credits less its debits."""
+    """What a booking adds to the totals: its figures, and each account's credits less debits."""
     totals: Counter[str] = Counter(booking.figures)
     for entry in entries:
         for account, cents in ((entry.credit, entry.cents), (entry.debit, -entry.cents)):
@@ -74,7 +75,8 @@ def claim_meter(bet: str) -> int | None:
 
 
 def read_meter(bet: str) -> int | None:
-    return next(iter(Meter.objects.filter(bet=bet).values_list("cents", flat=True)), None)
+    meter = sql.get(Meter, bet)
+    return meter.cents if meter else None
 
 
 def _add_to_meter(bet: str, cents: int) -> None:
@@ -83,16 +85,18 @@ def _add_to_meter(bet: str, cents: int) -> None:
         Meter.objects.create(bet=bet, cents=cents)
 
 
-def _add_to_totals(rows: list[tuple[Any, ...]]) -> None:
+def _add_to_totals(filed: tuple[Any, ...], totals: dict[str, int]) -> None:
     """One statement for any number of totals. The ORM's upsert can only overwrite, not add."""
-    if not rows:
+    if not totals:
         return
-    table = Total._meta.db_table
+    table, (day, *rest) = Total._meta.db_table, filed
     key = ", ".join(f'"{column}"' for column in (*FILED_BY, "name"))
-    row = f"({', '.join(['%s'] * len(rows[0]))})"
+    each = "json_each_text" if connection.vendor == "postgresql" else "json_each"
     with connection.cursor() as cursor:
+        # Without a WHERE, SQLite would read the ON as a join's.
         cursor.execute(
-            f"INSERT INTO {table} ({key}, value) VALUES {', '.join([row] * len(rows))} "
+            f"INSERT INTO {table} ({key}, value) "
+            f"SELECT {'%s, ' * len(filed)} key, CAST(value AS bigint) FROM {each}(%s) WHERE true "
             f"ON CONFLICT ({key}) DO UPDATE SET value = {table}.value + excluded.value",
-            [value for day, *rest in rows for value in (day.isoformat(), *rest)],
+            [day.isoformat(), *rest, json.dumps(totals)],
         )

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db import IntegrityError
 from django.utils import timezone
 
-from casino import locks
+from casino import locks, sql
 from casino.errors import Conflict, NotAllowed
 from casino.models import Staff
 from paigow import catalog
@@ -35,9 +35,9 @@ def book_live(sent: Record, code: str, dealer: Staff, approver: Staff | None) ->
     sent = sent.model_copy(update={"table": code, "dealer": dealer.username})
     try:
         with locks.command(code):
-            for stored in Round.objects.filter(pk=sent.id):
+            if stored := sql.get(Round, sent.id):
                 return _sent_again(sent, stored), False
-            return _book(sent, Table.objects.get(code=code), approver), True
+            return _book(sent, Table.get(code), approver), True
     except IntegrityError:
         # Another table, under its own lock, took this id at the same moment.
         if Round.objects.filter(pk=sent.id).exists():

@@ -3,6 +3,7 @@ from functools import lru_cache
 from django.core.validators import RegexValidator
 from django.db import models
 
+from casino import sql
 from casino.models import Staff
 from paigow import catalog
 from paigow.rules import RuleSet
@@ -63,6 +64,13 @@ class Table(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+    @classmethod
+    def get(cls, code: str) -> "Table":
+        """As `objects.get`, but quick enough for every step and poll."""
+        if table := sql.get(cls, code):
+            return table
+        raise cls.DoesNotExist(code)
 
     @property
     def rule_set(self) -> RuleSet:

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from django.db.models import F
 from django.utils import timezone
 
-from casino import locks
+from casino import locks, sql
 from casino.errors import Conflict, NotAllowed
 from casino.models import House, Staff
 from paigow.documents import Document, Json
@@ -93,7 +93,7 @@ class Taken(NamedTuple):
 def take_step(code: str, dealer: Staff, command: Command) -> Taken:
     data = command.move.to_json()
     with locks.command(code):
-        table = Table.objects.select_related("dealer").get(code=code)
+        table = Table.get(code)
         steps = _open_steps(table)
         felt = _replay(steps)
         if (version := _already_taken(table, command, data)) is not None:
@@ -125,7 +125,7 @@ def skip_booked_round(table: Table, by: str) -> None:
 
 
 def _already_taken(table: Table, command: Command, data: Json) -> int | None:
-    earlier = next(iter(Step.objects.filter(pk=command.id)), None)
+    earlier = sql.get(Step, command.id)
     if earlier is None:
         return None
     earlier.data.pop(APPROVED_BY, None)
@@ -141,7 +141,7 @@ def _check_sender(table: Table, dealer: Staff, command: Command, steps: int) -> 
         raise Conflict("This screen was behind the table, so that step was not taken.")
     if isinstance(command.move, moves.Handover):
         return
-    if table.dealer not in (None, dealer):
+    if table.dealer_id not in (None, dealer.pk):
         raise Conflict(f"{table.dealer} has this table now. Sign in to take it over.")
     ends = isinstance(command.move, moves.Settle | moves.Approve | moves.Pay | moves.Slip)
     if steps >= MAX_STEPS and not ends:
@@ -206,7 +206,7 @@ def _open_round(table: Table, felt: Felt, by: str, *, next_round: bool) -> Step:
     while next_round:
         number += 1
         table.round_id = f"{table.code[:54]}-{number:04d}"
-        next_round = Round.objects.filter(pk=table.round_id).exists()
+        next_round = sql.get(Round, table.round_id) is not None
     depth = cast(Depth, table.depth)
     opening = endings.carry_over(felt, number, table.rule_set, depth, secrets.randbits(40))
     return _next_step(table, uuid.uuid4().hex, OPEN, opening.to_json(), by)
@@ -232,12 +232,12 @@ def _write(table: Table, steps: list[Step]) -> None:
 
 
 def _save(table: Table) -> None:
-    table.save(update_fields=["version", "round_id", "dealer", "seen_at"])
+    sql.update(table, "version", "round_id", "dealer", "seen_at")
 
 
 def _open_steps(table: Table) -> list[Step]:
-    steps = Step.objects.filter(table=table, round_id=table.round_id, number__lte=table.version)
-    return sorted(steps, key=lambda step: step.number)
+    steps = sql.select(Step, "WHERE table_id = %s AND round_id = %s", table.code, table.round_id)
+    return sorted((step for step in steps if step.number <= table.version), key=lambda s: s.number)
 
 
 def _replay(steps: Sequence[Step]) -> Felt:

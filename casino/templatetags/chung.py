@@ -1,9 +1,10 @@
 """Filters and tags that every template has without loading them."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from paigow import cards as deck
@@ -35,6 +36,7 @@ def chips(amount: int | str | None) -> str:
 
 
 @register.simple_tag
+@cache
 def card(number: int) -> SafeString:
     if number == deck.JOKER:
         rank, (suit, pip), label = "JK", ("joker", "★"), "joker"
@@ -51,7 +53,7 @@ def card(number: int) -> SafeString:
 def cards(hand: str | Iterable[int] | None, size: str = "") -> SafeString:
     """Card faces, from notation or numbers. `size` is "small", "large" or empty."""
     numbers = deck.parse(hand) if isinstance(hand, str) else hand or ()
-    faces = format_html_join("", "{}", ((card(number),) for number in numbers))
+    faces = SafeString("".join(map(card, numbers)))
     return format_html('<span class="cards {}">{}</span>', size, faces)
 
 

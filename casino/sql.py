@@ -1,0 +1,113 @@
+"""Plain SQL, for the few statements that every step, poll and booking runs.
+
+The ORM takes several times longer to build one of these than the database takes to run it. These
+give and take ordinary model instances. Anywhere else, use the ORM.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+M = TypeVar("M", bound=models.Model)
+
+# Values that SQLite takes as they are, in any column but a JSON one.
+_PLAIN = (str, int, bool, type(None))
+
+
+def select(model: type[M], clause: str, *values: object) -> list[M]:
+    """The rows that `clause`, such as "WHERE code = %s", picks. It must be a constant."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    plan = _plan(model, connection.vendor)
+    with connection.cursor() as cursor:
+        cursor.execute(f"{plan.select} {clause}", values)
+        rows = [list(row) for row in cursor.fetchall()]
+    for row in rows:
+        for index, column, convert in plan.converters:
+            row[index] = convert(row[index], column, connection)
+    return [model.from_db(connection.alias, plan.names, row) for row in rows]
+
+
+def get(model: type[M], pk: object) -> M | None:
+    """The row with this primary key, which is text or a number."""
+    return next(iter(select(model, f'WHERE "{model._meta.pk.column}" = %s', pk)), None)
+
+
+def update(row: models.Model, *names: str) -> None:
+    """As `row.save(update_fields=names)`."""
+    connection, meta = connections[DEFAULT_DB_ALIAS], row._meta
+    fields = [*(field for field in meta.concrete_fields if field.name in names), meta.pk]
+    *changes, key = (f'"{field.column}" = %s' for field in fields)
+    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    with connection.cursor() as cursor:
+        cursor.execute(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {key}", values)
+
+
+def insert(rows: Sequence[models.Model]) -> None:
+    """As `bulk_create`, for rows of one model."""
+    connection, model = connections[DEFAULT_DB_ALIAS], type(rows[0])
+    plan = _plan(model, connection.vendor)
+    for row in rows:
+        # A row that points to one made just before it learns that one's id here.
+        row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
+    data = [{field.column: getattr(row, field.attname) for field in plan.given} for row in rows]
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # One parameter for any number of rows. As text, a time or a UUID is what it expects.
+            cursor.execute(plan.insert, [json.dumps(data, default=str)])
+            ids = [new_id for (new_id,) in cursor.fetchall()]
+        else:
+            ids = []
+            for values in data:
+                cursor.execute(plan.insert, _for_sqlite(plan, values, connection))
+                ids.append(cursor.lastrowid)
+    for row, new_id in zip(rows, ids, strict=True):
+        if model._meta.auto_field:
+            row.pk = new_id
+        row._state.adding, row._state.db = False, connection.alias
+
+
+class _Plan(NamedTuple):
+    select: str
+    names: list[str]
+    converters: list[tuple[int, object, Callable[..., object]]]
+    insert: str
+    given: "list[models.Field[Any, Any]]"  # all but an automatic id
+
+
+@cache
+def _plan(model: type[models.Model], vendor: str) -> _Plan:
+    connection, meta = connections[DEFAULT_DB_ALIAS], model._meta
+    table, fields = meta.db_table, list(meta.concrete_fields)
+    converters = [
+        (index, column, convert)
+        for index, column in enumerate(field.get_col(table) for field in fields)
+        for convert in (
+            *connection.ops.get_db_converters(column),
+            *column.get_db_converters(connection),
+        )
+    ]
+    given = [field for field in fields if field is not meta.auto_field]
+    every, columns = (", ".join(f'"{field.column}"' for field in each) for each in (fields, given))
+    source = f"VALUES ({', '.join(['%s'] * len(given))})"
+    if vendor == "postgresql":
+        rows = f"jsonb_populate_recordset(NULL::{table}, %s)"
+        source = f'SELECT {columns} FROM {rows} RETURNING "{meta.pk.column}"'
+    return _Plan(
+        select=f"SELECT {every} FROM {table}",
+        names=[field.attname for field in fields],
+        converters=converters,
+        insert=f"INSERT INTO {table} ({columns}) {source}",
+        given=given,
+    )
+
+
+def _for_sqlite(plan: _Plan, values: dict[str, Any], connection: Any) -> list[Any]:
+    return [
+        value
+        if type(value) in _PLAIN and not isinstance(field, models.JSONField)
+        else field.get_db_prep_save(value, connection)
+        for field, value in zip(plan.given, values.values(), strict=True)
+    ]
