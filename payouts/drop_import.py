@@ -39,8 +39,8 @@ def template() -> str:
     return as_csv(
         [
             [column.name for column in COLUMNS],
-            ["# Example: rows that start with # are skipped. Boxes of one table and day add up."],
-            ["# 2026-03-14", "T1", "8000.00", "", ""],
+            ["# The example is skipped. Boxes of one table and day add up."],
+            ["# Example 2026-03-14", "T1", "8000.00", "", ""],
         ]
     )
 

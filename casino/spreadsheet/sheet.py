@@ -20,8 +20,11 @@ MAX_CELL = 500
 YES = frozenset({"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔"})
 NO = frozenset({"no", "n", "false", "f", "0", "0.0"})
 DASHES = frozenset({"-", "--", "–", "—"})
-_NOTHING = frozenset({"", "n/a", "na", "null", "none", "nan", "\\n"})
+# How people and programs write an empty cell. Case matters: Na and Nan are names.
+_NOTHING = frozenset({"", "N/A", "n/a", "NA", "NULL", "null", "None", "none", "NaN", "nan", "\\N"})
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
+# A Chinese or Japanese keyboard types letters and digits full width.
+_PLAIN = _INVISIBLE | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
 
 class Sheet:
@@ -48,7 +51,7 @@ class Sheet:
         header, first_width = self._header, None
         titles = [key(title) for title in header.titles]
         for number, cells in self._lines():
-            filled = [cell for cell in cells if cell.casefold() not in _NOTHING]
+            filled = [cell for cell in cells if cell not in _NOTHING]
             if not filled or _is_aside(filled) or [key(cell) for cell in cells] == titles:
                 continue
             first_width = first_width or len(cells)
@@ -94,6 +97,9 @@ class Sheet:
             for cells in csv.reader(
                 source, delimiter=separator, skipinitialspace=True, strict=True
             ):
+                if not any(cells):
+                    number += 1
+                    continue
                 # Two stray quotes make one cell of all the rows between them.
                 if any("\n" in c and c.count(separator) >= len(header.titles) - 1 for c in cells):
                     raise csv.Error
@@ -109,7 +115,7 @@ class Sheet:
         header = self._header
         for place, (name, cell) in enumerate(zip(header.names, cells, strict=False)):
             # Among amounts a dash may mean zero or nothing, so it is left for the column's reader.
-            if cell.casefold() in _NOTHING or (cell in DASHES and name not in self._amounts):
+            if cell in _NOTHING or (cell in DASHES and name not in self._amounts):
                 continue
             if name and len(cell) > MAX_CELL:
                 raise BadInput(f"row {number}, {name}: is over the limit of {MAX_CELL} characters")
@@ -181,7 +187,7 @@ def _flag(cell: str) -> bool:
 
 
 def _tidy(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFKC", cell).translate(_INVISIBLE).split())
+    cell = " ".join(unicodedata.normalize("NFC", cell).translate(_PLAIN).split())
     # Both ways of telling a spreadsheet to keep a cell as text.
     if cell.startswith('="') and cell.endswith('"'):
         return cell[2:-1]
@@ -189,9 +195,10 @@ def _tidy(cell: str) -> str:
 
 
 def _is_aside(filled: list[str]) -> bool:
-    """Whether a row is a comment, or a line of totals: its label, then nothing but figures."""
+    """Whether a row is a comment, an example, or a line of totals."""
     label, *rest = filled
-    if label.startswith("# ") or label == "#":
+    # Not any row that starts with #, or a slip numbered "# 42" would be lost without a word.
+    if label.startswith("# Example" if rest else "#"):
         return True
-    is_total = key(label) in ("total", "totals", "subtotal", "grandtotal", "sum")
+    is_total = key(label) in ("total", "totals", "subtotal", "grandtotal")
     return is_total and all(re.fullmatch(r"[-−+($ ]*[0-9., ']*[ $)-]*", cell) for cell in rest)

@@ -38,13 +38,19 @@ _FIXED = (
 )
 _RARE = ("time", "rules", "cards", "second_of")
 
-# The importer skips rows that start with "# ", so the examples can stay in the file.
+# The importer skips rows that start with "# Example", so these can stay in the file.
 _EXAMPLES = (
-    {"id": "# Example: seat 1 wins $13, and seat 4's push is declared without its cards."},
-    {"id": "# T1-0042", "table": "T1", "dealer": "dealer1", "at": "2026-03-14 21:05"}
+    {"id": "# These rows are skipped. Seat 1 wins $13, and seat 4's push is declared."},
+    {"id": "# Example T1-0042", "table": "T1", "dealer": "dealer1", "at": "2026-03-14 21:05"}
     | {"dice": "3 4 2", "seat": "0", "bank": "yes", "low": "Kd 9c", "high": "As 7h 5s 3d 2c"},
-    {"id": "# T1-0042", "seat": "1", "wager": "13.00", "low": "Ah Qs", "high": "8s 8h 8c 4d 2d"},
-    {"id": "# T1-0042", "seat": "4", "wager": "25.00", "declared": "push"},
+    {
+        "id": "# Example T1-0042",
+        "seat": "1",
+        "wager": "13.00",
+        "low": "Ah Qs",
+        "high": "8s 8h 8c 4d 2d",
+    },
+    {"id": "# Example T1-0042", "seat": "4", "wager": "25.00", "declared": "push"},
 )
 
 

@@ -1,5 +1,6 @@
 """Turns a CSV file with a row a hand into round records."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any
@@ -136,6 +137,6 @@ def _settings(text: str) -> Json:
         name, equals, value = (part.strip() for part in pair.partition("="))
         if not equals:
             raise BadInput(f"{quote(pair)} is not a setting: write it as in rounding=up-25")
-        whole = re.fullmatch("[0-9]{1,9}", value)
-        settings[name] = int(value) if whole else {"true": True, "false": False}.get(value, value)
+        is_literal = re.fullmatch("true|false|0|[1-9][0-9]{0,8}", value)
+        settings[name] = json.loads(value) if is_literal else value
     return settings

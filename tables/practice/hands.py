@@ -90,8 +90,8 @@ def called(setting: Setting, rules: RuleSet) -> Json:
     return {
         "low": ranked(setting.low),
         "high": ranked(setting.high),
-        "low_name": describe(low),
-        "high_name": describe(high),
+        "low_name": describe(low).replace("T", "10"),
+        "high_name": describe(high).replace("T", "10"),
     }
 
 

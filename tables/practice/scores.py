@@ -55,9 +55,10 @@ def _counted() -> QuerySet[Question]:
 
 def _scores(questions: QuerySet[Question], *by: str) -> dict[tuple[Any, ...], Score]:
     right = Q(right=True)
-    figures = Count("pk"), Count("pk", filter=right), Avg("took", filter=right)
-    rows = questions.values(*by).annotate(a=figures[0], b=figures[1], c=figures[2]).order_by()
-    return {tuple(row[name] for name in by): Score(row["a"], row["b"], row["c"]) for row in rows}
+    rows = questions.values_list(*by).annotate(
+        asked=Count("pk"), scored=Count("pk", filter=right), pace=Avg("took", filter=right)
+    )
+    return {row[: len(by)]: Score(*row[len(by) :]) for row in rows.order_by()}
 
 
 def _mis_sets() -> QuerySet[Hand]:

@@ -56,7 +56,7 @@ def drill(request: StaffRequest, drill_id: int) -> HttpResponse:
     if request.POST.get("number") == str(question.number):
         try:
             if "next" not in request.POST:
-                drills.answer(question, request.POST.dict())  # type: ignore[arg-type]
+                drills.answer(question, request.POST)
             elif question.took is not None and question.number < drills.KINDS[drill.kind].QUESTIONS:
                 drills.ask(SystemRandom(), drill, question.number + 1)
         except BadInput as error:

@@ -46,6 +46,7 @@ SAVED = {
     "1250,2026-03-14,late,Café 7\n-13.5,2026-04-03,,N/A\n",
     "accounting": 'day,player,paid_out\n3/14/2026,Café 7,"$1,250.00"\n4/3/26,,($13.50)\n',
     "european": "day;player;paid_out\n14.03.2026;Café 7;1.250\n03.04.2026;-;−13,50\n",
+    "full width": CLEAN.replace("1250.00", "１２５０．００"),
     "row numbers": ",day,player,paid_out\n0,2026-03-14,Café 7,1250.0\n1,2026-04-03,,-13.5\n",
 }
 

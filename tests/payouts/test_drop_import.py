@@ -86,7 +86,7 @@ def test_the_template_books_once_filled_in(run, cast, client_of):
     call_command("import_drop", "--template", stdout=(out := io.StringIO()))
     served = client_of(cast.books).get(reverse("payouts:drop-template"))
     assert served.content.decode("utf-8-sig") == out.getvalue()
-    assert run(out.getvalue().replace("# 2026", "2026")).startswith("Booked 1 count;")
+    assert run(out.getvalue().replace("# Example ", "")).startswith("Booked 1 count;")
 
 
 @pytest.mark.parametrize("who", ["d1", "pit1", "admin"])

@@ -18,7 +18,7 @@ from tables.demo.rounds import random_round
 from tables.models import Round
 from tables.paper.files import open_rounds
 from tests.fuzz import damaged
-from tests.support import BANK, LOSER, WINNER, a_record
+from tests.support import BANK, LOSER, ROOT, WINNER, a_record
 from tests.tables.paper.files import ROUNDS, as_file, rows_of
 
 
@@ -137,6 +137,7 @@ def test_the_date_and_time_may_have_a_column_each(run):
         (",2,yes,", ",2,,", "rows 5 to 8: the round has no row for the bank"),
         ("P-2,,,,,,,3", "P-2,,d2,,,,,3", "row 7, dealer: 'd2' differs from 'd1' in row 5"),
         ("P-2,T1", "P-2,T7", "rows 5 to 8: table: 'T7' is not known"),
+        ("P-2", "# 2", "rows 5 to 8: id: '# 2' must be"),
         (",9,2,", ",4 4,2,", "row 5, dice: '4 4' is not dice"),
         ("2026-03-14", "03/04/2026", "with --dates mdy or --dates dmy"),
     ],
@@ -177,7 +178,7 @@ def test_the_template_is_skipped_as_it_stands_and_books_once_filled_in(run):
     template = out.getvalue()
     assert "wager,side.fortune,low" in template
     assert run(template).startswith("Booked 0 rounds")
-    assert run(template.replace("# T1-", "T1-"), "--create").startswith("Booked 1 round")
+    assert run(template.replace("# Example ", ""), "--create").startswith("Booked 1 round")
     assert nets("T1-0042") == ["-13.00", "12.35", "0.00"]
 
 
@@ -191,3 +192,9 @@ def test_a_damaged_file_is_read_or_refused_and_nothing_else(cast, table):
         except BadInput:
             ends["refused"] += 1
     assert min(ends["read"], ends["refused"]) > 20
+
+
+def test_the_manuals_example_books_as_it_says(run):
+    manual = (ROOT / "docs" / "imports.md").read_text(encoding="utf-8")
+    run(manual.split("```csv\n")[1].split("```")[0], "--create")
+    assert Round.objects.get(pk="P-2").findings.get().cost_cents == 3_00
