@@ -10,7 +10,7 @@ from typing import IO, Any
 from django.conf import settings
 from django.core.files import locks as file_locks
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection, transaction
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from casino import locks
@@ -31,7 +31,7 @@ class ChungCommand(BaseCommand):
             return super().execute(*args, **options)
         except BadInput as error:
             raise CommandError(str(error)) from None
-        except OperationalError as error:
+        except DatabaseError as error:
             cause = "its disk is full" if is_disk_full(error) else error
             raise CommandError(f"the database cannot be used: {cause}") from None
         except BrokenPipeError:

@@ -114,6 +114,13 @@ def _read(data: Json) -> tuple[Record, RuleSet]:
     if at > timezone.now() + timedelta(days=1):
         raise BadInput(f"at: {at:%Y-%m-%d} is in the future")
     fixes = tuple(fix.model_copy(update={"at": intake.aware(fix.at)}) for fix in record.corrections)
+    # Two days either way allow for another property's clock, and for a day that closed early.
+    first, last = at.date() - timedelta(days=2), timezone.localdate() + timedelta(days=2)
+    for day in (record.day, *(fix.day for fix in fixes)):
+        if day and not first <= day <= last:
+            raise BadInput(f"day: {day} is before the round was played, or in the future")
+    if any(fix.approved_by in (fix.asked_by, record.dealer) for fix in fixes):
+        raise BadInput("corrections: nobody approves their own entry, or a round that they dealt")
     rules = record.resolve_rules()
     if record.rules_hash not in (None, rules.digest):
         raise BadInput("rules_hash: is not the hash of the rules that the record gives")

@@ -108,3 +108,11 @@ def test_an_emptied_key_file_is_not_used_as_a_key(db):
     keyring.path().write_text("")
     assert len(keyring.sealing_key()) == 64
     assert "missing or unreadable" in keyring.trouble()
+
+
+def test_a_ruined_database_file_is_named_without_a_traceback(tmp_path, chung):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "chung.sqlite3").write_bytes(b"ruined" * 1000)
+    ran = chung("verify")
+    assert ran.returncode == 1
+    assert ran.stderr == "CommandError: the database cannot be used: file is not a database\n"
