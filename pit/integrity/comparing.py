@@ -1,11 +1,13 @@
 """Compares a stored result with the one that settling its round gives now."""
 
 from collections.abc import Iterator
-from typing import Any, Final
+from itertools import islice
+from typing import Final, NamedTuple
 
 from paigow.documents import Json
 from paigow.result import Result
 
+ROUND: Final = "the round"
 ABOUT_PAYMENT: Final = frozenset({"payout", "commission", "fee"})
 # The books and the pit add findings of other kinds, which no record gives.
 FOUND_BY_SETTLING: Final = ABOUT_PAYMENT | {
@@ -27,26 +29,36 @@ def findings_of(result: Result) -> set[tuple[str, int]]:
     return {(finding.kind, finding.seat) for finding in result.findings}
 
 
-def changes(stored: Json, now: Json) -> Iterator[tuple[str, Any, Any]]:
-    """Each figure that differs: its name, its stored value and its value now."""
+class Change(NamedTuple):
+    place: str  # such as "seat 2"
+    figure: str
+    stored: object
+    now: object
+
+
+def changes(stored: Json, now: Json) -> Iterator[Change]:
     if stored != now:
         before, after = _figures(stored), _figures(now)
-        for name in before | after:
-            if before.get(name) != after.get(name):
-                yield name, before.get(name), after.get(name)
+        for key in before | after:
+            if before.get(key) != after.get(key):
+                yield Change(*key, before.get(key, "none"), after.get(key, "none"))
 
 
 def differences(stored: Json, now: Json) -> Iterator[str]:
     """The first change, in words. The rest mostly follow from it."""
-    for name, before, after in changes(stored, now):
-        yield f"{name} is stored as {before or 'nothing'}, and settles to {after or 'nothing'}"
-        return
+    for place, figure, before, after in islice(changes(stored, now), 1):
+        yield f"{place}'s {figure} is stored as {before}, and settles to {after}"
 
 
-def _figures(result: Json) -> Json:
-    figures = {}
-    places = [(f"seat {hand['seat']}", hand) for hand in result["hands"]]
-    for place, due in [*places, ("bank", result["bank"])]:
-        figures |= {f"{place} {name}": due.get(name) for name in _OF_A_SEAT}
-        figures |= {f"{place} {bet} bet": net for bet, net in due.get("side", {}).items()}
-    return figures | {name.replace("_", " "): result.get(name) for name in _OF_A_ROUND}
+def _figures(result: Json) -> dict[tuple[str, str], object]:
+    figures: dict[tuple[str, str], object] = {}
+    places = [(place_of(hand["seat"]), hand) for hand in result["hands"]]
+    for place, due in [*places, ("the bank", result["bank"])]:
+        figures |= {(place, name): due.get(name) for name in _OF_A_SEAT}
+        figures |= {(place, f"{bet} bet"): net for bet, net in due.get("side", {}).items()}
+    figures |= {(ROUND, name.replace("_", " ")): result.get(name) for name in _OF_A_ROUND}
+    return {key: value for key, value in figures.items() if value is not None}
+
+
+def place_of(seat: int) -> str:
+    return f"seat {seat}" if seat else "the house hand"

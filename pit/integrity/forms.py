@@ -8,6 +8,7 @@ from django.utils import timezone
 from paigow.errors import BadInput
 from pit.integrity.verify import heads
 from tables.models import RuleVersion, Table
+from tables.rulebook.models import Draft
 
 
 class VerifyForm(forms.Form):
@@ -41,18 +42,28 @@ class ReauditForm(forms.Form):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        versions = list(RuleVersion.objects.order_by("name", "-at"))
-        choices = {
-            "table": ("Every table", {table.code: table.code for table in Table.objects.all()}),
-            "game": ("Every game", {version.name: version.name for version in versions}),
-            "rules": (
-                "The rules that each round was played by",
-                {version.digest: describe(version) for version in versions},
-            ),
+        tables = dict(Table.objects.values_list("code", "rules"))
+        drafts = set(Draft.objects.filter(state=Draft.State.OPEN).values_list("rules", flat=True))
+        games, shelves = {}, dict[str, dict[str, str]](Drafts={}, Current={}, Earlier={})
+        for version in RuleVersion.objects.order_by("name", "-at").iterator(20):
+            shelf = "Drafts" if version.digest in drafts else "Earlier"
+            if version.digest in tables.values():
+                shelf = "Current"
+            shelves[shelf][version.digest] = describe(version)
+            games[version.name] = version.name
+        choices: dict[str, dict[str, Any]] = {
+            "table": {"": "Every table"} | {code: code for code in tables},
+            "game": {"": "Every game"} | games,
+            "rules": {"": "The rules that each round was played by"}
+            | {name: shelf for name, shelf in shelves.items() if shelf},
         }
-        for name, (default, others) in choices.items():
+        for name, options in choices.items():
             field: Any = self.fields[name]
-            field.choices = {"": default} | others
+            field.choices = options
+        # A draft is most often a change to the game that it was copied from.
+        if (asked := self.initial.get("rules")) in drafts:
+            origins = Draft.objects.filter(rules=asked).values_list("origin__name", flat=True)
+            self.initial["game"] = origins.last()
 
     def clean_last(self) -> date:
         last: date = self.cleaned_data["last"]

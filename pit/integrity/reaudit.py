@@ -4,7 +4,7 @@ A re-audit is one job for each table, so that any number of workers can share it
 """
 
 import csv
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -192,12 +192,11 @@ def _replay(round: Round, found: set[tuple[str, int]], other: RuleSet | None) ->
         result = settle(record, other or stored_rules(round.rules_id))
         was = [round.result, *(fix.result for fix in round.corrections.all())][-1]
         now = records.amounts(result)
-        changes = [
-            f"{name} {before or 'none'} → {after or 'none'}"
-            for name, before, after in comparing.changes(was, now)
-            # These are sums of the others.
-            if name not in MONEY or not other
-        ]
+        by_place: dict[str, list[str]] = defaultdict(list)
+        for place, figure, before, after in comparing.changes(was, now):
+            # Under other rules, the round's sums only repeat its seats' changes.
+            if not (other and place == comparing.ROUND and figure in MONEY):
+                by_place[place].append(f"{figure} {before} → {after}")
     except UNREADABLE as error:
         return Replayed([f"Cannot be settled: {error}"])
     # What was paid under one rule set is no error under another.
@@ -207,11 +206,10 @@ def _replay(round: Round, found: set[tuple[str, int]], other: RuleSet | None) ->
     gained = set() if record.corrections and record.corrections[-1].void else finds - found
     lost = set() if record.corrections else found - finds
     for word, findings in (("a new", gained), ("no", lost)):
-        changes += [
-            f"{word} {kind} finding at seat {seat}"
-            for kind, seat in sorted(findings)
-            if kind in kinds
-        ]
+        for kind, seat in sorted(findings):
+            if kind in kinds:
+                by_place[comparing.place_of(seat)].append(f"{word} {kind} finding")
+    changes = [f"{place.capitalize()}: {', '.join(what)}" for place, what in by_place.items()]
     return Replayed(changes, was, now)
 
 

@@ -56,7 +56,7 @@ def models_at(migrations: Migrations) -> dict[str, type[Model]]:
     loader = MigrationLoader(None)
     for app, name in sorted(set(migrations) - loader.graph.nodes.keys()):
         raise BadInput(f"the data is from a later release of Chung, which has {app}.{name}")
-    state: Any = loader.project_state(migrations)  # type: ignore[arg-type]
+    state: Any = loader.project_state(migrations)
     models = state.apps.get_models(include_auto_created=True)
     return {m._meta.db_table: m for m in models if m._meta.managed and not m._meta.proxy}
 

@@ -16,6 +16,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
+from casino import locks
 from casino.commands import ready_database
 from casino.models import House, Staff
 from paigow.errors import BadInput
@@ -44,6 +45,7 @@ def restore(zipped: ZipFile, manifest: Manifest) -> None:
             raise BadInput(f"the backup's {table} table is not as its migrations describe it")
     # SQLite can only stop checking references outside a transaction. They are checked at its end.
     with connection.constraint_checks_disabled(), transaction.atomic():
+        locks.hold_schema()
         _drop_tables()
         _build_tables(manifest.migrations)
         try:
@@ -55,6 +57,9 @@ def restore(zipped: ZipFile, manifest: Manifest) -> None:
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 cursor.execute(statement)
+            if connection.vendor == "postgresql":
+                # Or queries would be planned for empty tables, until it got round to this itself.
+                cursor.execute("ANALYZE")
         triggers.install()
         for name in manifest.exports:
             _unpack(zipped, name)

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db import DatabaseError
 from django.utils import timezone
 
 from casino.commands import ChungCommand
@@ -35,9 +36,7 @@ class Command(ChungCommand):
                         "this database already holds a house, so nothing was changed: "
                         "restore into an empty one, or add --replace"
                     )
-                copy = settings.CHUNG_DATA / f"replaced-{timezone.now():%Y%m%dT%H%M%S%f}.backup"
-                saving.save(copy)
-                self.stderr.write(f"The house that was here is saved in {copy}.", str)
+                self.stderr.write(f"The house that was here is saved in {_set_aside()}.", str)
             restoring.restore(zipped, manifest)
         if keys:
             keyring.add(keys)
@@ -50,6 +49,18 @@ class Command(ChungCommand):
                 "go on, but verify cannot prove this history untouched until the saved key file "
                 f"is copied to {keyring.path().with_name(name)}."
             )
+
+
+def _set_aside() -> Path:
+    copy = Path(settings.CHUNG_DATA, f"replaced-{timezone.now():%Y%m%dT%H%M%S%f}.backup")
+    try:
+        saving.save(copy)
+    except (BadInput, DatabaseError) as error:
+        raise BadInput(
+            f"the house here cannot be saved first ({error}), so nothing was changed: "
+            "keep it as it is, and restore into an empty database"
+        ) from None
+    return copy
 
 
 def _read_keys(file: Path, needed: list[str]) -> list[str]:

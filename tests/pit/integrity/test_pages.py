@@ -8,6 +8,7 @@ from paigow import catalog
 from payouts import chain, keyring
 from pit import second_look
 from tables.models import Hand
+from tables.rulebook import drafts
 from tables.versions import store_rules
 from tests.pit.integrity.tampering import unguarded
 from tests.support import a_record, book
@@ -57,6 +58,14 @@ def test_an_accountant_tries_other_rules_on_past_play(cast, new_page):
     with page.expect_download() as download:
         page.get_by_text("Download every change").click()
     assert "R1,T1,2026-03-14,-0.13," in download.value.path().read_text()
+
+
+def test_a_draft_is_offered_with_the_game_that_it_was_copied_from(cast, client_of):
+    draft = drafts.copy(cast.admin, catalog.game("fortune"))
+    page = client_of(cast.pit1).get(REAUDIT, {"rules": draft.rules_id}).text
+    assert '<optgroup label="Drafts">' in page
+    assert f'<option value="{draft.rules_id}" selected>' in page
+    assert '<option value="fortune" selected>' in page
 
 
 def test_bad_input_is_named_and_kept(cast, client_of):

@@ -62,8 +62,8 @@ def test_a_draft_shows_what_it_would_have_changed(db):
     assert (sums["rounds"], sums["changed"], sums["refused"]) == (4, 2, 1)
     assert (sums["commission_was"], sums["commission_now"], audit.house_change) == (565, 452, -113)
     assert [(row["round"], row["house_change"], row["changes"]) for row in audit.listed] == [
-        ("-R2", -100, ["seat 1 net 95.00 → 96.00", "seat 1 commission 5.00 → 4.00"]),
-        ("R1", -13, ["seat 1 net 12.35 → 12.48", "seat 1 commission 0.65 → 0.52"]),
+        ("-R2", -100, ["Seat 1: net 95.00 → 96.00, commission 5.00 → 4.00"]),
+        ("R1", -13, ["Seat 1: net 12.35 → 12.48, commission 0.65 → 0.52"]),
         ("R4", None, ["Cannot be settled: seat 1: standard has no side bet 'fortune'"]),
     ]
     rows = {row["round"]: row["house_change"] for row in csv.DictReader(audit.csv_lines())}
@@ -73,7 +73,7 @@ def test_a_draft_shows_what_it_would_have_changed(db):
 def test_a_draft_shows_the_findings_that_it_would_have_raised(db):
     book(a_record(), a_record(id="R2", hands=[{"seat": 1, "wager": 50, "declared": "win"}]))
     audit = replayed(DAY, DAY, rules=standard(min_wager=25))
-    assert [row["changes"] for row in audit.listed] == [["a new limit finding at seat 1"]]
+    assert [row["changes"] for row in audit.listed] == [["Seat 1: a new limit finding"]]
     assert audit.sums["declared"] == 1
 
 
@@ -85,7 +85,6 @@ def test_a_stored_result_or_finding_that_its_round_does_not_give_is_a_difference
     (row,) = replayed(DAY, DAY).listed
     assert row["house_change"] == -2_35
     assert row["changes"] == [
-        "house -10.00 → -12.35",
-        "a new payout finding at seat 1",
-        "no foul finding at seat 1",
+        "The round: house -10.00 → -12.35",
+        "Seat 1: a new payout finding, no foul finding",
     ]
