@@ -46,7 +46,7 @@ def update(row: models.Model, *names: str) -> None:
 
 
 def insert(rows: Sequence[models.Model]) -> None:
-    """As `bulk_create`, for rows of one model."""
+    """As `bulk_create`, for rows of one model. Call it in a transaction."""
     connection, model = connections[DEFAULT_DB_ALIAS], type(rows[0])
     plan = _plan(model, connection.vendor)
     for row in rows:
@@ -59,10 +59,10 @@ def insert(rows: Sequence[models.Model]) -> None:
             cursor.execute(plan.insert, [json.dumps(data, default=str)])
             ids = [new_id for (new_id,) in cursor.fetchall()]
         else:
-            ids = []
-            for values in data:
-                cursor.execute(plan.insert, _for_sqlite(plan, values, connection))
-                ids.append(cursor.lastrowid)
+            cursor.executemany(plan.insert, [_for_sqlite(plan, row, connection) for row in data])
+            # Ids count up, and the transaction keeps any other writer from coming between.
+            (last,) = connection.connection.execute("SELECT last_insert_rowid()").fetchone()
+            ids = list(range(last - len(rows) + 1, last + 1))
     for row, new_id in zip(rows, ids, strict=True):
         if model._meta.auto_field:
             row.pk = new_id

@@ -1,0 +1,41 @@
+"""`make bench`, or `make bench ARGS="booking load"`. docs/performance.md gives each method.
+
+Every server is a throwaway on loopback, and every loop is bounded in count and time.
+"""
+
+import argparse
+import os
+import platform
+import sys
+
+from benchmarks import booking, growth, load
+from benchmarks.figures import HEADING
+from tests.services import Postgres, Redis
+
+PARTS = {"booking": booking.measure, "load": load.measure, "growth": growth.measure}
+
+
+def main() -> None:
+    names = ["engine", *PARTS]
+    parser = argparse.ArgumentParser(prog="make bench")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}; all by default")
+    wanted = parser.parse_args().parts or names
+    if unknown := set(wanted) - set(names):
+        parser.error(f"{min(unknown)} is not one of {', '.join(names)}")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+    if "engine" in wanted:
+        from benchmarks import engine
+
+        engine.main()
+    if parts := [PARTS[name] for name in wanted if name in PARTS]:
+        if not (Postgres.programs() and Redis.program()):
+            sys.exit("These parts need PostgreSQL and redis-server to be installed.")
+        print(f"\n{HEADING}")
+        with Postgres(durable=True) as postgres:
+            for measure in parts:
+                for figure in measure(postgres):
+                    print(figure, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,139 @@
+"""A floor of tablets, each on its own connection, taking steps and polling as the real one does."""
+
+import gc
+import os
+import re
+import time
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import chain, islice
+from random import Random
+from statistics import median, quantiles
+from typing import Any
+
+from benchmarks.figures import Figure, ms
+from tests import dealing
+from tests.server import LOST, Caller, Chung
+from tests.services import Postgres
+
+GAME = "fortune"
+TABLES = 300
+ROUND_SECONDS = 105
+STEPS_A_ROUND = 10  # the dice, seven hands, settle and pay
+POLL_SECONDS = 2
+TARGET = 5
+# The other floors tried, in tables: upward while the target holds, or downward until it does.
+LARGER, SMALLER = (375, 450, 600), (225, 150, 75)
+SECONDS, OTHER_SECONDS = 60, 25
+
+
+class Tablet:
+    def __init__(self, port: int, code: str, session: str, version: int, steps: list[Any]) -> None:
+        self.url, self.version, self.mark = f"/tablet/tables/{code}/", version, ""
+        self.steps = iter(steps)
+        self.caller = Caller(port)
+        csrf = uuid.uuid4().hex
+        cookie = f"sessionid={session}; csrftoken={csrf}"
+        self.caller.headers |= {"Cookie": cookie, "X-CSRFToken": csrf}
+        self.errors = 0
+
+    def step(self) -> float:
+        kind, move = next(self.steps)
+        body = move | {"id": uuid.uuid4().hex, "version": self.version}
+        start = time.perf_counter()
+        answer = self._ask("POST", f"steps/{kind}/", body)
+        took = time.perf_counter() - start
+        if answer:
+            self.version = answer["version"]
+            self._draw(answer["screen"])
+        return took
+
+    def poll(self) -> None:
+        if screen := self._ask("GET", f"poll/?mark={self.mark}", **{"HX-Request": "true"}):
+            self._draw(screen)
+
+    def play(self, start: float, seconds: float, pace: float) -> list[float]:
+        """Steps and polls fall at random, as unrelated tables' do. `pace` speeds up the clock."""
+        rng, gap = Random(f"{self.url}{pace}"), ROUND_SECONDS / STEPS_A_ROUND
+        plan = []
+        for action, every in ((self.step, gap / pace), (self.poll, POLL_SECONDS / pace)):
+            moments = ((turn + rng.random()) * every for turn in range(int(seconds / every) + 1))
+            plan += [(moment, action) for moment in moments if moment < seconds]
+        times = []
+        for moment, action in sorted(plan, key=lambda event: event[0]):
+            if time.monotonic() > start + 2 * seconds:
+                self.errors += 1
+                break
+            time.sleep(max(0, start + moment - time.monotonic()))
+            if took := action():
+                times.append(took)
+        return times
+
+    def _ask(self, method: str, path: str, body: Any = None, **headers: str) -> Any:
+        with suppress(*LOST):
+            status, answer = self.caller.ask(method, self.url + path, body, **headers)
+            if status in (200, 204):
+                return answer
+        self.errors += 1
+        return None
+
+    def _draw(self, screen: str) -> None:
+        self.mark = re.findall(r"\?mark=([^\"]+)", screen[:500])[0]
+
+
+def measure(postgres: Postgres) -> Iterator[Figure]:
+    # Every tablet here has the one address, which the rate limit would take for a flood.
+    variables = {"DATABASE_URL": postgres.new_database(), "CHUNG_RATE_LIMIT": "1000000"}
+    with Chung("--workers", os.cpu_count(), **variables) as server:
+        tablets = _open_floor(server)
+        gc.freeze()  # or this process's own pauses would count against the server
+        for tablet in tablets:
+            tablet.poll()
+        idle = [_alone(tablet) for tablet in tablets * 2][TABLES:]
+        figure = _floor_of(TABLES, tablets, SECONDS, median(idle))
+        yield figure
+        for tables in LARGER if figure.met else SMALLER:
+            other = _floor_of(tables, tablets, OTHER_SECONDS, median(idle))
+            yield other
+            if other.met != figure.met:
+                break
+        for tablet in tablets:
+            tablet.caller.close()
+
+
+def _open_floor(server: Chung) -> list[Tablet]:
+    """Tables with six players each, spread over every stage of a round."""
+    taken, to_come = {}, {}
+    for number, code in enumerate(server.open_tables(TABLES, GAME)):
+        records = list(islice(dealing.rounds(Random(code), GAME, code), 5))
+        steps = list(chain.from_iterable(map(dealing.steps, records)))
+        taken[code] = dealing.seating(records[0]) + steps[: number % STEPS_A_ROUND]
+        to_come[code] = steps[number % STEPS_A_ROUND :]
+    signed_in = server.call("benchmarks.inside.sign_in_and_play", taken)
+    return [Tablet(server.port, code, *signed_in[code], to_come[code]) for code in taken]
+
+
+def _alone(tablet: Tablet) -> float:
+    time.sleep(0.005)
+    return tablet.step()
+
+
+def _floor_of(tables: int, tablets: list[Tablet], seconds: float, idle: float) -> Figure:
+    """A larger floor is these tablets on a faster clock, so its requests come as often."""
+    playing, pace = tablets[:tables], max(1, tables / len(tablets))
+    start = time.monotonic() + 1
+    for tablet in playing:
+        tablet.errors = 0
+    with ThreadPoolExecutor(len(playing)) as threads:
+        played = threads.map(lambda tablet: tablet.play(start, seconds, pace), playing)
+        times = list(chain.from_iterable(played))
+    errors, p99 = sum(tablet.errors for tablet in playing), quantiles(times, n=100)[98]
+    measured = (
+        f"{len(times):,} steps, {errors} errors; median {ms(median(times))}, p99 {ms(p99)}; "
+        f"idle median {ms(idle)}"
+    )
+    return Figure(
+        f"A step's p99 with {tables} tables", measured, p99 / idle, TARGET, sound=not errors
+    )
