@@ -72,7 +72,9 @@ class SecretsForm(forms.Form):
 
 class TokenForm(forms.Form):
     table = forms.ModelChoiceField(
-        Table.objects.all(), help_text="A dealer's token works at one table."
+        Table.objects.all(),
+        empty_label="Choose a table",
+        help_text="A dealer's token works at one table.",
     )
 
     def __init__(self, *args: Any, holder: Staff, **options: Any) -> None:

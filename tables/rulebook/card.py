@@ -56,7 +56,10 @@ def terms(rules: RuleSet) -> list[tuple[str, str]]:
 
 def pay_table(bet: SideBet) -> PayTable:
     span = " to ".join(map(chips, sorted({bet.min_cents, bet.max_cents})))
-    notes = [f"Bet {span}" + (f", in steps of {chips(bet.step_cents)}" if bet.step_cents else "")]
+    notes = [f"Bet {span}"]
+    if step := bet.step_cents:
+        small = f"whole dollars up to {chips(step)}, then " if bet.min_cents < step else ""
+        notes[0] += f", in {small}steps of {chips(step)}"
     if bet.judged_on == "first-three":
         notes.append("Judged on the first three cards dealt")
     elif bet.judged_on == "hand-and-bank":

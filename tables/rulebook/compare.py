@@ -11,6 +11,8 @@ from tables.rulebook import wording
 from tables.rulebook.forms import BetForm
 from tables.rulebook.settings_form import SettingsForm
 
+_WAY = "House way"
+
 
 class Fact(NamedTuple):
     label: str
@@ -22,11 +24,26 @@ class Difference(NamedTuple):
     label: str
     before: str  # empty if it is new
     after: str  # empty if it is gone
+    # Its number before and after, where order matters: in a house way, or for a moved line.
+    was: int | None = None
+    now: int | None = None
 
     def __str__(self) -> str:
-        if self.before and self.after:
-            return f"{self.section}, {self.label}: {self.before} → {self.after}"
-        return f"{self.section}, {self.label}: {'added' if self.after else 'removed'}"
+        if not (self.before and self.after):
+            change = "added" if self.after else "removed"
+        elif self.before == self.after:
+            change = f"moved from {self.was} to {self.now}"
+        else:
+            change = f"rule {self.now} changed" if self.now else f"{self.before} → {self.after}"
+        return f"{self.section}, {self.label}: {change}"
+
+    def runs(self) -> list[tuple[str, str, bool]]:
+        """Before and after, cut into runs of words, each with whether the two differ."""
+        old, new = self.before.split(), self.after.split()
+        return [
+            (" ".join(old[a:b]), " ".join(new[c:d]), kind != "equal")
+            for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        ]
 
 
 def differences(before: RuleSet, after: RuleSet) -> list[Difference]:
@@ -36,6 +53,14 @@ def differences(before: RuleSet, after: RuleSet) -> list[Difference]:
         for section in new | old
         for difference in _differences(section, old.get(section, []), new.get(section, []))
     ]
+
+
+def stale_sentences(before: RuleSet, after: RuleSet) -> list[int]:
+    """The numbers of the rules that do something new, yet tell the dealer what they did before."""
+    old = before.house_way.rules
+    sentences = {rule.say for rule in old if rule not in after.house_way.rules}
+    numbered = enumerate(after.house_way.rules, 1)
+    return [number for number, rule in numbered if rule.say in sentences and rule not in old]
 
 
 def _facts(rules: RuleSet) -> dict[str, list[Fact]]:
@@ -50,7 +75,7 @@ def _facts(rules: RuleSet) -> dict[str, list[Fact]]:
             Fact("Side bets", ", ".join(rules.bets) or "none"),
             Fact("House way", f"{way.title} ({way.name})"),
         ],
-        "House way": [_rule(rule) for rule in way.rules],
+        _WAY: [_rule(rule) for rule in way.rules],
     }
     for name, bet in rules.bets.items():
         terms = BetForm(None, bet).facts()
@@ -76,13 +101,17 @@ def _differences(section: str, old: list[Fact], new: list[Fact]) -> Iterator[Dif
     for i, j, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
         for step in range(1, size + 1):
             del gone[i + step], come[j + step]
-    for place, fact in list(come.items()):
+    for now, fact in list(come.items()):
         if was := next((n for n in gone if gone[n] == fact), None):
-            del gone[was], come[place]
-            yield Difference(section, fact.label, f"place {was}", f"place {place}: {fact.text}")
-    for place, fact in come.items():
+            del gone[was], come[now]
+            yield Difference(section, fact.label, fact.text, fact.text, was, now)
+
+    def difference(label: str, was: int | None, now: int | None) -> Difference:
+        before, after = gone.pop(was).text if was else "", come[now].text if now else ""
+        return Difference(section, label, before, after, *((was, now) if section == _WAY else ()))
+
+    for now, fact in come.items():
         alike = (n for n in gone if gone[n].label == fact.label)
-        was = min(alike, key=lambda n: abs(n - place), default=None)
-        yield Difference(section, fact.label, gone.pop(was).text if was else "", fact.text)
-    for fact in gone.values():
-        yield Difference(section, fact.label, fact.text, "")
+        yield difference(fact.label, min(alike, key=lambda n: abs(n - now), default=None), now)
+    for was, fact in list(gone.items()):
+        yield difference(fact.label, was, None)

@@ -18,7 +18,7 @@ from paigow import catalog
 from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.houseway import Conditions, HouseWay
-from tables.rulebook import drafts, forms, wording
+from tables.rulebook import compare, drafts, forms, wording
 from tables.rulebook.fields import DocumentForm
 from tables.rulebook.models import Draft
 from tables.rulebook.settings_form import SettingsForm
@@ -66,7 +66,7 @@ def arrange_way(request: StaffRequest, draft_id: int) -> HttpResponse:
 @administrator
 def rule(request: StaffRequest, draft_id: int, number: int | None = None) -> HttpResponse:
     draft = get_object_or_404(Draft, pk=draft_id)
-    house_way = draft.rule_set.house_way
+    before, house_way = draft.rule_set, draft.rule_set.house_way
     old = None if number is None else _numbered(house_way.rules, number)
     form = forms.RuleForm(request.POST or None, old, house_way.cards)
     place = number or _place_for_rule(house_way, request.POST.get("shape", ""))
@@ -75,6 +75,8 @@ def rule(request: StaffRequest, draft_id: int, number: int | None = None) -> Htt
         _amended_rules(data)[place - 1 : place - (old is None)] = [form.apply({})]
 
     if _saved(request, draft, form, edit, f"house_way rules #{place}"):
+        if compare.stale_sentences(before, draft.rule_set):
+            messages.warning(request, f"Rule {place} changed, but not what the dealer is told.")
         return redirect("rulebook:way", draft_id)
     return _page(request, draft, "rule", form=form, number=number, when=form.under("when"))
 

@@ -28,7 +28,8 @@ def check(by: Staff, rules: RuleSet) -> None:
         raise NotAllowed("Only a pit boss publishes rules.")
     if rules not in shelf.built_in() and by.username in authors(rules):
         raise NotAllowed("You worked on these rules, so another pit boss must publish them.")
-    if not (shelf.is_approved(rules) or shelf.open_drafts(rules).exists()):
+    in_force = Table.objects.filter(rules=rules.digest)
+    if not (shelf.is_approved(rules) or shelf.open_drafts(rules).exists() or in_force.exists()):
         raise Conflict(
             "These rules are not an open draft as it now stands: it may have been changed or "
             "discarded. Open it again from the list of rules."

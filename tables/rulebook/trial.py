@@ -49,7 +49,7 @@ class HandForm(forms.Form):
             does = f"{line.name}, {wording.pays(line)}" if line else "loses"
             alone = bet.judged_on != "hand-and-bank" and not any(each.bank for each in bet.lines)
             side.append((bet.title, does if alone else "turns on the bank's cards: try a round"))
-        called = " and ".join(map(describe, rules.setter.strengths(low, high)))
+        called = "Low: {}. High: {}".format(*map(describe, rules.setter.strengths(low, high)))
         return TriedHand(setting, called, rules.setter.is_foul(low, high), side)
 
 

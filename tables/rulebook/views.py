@@ -200,7 +200,11 @@ def _against_origin(found: Draft | None) -> dict[str, Any]:
     if not found or not found.origin_id:
         return {}
     origin = stored_rules(found.origin_id)
-    return {"origin": origin, "differences": compare.differences(origin, found.rule_set)}
+    return {
+        "origin": origin,
+        "differences": compare.differences(origin, found.rule_set),
+        "stale": compare.stale_sentences(origin, found.rule_set),
+    }
 
 
 def _trial_page(

@@ -39,6 +39,8 @@ def test_a_pay_table_gives_prizes_envy_and_caps():
     assert fortune.rows[0] == ("Seven-card straight flush, natural", "8,000 to 1", 5_000_00)
     assert [pays for _, pays, _ in progressive.rows[1:3]] == ["10% of the meter", "$500"]
     assert "at most $50,000" in card.pay_table(catalog.game("bonus").side_bets[0]).terms
+    pyramid = card.pay_table(catalog.game("three-card").side_bets[0])
+    assert "$2 to $100, in whole dollars up to $5, then steps of $5" in pyramid.terms
 
 
 def test_a_drafts_card_says_so_until_it_is_published(cast, client_of, draft, table):

@@ -178,8 +178,8 @@ def test_the_review_shows_what_differs_and_the_history_who_did_it(
     edit(draft, "bet", 1, lines__8__pays="6")
 
     review = client_of(cast.pit1).get(reverse("rulebook:publish", args=[draft.rules_id])).text
-    assert "<del>5 to 1 (full house)</del>" in review
-    assert "<ins>6 to 1 (full house)</ins>" in review
+    assert "<del>5</del> to 1 (full house)" in review
+    assert "<ins>6</ins> to 1 (full house)" in review
     assert f"{reverse('odds:panel')}?rules={draft.rules_id}" in review
 
     publish(draft.rules_id)
@@ -189,3 +189,16 @@ def test_the_review_shows_what_differs_and_the_history_who_did_it(
         ("admin", "Pay table of fortune"),
         ("admin", "Copied from Fortune "),
     ]
+
+
+def test_the_review_shows_a_rules_new_place_and_a_sentence_left_behind(
+    cast, client_of, draft, edit
+):
+    assert "not what the dealer is told" in edit(draft, "rule", 13, when__single1="A").text
+    edit(draft, "arrange-way", do="down 13")
+
+    review = client_of(cast.pit1).get(reverse("rulebook:publish", args=[draft.rules_id])).context
+
+    (changed,) = [row for row in review["differences"] if row.section == "House way"]
+    assert (changed.was, changed.now, review["stale"]) == (13, 14, [14])
+    assert [(old, new) for old, new, differs in changed.runs() if differs] == [("K to", "")]
