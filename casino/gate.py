@@ -17,8 +17,9 @@ from casino.refusals import refusal
 logger = logging.getLogger("casino.requests")
 
 MIB = 1024 * 1024
-MAX_BODY_BYTES = MIB
-MAX_UPLOAD_BYTES = 64 * MIB
+# Both leave room for the reader of a record or a file to refuse it in its own words.
+MAX_API_BYTES = MIB
+MAX_PAGE_BYTES = 8 * MIB
 
 
 class RateLimit:
@@ -65,14 +66,8 @@ class Gate:
         return await _refuse(scope, send_and_log, HTTPStatus.TOO_MANY_REQUESTS, message, wait)
 
     async def _admit(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
-        headers = dict(scope["headers"])
-        stated = int(headers.get(b"content-length", 0))
-        form = headers.get(b"content-type", b"").startswith(b"multipart/form-data")
-        upload = form and stated > MAX_BODY_BYTES and not scope["path"].startswith("/api/")
-        limit = MAX_UPLOAD_BYTES if upload else MAX_BODY_BYTES
-        if upload and stated <= limit:
-            return await self.app(scope, receive, send)
-
+        stated = int(dict(scope["headers"]).get(b"content-length", 0))
+        limit = MAX_API_BYTES if scope["path"].startswith("/api/") else MAX_PAGE_BYTES
         body, more = bytearray(), True
         while more and max(stated, len(body)) <= limit:
             event = await receive()
