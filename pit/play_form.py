@@ -1,6 +1,7 @@
 """A whole round's play as one form, for a correction and for a second look."""
 
-from typing import Any, Final, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Final
 
 from django import forms
 
@@ -19,7 +20,8 @@ _ON_THE_BANK: Final = {"low", "high", "player", "paid", "commission_taken", "fee
 _ALWAYS_SHOWN: Final = ("wager", "side.", "low", "high", "declared", "paid")
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Row:
     seat: int
     main: list[forms.BoundField]
     more: list[forms.BoundField]
@@ -56,6 +58,8 @@ class PlayForm(forms.Form):
             del self.fields["stake"]
         for seat in self.seats:
             for name, field in _position_fields(seat, rules).items():
+                if name == "player" and record is None:
+                    continue  # a video does not show a name
                 field.required = False
                 field.widget.attrs["aria-label"] = f"{position(seat)}: {str(field.label).lower()}"
                 self.fields[f"{seat}-{name}"] = field
@@ -81,6 +85,8 @@ class PlayForm(forms.Form):
                     self.add_error(f"{seat}-{name}", "This position banked: leave this blank.")
             elif said.keys() - {"player"} and "wager" not in said:
                 self.add_error(f"{seat}-wager", "Give the wager, or clear the row.")
+        if not self.errors and not any("wager" in self._said(seat) for seat in self.seats):
+            self.add_error("bank_seat", "No seat has a wager. Void the round if it had none.")
 
     def play(self, known: Record) -> Json:
         """A record's `bank` and `hands`. `known` supplies what the form does not ask."""
@@ -89,12 +95,13 @@ class PlayForm(forms.Form):
 
         def kept(seat: int, *names: str) -> Json:
             before = piles[seat].to_json() if seat in piles else {}
-            return {name: before[name] for name in names if name in before}
+            asked = self._names(seat)
+            return {name: before[name] for name in names if name in before and name not in asked}
 
         for seat in self.seats:
             if seat != banker and "wager" in self._said(seat):
-                hands.append(self._pile(seat) | kept(seat, "house_way", "sampled"))
-        bank = self._pile(banker) | kept(banker, "house_way")
+                hands.append(self._pile(seat) | kept(seat, "house_way", "player", "sampled"))
+        bank = self._pile(banker) | kept(banker, "house_way", "player")
         if self.cleaned_data.get("co_bank"):
             bank["co_bank"] = True
         if stake := self.cleaned_data.get("stake"):

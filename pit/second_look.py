@@ -17,8 +17,10 @@ from casino import locks
 from casino.errors import Conflict
 from casino.models import Staff
 from paigow.cards import show
+from paigow.checks import check_record
 from paigow.deal import HOUSE, place
 from paigow.documents import Json
+from paigow.errors import BadInput
 from paigow.money import dollars
 from paigow.record import Hand, Pile, Record, read_record
 from paigow.result import Due, Finding, HandResult, Result
@@ -79,44 +81,65 @@ def give_up(sample: Sample, why: str) -> Look:
 
 def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]:
     """A finding for each position at which the two disagree. BadInput if `seen` cannot settle."""
-    ours, theirs = settle(recorded, rules), settle(seen, rules)
+    ours = settle(recorded, rules)
+    seen = _with_unread_cards(seen, recorded, ours, rules)
+    theirs = settle(seen, rules)
     booked, watched = statement(recorded, ours, rules), statement(seen, theirs, rules)
-    found = []
-    if sum(recorded.dice or ()) != sum(seen.dice or ()) and recorded.dice and seen.dice:
+    found, banker = [], seen.bank.seat
+    if recorded.dice and seen.dice and sum(recorded.dice) != sum(seen.dice):
         said = _both("the dice totalled", sum(seen.dice), sum(recorded.dice))
         found.append(Finding(KIND, recorded.bank.seat, f"On video, {said}.", RULE))
     for seat in range(rules.seats + 1):
         points = list(_at_position(_at(seat, recorded, ours), _at(seat, seen, theirs), rules))
         was, now = booked.accounts.get(seat), watched.accounts.get(seat)
-        if was and now and was.paid_cents != now.paid_cents:
-            points.append(
-                _both("it came away with", dollars(now.paid_cents), dollars(was.paid_cents))
-            )
+        in_books = was.paid_cents if was else 0
+        due, paid = (now.due_cents, now.paid_cents) if now else (0, 0)
+        # A bank's net follows from the seats' results, which have findings of their own.
+        if was and now and paid != in_books and (seat != banker or paid != due):
+            points.append(_both("it came away with", dollars(paid), dollars(in_books)))
         if not points:
             continue
         finding = Finding(KIND, seat, f"On video, at {_name(seat)}, {'; '.join(points)}.", RULE, 0)
-        if was or now:
-            due = now.due_cents if now else 0
-            # What was really paid, unless the reviewer left it as due: then only the books say.
-            over = now.paid_cents - due if now else 0
-            over = over or (was.paid_cents if was else 0) - due
-            finding = _costed(finding, over)
+        if paid != due:
+            finding = _costed(finding, paid - due, HOUSE)
+        elif seat != banker:
+            finding = _costed(finding, in_books - due, banker)
         found.append(finding)
     return found
 
 
-def _costed(finding: Finding, over_cents: int) -> Finding:
+def _with_unread_cards(seen: Record, recorded: Record, result: Result, rules: RuleSet) -> Record:
+    """Takes on trust the cards of a seat that the reviewer could only call, if the call agrees.
+
+    Without its cards the seat's side bets would lose, and look wrongly paid.
+    """
+    known = {hand.seat: hand for hand in recorded.hands}
+
+    def filled(hand: Hand) -> Hand:
+        if hand.held or hand.seat not in known:
+            return hand
+        outcome = result.hand(hand.seat).outcome
+        if hand.declared != ("win" if outcome == "trips" else outcome):
+            return hand
+        names = ("low", "high", "cards", "first_three")
+        return hand.model_copy(update={name: getattr(known[hand.seat], name) for name in names})
+
+    trusting = seen.model_copy(update={"hands": tuple(map(filled, seen.hands))})
+    try:
+        check_record(trusting, rules)
+    except BadInput:
+        return seen  # the complaint would quote the record, which the reviewer may not see
+    return trusting
+
+
+def _costed(finding: Finding, over_cents: int, payer: int) -> Finding:
     if not over_cents:
         return finding
-    way = "more" if over_cents > 0 else "less"
-    message = (
-        f"{finding.message} That is {dollars(abs(over_cents))} {way} than the video makes due."
-    )
-    other = None if finding.seat == HOUSE else HOUSE
+    cost, way = abs(over_cents), "more" if over_cents > 0 else "less"
+    message = f"{finding.message} It got {dollars(cost)} {way} than the video makes due."
+    other = None if payer == finding.seat else payer
     gained, lost = (finding.seat, other) if over_cents > 0 else (other, finding.seat)
-    return replace(
-        finding, message=message, cost_cents=abs(over_cents), gained_by=gained, lost_by=lost
-    )
+    return replace(finding, message=message, cost_cents=cost, gained_by=gained, lost_by=lost)
 
 
 def _at(seat: int, record: Record, result: Result) -> tuple[Pile, Due] | None:

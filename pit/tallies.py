@@ -16,22 +16,23 @@ from tables.models import Finding, Hand, Round, stored_rules
 
 # A longer gap between two rounds is a break or an empty table, not slow dealing.
 LONGEST_ROUND: Final = timedelta(minutes=10)
-# The errors that are a dealer's own, and can be steered toward a player.
-STEERABLE: Final = PAYMENT_KINDS | {"house-way", "outcome", second_look.KIND}
+# The errors that fall on one seat. A mis-set bank is not among them: it helps every seat, and its
+# finding names the largest bet, so an honest dealer would seem to favour high rollers.
+STEERABLE: Final = PAYMENT_KINDS | {"outcome", second_look.KIND}
 
 
 @dataclass
 class Tally:
     rounds: int = 0  # voids included
-    voids: int = 0
+    voids: int = 0  # rounds that were void, or had a hand voided after cards were seen
     hands: int = 0
+    days: set[date] = field(default_factory=set)
     gaps: dict[date, list[float]] = field(default_factory=lambda: defaultdict(list))  # in seconds
     dice: Counter[int] = field(default_factory=Counter)  # by total
 
     # Hands that had to be set the house way, by the rule that applied, and by day.
     checked: Counter[str] = field(default_factory=Counter)
     missed: Counter[str] = field(default_factory=Counter)
-    checked_on: Counter[date] = field(default_factory=Counter)
     missed_on: Counter[date] = field(default_factory=Counter)
 
     mispaid_rounds: set[str] = field(default_factory=set)
@@ -74,6 +75,7 @@ def count(rounds: QuerySet[Round]) -> Tallies:
     _count_jokers(tallies, hands, rounds.filter(rules__in=one_deck))
     _count_players(tallies, hands)
     _count_errors(tallies, rounds)
+    _count_void_hands(tallies, rounds)
     return dict(tallies)
 
 
@@ -87,6 +89,7 @@ def _count_rounds(tallies: Tallies, rounds: QuerySet[Round]) -> set[str]:
         tally = tallies[dealer]
         tally.rounds += 1
         tally.voids += void
+        tally.days.add(day)
         digests.add(digest)
         if dice and dice >= 3 and stored_rules(digest).dice == "dice":
             tally.dice[dice] += 1
@@ -97,13 +100,18 @@ def _count_rounds(tallies: Tallies, rounds: QuerySet[Round]) -> set[str]:
     return digests
 
 
+def _count_void_hands(tallies: Tallies, rounds: QuerySet[Round]) -> None:
+    voided = Finding.objects.filter(round__in=rounds.filter(void=False), kind="void")
+    for dealer, _ in voided.values_list("round__dealer", "round").distinct():
+        tallies[dealer].voids += 1
+
+
 def _count_settings(tallies: Tallies, hands: QuerySet[Hand]) -> None:
     rows = hands.exclude(audited_rule="").values_list("round__dealer", "round__day", "audited_rule")
     counted = rows.annotate(checked=Count("*"), missed=Count("pk", filter=Q(mis_set=True)))
     for dealer, day, rule, checked, missed in counted:
         tally = tallies[dealer]
         tally.checked[rule] += checked
-        tally.checked_on[day] += checked
         tally.missed[rule] += missed
         tally.missed_on[day] += missed
 

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from datetime import date, timedelta
 from statistics import median
 
@@ -48,8 +49,6 @@ def one(request: StaffRequest, staff_id: int) -> HttpResponse:
     form, counted = _period(request)
     context: Json = {"dealer": dealer, "form": form, "one_in": round(1 / dealers.FALSE_ALARM_RATE)}
     if tally := counted.get(dealer.username):
-        since, until = form.cleaned_data["since"], form.cleaned_data["until"]
-        period = [since + timedelta(days=n) for n in range((until - since).days + 1)]
         others = [gap for each in counted.values() if each is not tally for gap in each.timed]
         context |= {
             "tally": tally,
@@ -59,7 +58,7 @@ def one(request: StaffRequest, staff_id: int) -> HttpResponse:
             "overpaid_cents": sum(tally.overpaid_cents),
             "underpaid_cents": sum(tally.underpaid_cents),
             "others_pace": tallies.quartiles(others),
-            "charts": _charts(tally, period),
+            "charts": _charts(tally),
         }
     return render(request, "pit/dealer.html", context)
 
@@ -72,11 +71,10 @@ def _period(request: StaffRequest) -> tuple[PeriodForm, Tallies]:
     return form, tallies.count(form.rounds().exclude(pk=access.hidden_from(request.user) or ""))
 
 
-def _charts(tally: Tally, period: list[date]) -> Json:
-    def by_day(values: dict[date, float]) -> list[Bar]:
-        return [Bar(f"{day:%b} {day.day}", values.get(day, 0)) for day in period]
+def _charts(tally: Tally) -> Json:
+    def by_day(values: Mapping[date, float]) -> list[Bar]:
+        return [Bar(f"{day:%b} {day.day}", values.get(day, 0)) for day in sorted(tally.days)]
 
-    missed = {day: tally.missed_on[day] / hands for day, hands in tally.checked_on.items()}
     pace = {day: round(median(gaps)) for day, gaps in tally.gaps.items()}
     dice = [
         Bar(str(total), check.count, None if check.too_few else check.expected[:2])
@@ -84,9 +82,9 @@ def _charts(tally: Tally, period: list[date]) -> Json:
             sorted(dealers.THREE_DICE), dealers.dice_checks(tally), strict=False
         )
     ]
-    paid = by_day(dict(tally.mispaid_cents_on))
+    paid = by_day(tally.mispaid_cents_on)
     return {
-        "missed": bar_chart("Mis-set rate by day", by_day(missed), "{:.1%}".format, HALF_WIDTH),
+        "missed": bar_chart("Mis-sets by day", by_day(tally.missed_on), width=HALF_WIDTH),
         "paid": bar_chart("Net overpayment by day", paid, lambda c: dollars(round(c)), HALF_WIDTH),
         "pace": bar_chart("Seconds a round, by day", by_day(pace), width=HALF_WIDTH),
         "dice": bar_chart("Dice totals", dice, width=HALF_WIDTH),

@@ -1,0 +1,70 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from payouts import chain
+from tables import play
+from tables.models import RefusedStep, Table
+from tests.pit.support import ask, deal, text, url
+from tests.support import MIS_SET_BANK, a_record, book, step
+
+
+def test_a_tile_shows_the_table_as_it_stands(cast, table, client_of):
+    book(a_record(id="long-ago"))
+    deal(cast.d1, bank=MIS_SET_BANK)
+    deal(cast.d1, paid=25)
+    step(cast.d1, "seat", seat=2, wager=10)
+    step(cast.d1, "bank", seat=1, answer="co-bank")
+    page = text(client_of(cast.pit1).get(url("floor")))
+    assert "T1 Pai Gow Poker d1 Live 1 bank 2 $10 3 4 5 6 Seat 1 co-banks Taking bets" in page
+    assert "Win today −$44.00 Rounds today 2 Last hour 2 Findings 2 open" in page
+
+
+def test_a_tablet_that_stops_answering_is_flagged_only_while_it_has_players(cast, table, client_of):
+    client, earlier = client_of(cast.pit1), timezone.now() - timedelta(minutes=5)
+    Table.objects.update(seen_at=earlier)
+    assert "No tablet" in text(client.get(url("floor")))
+    step(cast.d1, "seat", seat=1, wager=10)
+    Table.objects.update(seen_at=earlier)
+    assert "Tablet quiet 5 min" in text(client.get(url("floor")))
+
+
+def test_a_call_shows_until_it_is_answered(cast, table, client_of):
+    client = client_of(cast.pit1)
+    play.call_floor("T1")
+    assert "T1 is calling the floor" in text(client.get(url("floor")))
+    assert text(client.get(url("calls"))) == "Floor call: T1"
+    assert "calling" not in text(client.post(url("answer", "T1"), follow=True)).lower()
+    assert text(client.get(url("calls"))) == ""
+
+
+def test_a_paper_slip_shows_until_it_is_imported(cast, table, client_of):
+    client = client_of(cast.pit1)
+    step(cast.d1, "seat", seat=1, wager=13)
+    step(cast.d1, "slip")
+    assert "Paper slip T1-0001" in text(client.get(url("floor")))
+    assert "has not been imported" in text(client.get(url("round", "T1-0001")))
+    book(a_record(id="T1-0001"))
+    assert "Paper slip" not in text(client.get(url("floor")))
+    assert "Went on to a paper slip" in text(client.get(url("round", "T1-0001")))
+
+
+def test_a_refused_step_shows_until_it_is_seen_whatever_it_holds(cast, table, client_of):
+    client = client_of(cast.pit1)
+    common = {"table": table, "round_id": "T1-0001", "by": "d1", "at": timezone.now()}
+    rows = [
+        RefusedStep(id="a", kind="wager", data={"seat": 2, "wager": 5}, reason="Late.", **common),
+        RefusedStep(id="b", kind="pay", data={"moved": 7}, reason="Malformed.", **common),
+    ]
+    chain.seal("T1", "round T1-0001", rows)
+    assert "d1 had queued “Seat 2 bets $5.00”. Late." in text(client.get(url("floor")))
+    for _ in range(2):
+        page = text(client.post(url("dismiss"), {"step": "a"}, follow=True))
+    assert "Late." not in page
+    assert "Malformed." in page
+
+
+def test_a_correction_that_waits_for_a_second_person_shows(cast, client_of):
+    book(a_record())
+    ask(cast.pit1)
+    assert "pit1 asks for a second person" in text(client_of(cast.pit2).get(url("floor")))

@@ -1,0 +1,74 @@
+import pytest
+
+from pit import search
+from pit.paging import PAGE_SIZE
+from tests.pit.support import text, url
+from tests.support import LOSER, MIS_SET_BANK, WINNER, a_record, book
+
+
+@pytest.fixture
+def found(cast, client_of):
+    loser = {"seat": 4, "wager": 75, "player": "Card 4107", **LOSER}
+    book(
+        a_record(id="A", at="2026-03-14T21:05:30-07:00"),
+        a_record(id="B", at="2026-03-14T21:06:00-07:00", table="T2", bank=MIS_SET_BANK),
+        a_record(id="C", at="2026-03-15T09:00:00-07:00", dealer="d2", hands=[loser]),
+        a_record(
+            id="D", at="2026-03-15T10:00:00-07:00", hands=[{"seat": 2, "wager": 5, **WINNER}, loser]
+        ),
+    )
+    client = client_of(cast.pit1)
+
+    def run(query):
+        return "".join(round.id for round, _ in client.get(url("search"), query).context["rows"])
+
+    return run
+
+
+def test_each_thing_that_is_known_narrows_the_search(found):
+    for query, expected in [
+        ({}, "DCBA"),
+        ({"table": "T2"}, "B"),
+        ({"dealer": "d2"}, "C"),
+        ({"since": "2026-03-14T21:06"}, "DCB"),
+        ({"since": "2026-03-14T21:05", "until": "2026-03-14T21:05"}, "A"),
+        ({"seat": 1}, "BA"),
+        ({"player": "card 41"}, "DC"),
+        ({"player": "%"}, ""),
+        ({"amount_cents": "$75"}, "DC"),
+        ({"amount_cents": "12.35"}, "BA"),
+        ({"cards": "A♥ 8s"}, "DBA"),
+        ({"kind": "house-way"}, "B"),
+        ({"kind": "any"}, "B"),
+        ({"kind": "payout"}, ""),
+        ({"player": "4107", "cards": "Ah"}, ""),
+        ({"seat": 4, "cards": "10d", "dealer": "d1"}, "D"),
+    ]:
+        assert found(query) == expected, query
+
+
+def test_a_round_id_goes_straight_to_its_replay(cast, client_of):
+    book(a_record())
+    client = client_of(cast.pit1)
+    assert client.get(url("search"), {"round": "r1"}).url == url("round", "R1")
+    assert "No round has this id" in text(client.get(url("search"), {"round": "R2"}))
+
+
+@pytest.mark.parametrize("stretch", [4, 1000])
+def test_stretches_and_pages_give_every_match_once_even_at_equal_times(db, monkeypatch, stretch):
+    monkeypatch.setattr(search, "STRETCH", stretch)
+    rounds = [
+        a_record(
+            id=f"R{n:02d}",
+            at=f"2026-03-14T21:{n // 3:02d}:00-07:00",
+            hands=[{"seat": 1 if n % 4 else 2, "wager": 5, **WINNER}],
+        )
+        for n in range(40)
+    ]
+    book(*rounds)
+    answers = [search.find(search.Query(seat=1))]
+    while mark := answers[-1].stopped_at:
+        answers.append(search.find(search.Query(seat=1), mark))
+    ids = [round.id for answer in answers for round in answer.rounds]
+    assert ids == [f"R{n:02d}" for n in reversed(range(40)) if n % 4]
+    assert 0 < max(len(answer.rounds) for answer in answers) <= min(PAGE_SIZE, stretch + 2)
