@@ -4,6 +4,7 @@ from datetime import date, datetime, timedelta
 
 from django.utils import timezone
 
+from casino import sql
 from casino.models import House
 from payouts.models import ClosedDay
 
@@ -28,7 +29,12 @@ def shift_at(at: datetime, house: House) -> str:
 
 def is_closed(day: date) -> bool:
     # Closing a day closes all before it, so that its month and year to date stay the same too.
-    return ClosedDay.objects.filter(day__gte=day).exists()
+    return bool(sql.select(ClosedDay, "WHERE day >= %s LIMIT 1", day.isoformat()))
+
+
+def current(house: House) -> date:
+    """Where a round played now is booked: today, unless today was closed early."""
+    return open_day(today(house), house)
 
 
 def open_day(day: date, house: House) -> date:

@@ -40,9 +40,9 @@ def keep_books() -> None:
             trays[table] += reckoning.table_day(table, day).recorded - dropped - short
             if (lacking := (FLOAT_CENTS - trays[table]) // 1_000_00 * 1_000_00) >= 3_000_00:
                 credit = 500_00 if rng.random() < 0.3 else 0
-                sign(table, Kind.FILL, lacking, day, rng.randint(8, 16))
+                sign(table, Kind.FILL, lacking, day, 12)
                 if credit:
-                    sign(table, Kind.CREDIT, credit, day, rng.randint(17, 22))
+                    sign(table, Kind.CREDIT, credit, day, 20)
                 trays[table] += lacking - credit
             sign(table, Kind.CLOSER, trays[table], day, 24)
             if (ago, table) != (1, tables[-1]):

@@ -33,7 +33,7 @@ def check(count: DropCount) -> bool:
         raise Conflict("Chip counts are turned off for this property.")
     if count.table not in Tray.codes():
         raise BadInput(f"table: {quote(count.table)} is not known here")
-    if count.day > days.open_day(days.today(house), house):
+    if count.day > days.current(house):
         raise BadInput(f"day: {count.day} is in the future")
     if count.day < EARLIEST:
         raise BadInput(f"day: {count.day} is before {EARLIEST.year}")

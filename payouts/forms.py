@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from casino.errors import NotAllowed
 from casino.forms import MoneyField, PinField
@@ -90,8 +90,8 @@ class ChipsForm(SignaturesForm):
 class DropsForm(forms.Form):
     """A field for each table whose drop is still to come."""
 
-    def __init__(self, tables: Iterable[str], *args: Any) -> None:
-        super().__init__(*args, prefix="drop")
+    def __init__(self, tables: Iterable[str], data: QueryDict | None) -> None:
+        super().__init__(data, prefix="drop")
         for table in tables:
             self.fields[table] = MoneyField(label=table, required=False)
 

@@ -7,7 +7,7 @@ from datetime import date
 from enum import StrEnum
 from typing import TypeAlias
 
-from django.db.models import BigIntegerField, Count, Q, Sum
+from django.db.models import BigIntegerField, Count, Q, QuerySet, Sum
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.urls import reverse
@@ -181,6 +181,12 @@ def explain(table: str, day: date, variance_cents: int, text: str, by: str) -> N
         chain.seal(table, f"explanation of {day}", [said])
 
 
+def unusual_bookings(query: Query) -> QuerySet[Booking]:
+    """Voids, corrections and adjustments. The subquery keeps the database on their own index."""
+    found = Booking.objects.filter(UNUSUAL, day__range=(query.first, query.last))
+    return Booking.objects.filter(pk__in=found.values("pk"), **query.filters)
+
+
 def _add_counts(query: Query, line: _Line) -> None:
     where = query.where()
     slips = ChipSlip.objects.filter(voiding__isnull=True, **where)
@@ -210,12 +216,10 @@ def _add_play(query: Query, line: _Line) -> None:
 
 
 def _add_adjustments(query: Query, line: _Line) -> None:
-    bookings = Booking.objects.filter(UNUSUAL, ADJUSTMENT, day__range=(query.first, query.last))
+    bookings = unusual_bookings(query).filter(ADJUSTMENT)
     groups = bookings.values_list("day", "table", "played_on")
     rounds = {(day, table, on): n for day, table, on, n in groups.annotate(n=ROUNDS)}
     for day, table, played_on, win in groups.annotate(win=RECORDED_WIN):
-        if query.filters.get("table", table) != table:
-            continue
         line(day, table).adjusted += int(win)
         line(day, table).rounds -= int(rounds[day, table, played_on])
         # A day that was never counted had no variance to put right.

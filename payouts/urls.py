@@ -37,8 +37,6 @@ urlpatterns = [
     path("chips/slips/<uuid:slip_id>/change/", chips.change, name="change-slip"),
     path("chips/tables/<slug:table>/<slug:kind>/", chips.sign, name="sign"),
     path("reports/", reports.first, name="reports"),
-    *(
-        path(f"reports/{kind.name}/", reports.page(kind), name=kind.url_name.partition(":")[2])
-        for kind in (*REPORTS, Behind)
-    ),
+    path("reports/rounds/", reports.page(Behind), name="behind"),
+    *(path(f"reports/{kind.name}/", reports.page(kind), name=kind.name) for kind in REPORTS),
 ]

@@ -28,7 +28,7 @@ from payouts.reports.sheet import Column, Kind, Row
 
 MAX_ROWS = 10_000
 
-_PAGE, _MARGIN, _PADDING = landscape(letter), 30, 4
+_PAGE, _MARGIN, _PADDING = landscape(letter), 30, 5
 _WIDTH = _PAGE[0] - 2 * _MARGIN - 12
 _GREEN, _RED, _MUTED, _LINE = map(colors.HexColor, ("#0f5c42", "#b3202c", "#5d6a63", "#dfe2dc"))
 _TEXT = ParagraphStyle("text", fontName="Helvetica", fontSize=8, leading=10)
@@ -80,13 +80,12 @@ def _section(printout: Printout) -> Iterator[Flowable]:
 
 def _table(printout: Printout) -> LongTable:
     columns = printout.sheet.columns
-    summed = printout.sheet.total.cells
-    rows = [*printout.sheet.rows, *([printout.total] if summed else []), *printout.to_date]
+    rows = [*printout.sheet.rows, printout.total, *printout.to_date]
     widths = _widths(columns, rows)
     total = len(printout.sheet.rows) + 1
 
     def cell(line: int, column: Column, width: float, row: Row) -> str | Paragraph:
-        text = column.show(row.cells.get(column.key)).replace("−", "-")
+        text = column.show(row).replace("−", "-")
         # A paragraph wraps and changes font, but is ten times the work.
         if column.is_number or (text.isascii() and _measure(text) <= width):
             return text
@@ -106,10 +105,9 @@ def _table(printout: Printout) -> LongTable:
         ("BACKGROUND", (0, 0), (-1, 0), _GREEN),
         ("LINEBELOW", (0, 0), (-1, -1), 0.4, _LINE),
         *(("ALIGN", (n, 0), (n, -1), "RIGHT") for n, c in enumerate(columns) if c.is_number),
+        ("FONT", (0, total), (-1, total), "Helvetica-Bold", 8, 10),
+        ("LINEABOVE", (0, total), (-1, total), 1, colors.black),
     ]
-    if summed:
-        style.append(("FONT", (0, total), (-1, total), "Helvetica-Bold", 8, 10))
-        style.append(("LINEABOVE", (0, total), (-1, total), 1, colors.black))
     if printout.to_date:
         style.append(("TEXTCOLOR", (0, total + 1), (-1, -1), _MUTED))
         style.append(("TOPPADDING", (0, total + 1), (-1, total + 1), 12))
@@ -119,8 +117,7 @@ def _table(printout: Printout) -> LongTable:
 def _widths(columns: Sequence[Column], rows: Sequence[Row]) -> list[float]:
     """Numbers get all the room that they need. The widest text gives way, and wraps."""
     widths = [
-        max(map(_measure, [*c.label.split(), *(c.show(row.cells.get(c.key)) for row in rows)]))
-        for c in columns
+        max(map(_measure, [*c.label.split(), *(c.show(row) for row in rows)])) for c in columns
     ]
     texts = [place for place, column in enumerate(columns) if column.kind == Kind.TEXT]
     while sum(widths) > _WIDTH and texts:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from functools import cache
@@ -28,7 +29,7 @@ def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:
 
 def _add_page(book: Any, printout: Printout) -> None:
     style = cache(lambda **options: book.add_format(options))
-    page = book.add_worksheet(printout.title.partition(":")[0][:31].rstrip("'"))
+    page = book.add_worksheet(re.split(r" by |[,:]", printout.title)[0][:31])
     columns, rows = printout.sheet.columns, printout.sheet.rows
 
     def put(line: int, row: Row, **options: object) -> None:
@@ -58,7 +59,7 @@ def _add_page(book: Any, printout: Printout) -> None:
     for place, column in enumerate(columns):
         align = "right" if column.is_number else "left"
         page.write_string(top, place, column.label, style(align=align, **_HEADER))
-        longest = max((len(column.show(row.cells.get(column.key))) for row in rows), default=0)
+        longest = max((len(column.show(row)) for row in rows), default=0)
         page.set_column(place, place, min(max(longest + 2, 16), 60))
     for line, row in enumerate(rows, top + 1):
         put(line, row)

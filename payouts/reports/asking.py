@@ -1,6 +1,7 @@
 """Reads a report's query, whether it comes from a page, the API or the command line."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -17,10 +18,13 @@ class QueryForm(forms.Form):
     """With no days, it asks for the month to date."""
 
     def __init__(self, report: Report, given: Mapping[str, Any]) -> None:
-        today = days.today(House.get())
+        last = days.current(House.get())
         data = {name: given.get(name) or "" for name in ("from", "to", "by", *report.filters)}
-        data["to"] = data["to"] or today
-        data["from"] = data["from"] or f"{str(data['to'])[:8]}01"
+        data["to"] = data["to"] or last
+        if not data["from"]:
+            with suppress(forms.ValidationError):
+                last = DayField().clean(data["to"])
+            data["from"] = last.replace(day=1)
         data["by"] = data["by"] or next(iter(report.groupings), "")
         super().__init__(data)
         self.report = report

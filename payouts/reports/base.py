@@ -24,7 +24,7 @@ LABELS = {
     "shift": "Shift",
     "game": "Game",
     "banked": "Banked by",
-    "bet": "Side bet",
+    "bet": "Bet",
     "account": "Account",
     "table-day": "Table and day",
     "figure": "Figure",
@@ -117,8 +117,8 @@ class Report(ABC):
             "Month to date": last.replace(day=1),
             "Year to date": last.replace(month=1, day=1),
         }
-        by = "table" if "table" in self.groupings else query.by  # any gives the same total
-        return {
-            label: self.sheet(replace(query, first=first, by=by)).total
-            for label, first in starts.items()
-        }
+        return {label: self.total(replace(query, first=first)) for label, first in starts.items()}
+
+    def total(self, query: Query) -> Row:
+        """Every grouping gives the same total, so this takes one with few rows."""
+        return self.sheet(replace(query, by="table") if "table" in self.groupings else query).total

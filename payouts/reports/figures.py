@@ -57,7 +57,6 @@ _DUE = (Account.COMMISSION, Account.ROUNDING)
 _COLLECTED = (*_DUE, Account.COMMISSION_ERRORS)
 _FEES_COLLECTED = (Account.FEES, Account.FEE_ERRORS)
 _RAKE = _COLLECTED + _FEES_COLLECTED
-_METER_COST = ("meter-funding/", "meter-seed/")
 
 ROUNDS = Figure("rounds", "Rounds", ("rounds",), kind=Kind.COUNT)
 UNCONFIRMED = Figure("unconfirmed", "Unconfirmed rounds", ("unconfirmed",), kind=Kind.COUNT)
@@ -79,14 +78,14 @@ SIDE_BETS = (
     Figure("bets", "Bets", ("bets/",), kind=Kind.COUNT),
     Figure("hits", "Hits", ("hits/",), kind=Kind.COUNT),
     Figure("staked", "Staked", ("wagered/",)),
-    Figure("prizes", "Prizes and stakes returned", ("wagered/",), ("side-bets/", Account.ENVY)),
-    Figure("meter_cost", "Put on the meter", minus=_METER_COST),
-    Figure("side_win", "Win", ("side-bets/", Account.ENVY, *_METER_COST)),
+    Figure("prizes", "Paid out", ("wagered/",), ("side-bets/", Account.ENVY)),
+    Figure("meter_cost", "Put on the meter", minus=("meter-funding/",)),
+    Figure("side_win", "Win", ("side-bets/", Account.ENVY, "meter-funding/")),
 )
 METER = (
     Figure("contributions", "Contributions", minus=("meter-funding/",)),
     Figure("seeding", "Seeding", minus=("meter-seed/",)),
-    Figure("jackpots", "Meter prizes", minus=("meter/", *_METER_COST)),
+    Figure("jackpots", "Meter prizes", minus=("meter/", "meter-funding/", "meter-seed/")),
 )
 # Chips coming in are a debit to the tray.
 RECORDED = Figure("recorded", "Recorded win", minus=(Account.TRAY,))

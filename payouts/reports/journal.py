@@ -27,6 +27,10 @@ class Journal(Report):
     filters = ("table",)
     headline = ("debit", "credit")
 
+    def total(self, query: Query) -> Row:
+        # Each group nets its own accounts, so here the grouping does change the total.
+        return self.sheet(query).total
+
     def sheet(self, query: Query) -> Sheet:
         by = () if query.by == "account" else (query.by,)
         play = figures.read(query, figures.ACCOUNTS.values(), *by)

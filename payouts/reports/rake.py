@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 from django.template.defaultfilters import pluralize
 
 from casino.models import Role
 from payouts.reports import figures
 from payouts.reports.base import Query, Report
-from payouts.reports.sheet import Sheet
+from payouts.reports.sheet import Row, Sheet
 
 
 class Rake(Report):
@@ -16,6 +18,9 @@ class Rake(Report):
     headline = ("rake", "commission", "collected", "fees_collected", "rounds")
     charted = "rake"
     apart = "banked"
+
+    def total(self, query: Query) -> Row:
+        return figures.sheet_of(replace(query, by="banked"), figures.RAKE).total
 
     def sheet(self, query: Query) -> Sheet:
         sheet = figures.sheet_of(query, figures.RAKE)

@@ -8,7 +8,6 @@ from django.urls import reverse
 from paigow import money
 from payouts import reckoning
 from payouts.models import Booking, ChipSlip, Drop, TaxFlag
-from payouts.models.ledger import UNUSUAL
 from payouts.reports.base import Query, Report
 from payouts.reports.behind import BOOKING_COLUMNS, booking_row, describe
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
@@ -108,11 +107,9 @@ class Corrections(Report):
 
 
 def _bookings(query: Query) -> Iterator[Row]:
-    bookings = Booking.objects.filter(UNUSUAL, day__range=(query.first, query.last))
+    bookings = reckoning.unusual_bookings(query)
     for booking in bookings.annotate(win=reckoning.RECORDED_WIN).order_by("link", "-event"):
         settled = booking.event == Booking.Event.SETTLE
-        if not query.covers(booking):
-            continue
         if booking.is_adjustment or (booking.memo and not settled):
             if booking.win or booking.event not in (Booking.Event.PAY, Booking.Event.SEED):
                 event, win = describe(booking), int(booking.win)

@@ -29,10 +29,11 @@ class Column(NamedTuple):
     def is_number(self) -> bool:
         return self.kind in (Kind.COUNT, Kind.MONEY, Kind.SHARE)
 
-    def show(self, value: Any) -> str:
-        """As a person reads it, on a page or on paper."""
+    def show(self, row: "Row") -> str:
+        """Its cell in `row` as a person reads it, on a page or on paper."""
+        value = row.cells.get(self.key, "")
         if value is None:
-            return "—" if self.is_number else ""
+            return "—"
         if isinstance(value, str):
             return value
         if isinstance(value, datetime):
@@ -58,7 +59,7 @@ class Column(NamedTuple):
 
 @dataclass
 class Row:
-    """Cells by their column's key. A cell that is absent or None is unknown, which is not zero."""
+    """Cells by their column's key. None is unknown, which is not zero; an absent cell is blank."""
 
     cells: dict[str, Any]
     links: dict[str, str] = field(default_factory=dict)

@@ -24,8 +24,8 @@ class SideBets(Report):
         for row in (*sheet.rows, sheet.total):
             row.cells["hold"] = share(row.cells["side_win"], row.cells["staked"])
         sheet.notes.append(
-            "Amounts are those due. A meter prize is paid out of the progressive liability, so its "
-            "cost shows here as the money is put on the meter."
+            "Amounts are those due, and what is paid out includes winning stakes. Meter prizes and "
+            "seeding are in the progressive liability report."
         )
         return sheet
 

@@ -44,7 +44,8 @@ class _ByTableDay(Report):
                 groups[getattr(line, query.by)].append(line)
             rows = [self._group_row(query, key, groups[key]) for key in sorted(groups)]
         total = self.finish(add_up(columns, rows))
-        total.links = self._links(query.url(self.url_name, "table-day"))
+        if query.by != "table-day":
+            total.links = self._links(query.url(self.url_name, "table-day"))
         notes = [self.note]
         if left_out := sum(not line.is_reckoned for line in lines):
             notes.append(

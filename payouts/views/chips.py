@@ -17,7 +17,7 @@ from payouts.chips import Kind, Signed
 from payouts.forms import ChipsForm, SignaturesForm
 from payouts.models import ChipSlip, Tray
 
-RECENT_SLIPS = 30
+RECENT_SLIPS = 20
 
 
 @for_roles(Role.PIT)
@@ -29,7 +29,7 @@ def trays(request: StaffRequest) -> HttpResponse:
         opener = session.open_slip
         overdue = opener and opener.day < today
         tables.append({"code": code, "opener": opener, "closer": session.closer, "due": overdue})
-    recent = ChipSlip.objects.select_related("voiding").order_by("-day", "-at", "-session")
+    recent = ChipSlip.objects.select_related("voiding").order_by("-at", "table", "-session")
     context = {"tables": tables, "slips": recent[:RECENT_SLIPS], "today": today}
     return render(request, "payouts/trays.html", context)
 

@@ -35,7 +35,7 @@ def home(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         return redirect("payouts:day", form.cleaned_data["day"])
     house = House.get()
-    today, through = days.today(house), closing.closed_through()
+    today, through = days.current(house), closing.closed_through()
     query = Query(today - timedelta(days=RECENT_DAYS - 1), today, "day")
     rake = Rake().sheet(query)
     lines = {today: {"key": today}}

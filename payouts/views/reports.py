@@ -50,7 +50,7 @@ def page(kind: type[Report]) -> View:
             except BadInput as error:
                 form.add_error(None, str(error))
             form.offer_choices(query)
-            context |= _shown(request, report, query, days.today(house))
+            context |= _shown(request, report, query, days.current(house))
         return render(request, "payouts/report.html", context, status=400 if form.errors else 200)
 
     return view
@@ -67,8 +67,7 @@ def cells(columns: Sequence[Column], rows: Sequence[Row]) -> list[list[Json]]:
         [
             {
                 "column": column,
-                # A total has nothing to say in some columns, which is not the same as unknown.
-                "text": column.show(row.cells[column.key]) if column.key in row.cells else "",
+                "text": column.show(row),
                 "url": row.links.get(column.key),
                 "badge": row.badges.get(column.key),
                 "negative": column.is_number and (row.cells.get(column.key) or 0) < 0,
