@@ -136,6 +136,10 @@ class MeterResult:
     reseeded_cents: int
     after_cents: int
 
+    @property
+    def won_cents(self) -> int:
+        return self.before_cents + self.added_cents + self.reseeded_cents - self.after_cents
+
 
 @dataclass(frozen=True, slots=True)
 class Result:

@@ -12,7 +12,7 @@ from paigow import record as schema
 from paigow.deal import HOUSE
 from paigow.errors import BadInput
 from paigow.record import Record
-from paigow.result import Finding, Result
+from paigow.result import Finding, MeterResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import settle
 from payouts import days, ledger, postings
@@ -110,12 +110,10 @@ def book(
     due.booking.memo = record.void or "; ".join(hand.void for hand in record.hands if hand.void)
     due.booking.figures["unconfirmed"] = 1
     entered = [due]
-    if result.meter and settled.meter_cents is None:
-        seed = posting(Booking.Event.SEED)
-        seed.move(
-            Account.METER_SEED, Account.METER, result.meter.before_cents, bet=result.meter.bet
+    if result.meter:
+        entered[:0] = _seeding(
+            posting(Booking.Event.SEED), result.meter, settled.meter_cents, entered
         )
-        entered.insert(0, seed)
     if paid:
         history.append(Payment(round=round, by=settled.dealer, at=round.at))
         entered.append(_paid(posting(Booking.Event.PAY), record, result))
@@ -171,9 +169,11 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
         round=round, day=day, content=fix.to_json(), result=records.amounts(result)
     )
     found = [] if fix.void else records.finding_rows(round.id, day, _new_findings(round, result))
-    ledger.post(
-        round.table_id, f"round {round.id}", [reversal, afresh], [correction, *found, *rows]
-    )
+    entered = [reversal, afresh]
+    if result.meter:
+        seed = _posting(round, after, Booking.Event.SEED, fix.at, day, played_on)
+        entered[:0] = _seeding(seed, result.meter, ledger.claim_meter(result.meter.bet), entered)
+    ledger.post(round.table_id, f"round {round.id}", entered, [correction, *found, *rows])
     return correction
 
 
@@ -196,6 +196,24 @@ def _posting(
             late=record.late,
         )
     )
+
+
+def _seeding(
+    seed: Posting, meter: MeterResult, standing_cents: int | None, entered: list[Posting]
+) -> list[Posting]:
+    """The house's own money that the meter needs before `entered` is posted, if any.
+
+    That is its first seed; or, when a late round's prize comes off more than the meter now holds,
+    the shortfall, so that the players' meter is never left lower than that round left it.
+    """
+    cents = meter.before_cents
+    if standing_cents is not None:
+        account = f"{Account.METER}/{meter.bet}"
+        moved = sum(ledger.sums(p.booking, p.entries)[account] for p in entered)
+        floor = meter.after_cents if meter.won_cents else 0
+        cents = max(floor - standing_cents - moved, 0) if moved < 0 else 0
+    seed.move(Account.METER_SEED, Account.METER, cents, bet=meter.bet)
+    return [seed] if cents else []
 
 
 def _paid(posting: Posting, record: Record, result: Result) -> Posting:

@@ -170,8 +170,7 @@ def _book(record: Record, rules: RuleSet, table: Table, by: str) -> None:
         message = f"It was imported under rules that differ from table {table}'s in: {differ}."
         findings.append(Finding("rules", record.bank.seat, message))
     meter = settled.result.meter
-    won = any(bet.from_meter_cents for hand in settled.result.hands for bet in hand.side.values())
-    if meter and won and settled.meter_cents not in (None, meter.before_cents):
+    if meter and meter.won_cents and settled.meter_cents not in (None, meter.before_cents):
         message = (
             f"A meter prize was paid from {dollars(meter.before_cents)}, "
             f"where the ledger's meter stood at {dollars(settled.meter_cents or 0)}."

@@ -1,6 +1,11 @@
+from django.core.management import call_command
 from django.db.models import Sum
 
+from casino import locks
+from paigow.record import Correction
+from payouts import ledger
 from payouts.models import Entry, Total
+from tables import booking
 from tests.support import BANK, LOSER, WINNER, a_record, book
 
 
@@ -46,3 +51,29 @@ def test_what_moved_wrongly_has_its_own_accounts(db):
         ("commission", 15),
         ("payout", 7_50),
     ]
+
+
+def progressive(id, cards, **fields):
+    hand = {"seat": 1, "wager": 10, "side": {"progressive": 1}, **cards}
+    return a_record(id=id, game="progressive", hands=[hand], **fields)
+
+
+JACKPOT = {"low": "Ah Kh", "high": "Qh Jh Th 9h 8h"}
+
+
+def test_a_late_jackpot_never_overdraws_the_meter(db):
+    book(progressive("R1", LOSER))
+    round = book(progressive("R2", JACKPOT, meter="50000"))
+    assert ledger.read_meter("progressive") == 10_000_00
+    assert round.findings.filter(kind="meter").exists()
+    call_command("verify")
+
+
+def test_a_correction_that_finds_a_jackpot_never_overdraws_the_meter(db):
+    book(progressive("R1", LOSER, meter="50000"), progressive("R2", JACKPOT, meter="50000.20"))
+    people = {"asked_by": "pit1", "approved_by": "pit2", "at": "2026-03-15T01:00:00-07:00"}
+    hands = progressive("R1", JACKPOT)["hands"]
+    with locks.command("T1"):
+        booking.correct("R1", Correction.read({"reason": "Misread", "hands": hands, **people}))
+    assert ledger.read_meter("progressive") == 10_000_00
+    call_command("verify")
