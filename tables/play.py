@@ -77,9 +77,10 @@ def felt_after(steps: Sequence[Step]) -> Felt:
 
 def all_felts() -> dict[str, Felt]:
     """Every table in service, by code, from one query."""
-    steps = Step.objects.filter(table__is_active=True, round_id=F("table__round_id"))
+    tables = Table.objects.filter(is_active=True)  # as a plain join, SQLite reads every step
+    steps = Step.objects.filter(table__in=tables, round_id__in=tables.values("round_id"))
     by_table: dict[str, list[Step]] = defaultdict(list)
-    for step in steps.order_by("number"):
+    for step in steps.filter(round_id=F("table__round_id")).order_by("number"):
         by_table[step.table_id].append(step)
     return {code: _replay(steps) for code, steps in by_table.items()}
 
