@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import QuerySet
 
 from casino.forms import MoneyField, PinField
 from casino.models import Role, Staff
@@ -64,16 +64,15 @@ def table_field() -> forms.ChoiceField:
 
 
 def dealer_field() -> forms.ChoiceField:
-    def choices() -> list[tuple[str, str]]:
-        return [("", "Any"), *((staff.username, str(staff)) for staff in dealers())]
+    def choices() -> list[tuple[str, Any]]:
+        # Anyone may have dealt before their role changed.
+        groups: dict[str, list[tuple[str, str]]] = {"Dealers": [], "Other staff": []}
+        for staff in Staff.objects.all():
+            group = "Dealers" if staff.role == Role.DEALER else "Other staff"
+            groups[group].append((staff.username, str(staff)))
+        return [("", "Any"), *groups.items()]
 
     return forms.ChoiceField(choices=choices, required=False)
-
-
-def dealers() -> QuerySet[Staff]:
-    """Everyone who deals or has dealt, whatever their role is now."""
-    dealt = Subquery(Round.objects.filter(dealer=OuterRef("username")).values("dealer")[:1])
-    return Staff.objects.alias(dealt=dealt).filter(Q(role=Role.DEALER) | Q(dealt__isnull=False))
 
 
 class QueueForm(forms.Form):

@@ -45,7 +45,7 @@ def draw(reviewer: Staff, day: date, table: str = "", dealer: str = "") -> Sampl
     judged = Q(Exists(Proposal.objects.filter(round=OuterRef("pk"))))
     judged |= Q(Exists(Review.objects.filter(finding__round=OuterRef("pk"), by=name)))
     rounds = rounds.filter(corrections=None).exclude(payment=None).exclude(judged)
-    ids = list(rounds.exclude(dealer=name).values_list("pk", flat=True))
+    ids = list(rounds.exclude(dealer=reviewer).values_list("pk", flat=True))
     while ids:
         round = Round.objects.get(pk=ids.pop(secrets.randbelow(len(ids))))
         approvers = {given["by"] for given in records.full_json(round).get("approvals", ())}

@@ -19,6 +19,7 @@ LONGEST_ROUND: Final = timedelta(minutes=10)
 # The errors that fall on one seat. A mis-set bank is not among them: it helps every seat, and its
 # finding names the largest bet, so an honest dealer would seem to favour high rollers.
 STEERABLE: Final = PAYMENT_KINDS | {"outcome", second_look.KIND}
+_DEALER: Final = "round__dealer__username"
 
 
 @dataclass
@@ -72,7 +73,7 @@ def count(rounds: QuerySet[Round]) -> Tallies:
     hands = Hand.objects.filter(round__in=rounds.filter(void=False))
     _count_settings(tallies, hands)
     one_deck = [digest for digest in digests if stored_rules(digest).cards == 7]
-    _count_jokers(tallies, hands, rounds.filter(rules__in=one_deck))
+    _count_jokers(tallies, rounds.filter(void=False, rules__in=one_deck))
     _count_players(tallies, hands)
     _count_errors(tallies, rounds)
     _count_void_hands(tallies, rounds)
@@ -83,7 +84,7 @@ def _count_rounds(tallies: Tallies, rounds: QuerySet[Round]) -> set[str]:
     digests: set[str] = set()
     last: dict[str, tuple[str, datetime]] = {}
     rows = rounds.order_by("at").values_list(
-        "dealer", "table", "at", "day", "void", "dice", "rules"
+        "dealer__username", "table", "at", "day", "void", "dice", "rules"
     )
     for dealer, table, at, day, void, dice, digest in rows.iterator():
         tally = tallies[dealer]
@@ -102,12 +103,12 @@ def _count_rounds(tallies: Tallies, rounds: QuerySet[Round]) -> set[str]:
 
 def _count_void_hands(tallies: Tallies, rounds: QuerySet[Round]) -> None:
     voided = Finding.objects.filter(round__in=rounds.filter(void=False), kind="void")
-    for dealer, _ in voided.values_list("round__dealer", "round").distinct():
+    for dealer, _ in voided.values_list(_DEALER, "round").distinct():
         tallies[dealer].voids += 1
 
 
 def _count_settings(tallies: Tallies, hands: QuerySet[Hand]) -> None:
-    rows = hands.exclude(audited_rule="").values_list("round__dealer", "round__day", "audited_rule")
+    rows = hands.exclude(audited_rule="").values_list(_DEALER, "round__day", "audited_rule")
     counted = rows.annotate(checked=Count("*"), missed=Count("pk", filter=Q(mis_set=True)))
     for dealer, day, rule, checked, missed in counted:
         tally = tallies[dealer]
@@ -116,21 +117,22 @@ def _count_settings(tallies: Tallies, hands: QuerySet[Hand]) -> None:
         tally.missed_on[day] += missed
 
 
-def _count_jokers(tallies: Tallies, hands: QuerySet[Hand], rounds: QuerySet[Round]) -> None:
-    fair = hands.filter(unbiased=True, round__in=rounds).values_list("round__dealer", "is_bank")
+def _count_jokers(tallies: Tallies, rounds: QuerySet[Round]) -> None:
+    fair = Hand.objects.filter(unbiased=True, round__in=rounds).values_list(_DEALER, "is_bank")
     holds_joker = Q(cards__contains=NAMES[JOKER])
     for dealer, is_bank, sampled, jokers in fair.annotate(
         sampled=Count("*"), jokers=Count("pk", filter=holds_joker)
     ):
         tallies[dealer].sampled[is_bank] = sampled
         tallies[dealer].jokers[is_bank] = jokers
-    unseen = hands.filter(cards="", round__in=rounds.filter(record__icontains='"surrender"'))
-    for dealer, number in unseen.values_list("round__dealer").annotate(number=Count("*")):
+    surrendered = rounds.filter(record__icontains='"surrender"')
+    unseen = Hand.objects.filter(cards="", round__in=surrendered)
+    for dealer, number in unseen.values_list(_DEALER).annotate(number=Count("*")):
         tallies[dealer].unseen = number
 
 
 def _count_players(tallies: Tallies, hands: QuerySet[Hand]) -> None:
-    rows = hands.exclude(seat=HOUSE).values_list("round__dealer", "player")
+    rows = hands.exclude(seat=HOUSE).values_list(_DEALER, "player")
     for dealer, player, number in rows.annotate(number=Count("*")):
         tallies[dealer].hands += number
         if player:
@@ -141,7 +143,7 @@ def _count_errors(tallies: Tallies, rounds: QuerySet[Round]) -> None:
     gainer = Hand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
     errors = Finding.objects.filter(round__in=rounds, kind__in=STEERABLE, cost_cents__gt=0)
     rows = errors.annotate(player=Subquery(gainer.values("player")[:1])).values_list(
-        "round__dealer", "round", "round__day", "kind", "gained_by", "cost_cents", "player"
+        _DEALER, "round", "round__day", "kind", "gained_by", "cost_cents", "player"
     )
     for dealer, round_id, day, kind, seat, cost, player in rows:
         tally, cents = tallies[dealer], cost or 0
