@@ -9,6 +9,7 @@ from casino.roles import StaffRequest, for_roles
 from casino.spreadsheet.asking import UploadForm, download
 from paigow.errors import BadInput
 from payouts import drop_import
+from payouts.models import ClosedDay
 
 
 @for_roles(Role.ACCOUNTING)
@@ -23,6 +24,7 @@ def upload(request: StaffRequest) -> HttpResponse:
                 return redirect(request.path)
             context |= {
                 "preview": counts,
+                "closed": set(ClosedDay.objects.values_list("day", flat=True)),
                 "changes": sum(counted.changes for counted in counts),
                 "total_cents": sum(counted.count.cents for counted in counts),
             }

@@ -201,4 +201,4 @@ def _is_aside(filled: list[str]) -> bool:
     if label.startswith("# Example" if rest else "#"):
         return True
     is_total = key(label) in ("total", "totals", "subtotal", "grandtotal")
-    return is_total and all(re.fullmatch(r"[-−+($ ]*[0-9., ']*[ $)-]*", cell) for cell in rest)
+    return is_total and all(re.fullmatch(r"[-−+()$0-9., ']+", cell) for cell in rest)

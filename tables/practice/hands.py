@@ -97,7 +97,7 @@ def called(setting: Setting, rules: RuleSet) -> Json:
 
 def playing(shown: Shown | None) -> Setting:
     """The setting on the felt: the one that plays, or the foul that lost."""
-    setting = shown and (shown.plays or shown.attempt)
+    setting = (shown.plays or shown.attempt) if shown else None
     if setting is None:
         raise ValueError("a practice hand is always dealt its cards")
     return setting
