@@ -135,7 +135,7 @@ def test_a_mis_set_reaches_the_pit_and_its_commission_reaches_accounting(tablet,
     expect(pit.locator("main")).to_contain_text("second and third highest")
 
     books = new_page(cast.books, 1280, 800)
-    books.get_by_role("link", name="Rake").first.click()
+    books.get_by_role("link", name="Reports").first.click()
     expect(books.locator("main")).to_contain_text("$0.65")
 
 
