@@ -57,7 +57,7 @@ def set_secrets(by: Staff, person: Staff, pin: str = "", password: str = "") -> 
 
 def locked_out(request: HttpRequest) -> set[str]:
     tried = AccessAttempt.objects.filter(username__in=Staff.objects.values("username"))
-    names = set(tried.values_list("username", flat=True))
+    names = {str(name) for name in tried.values_list("username", flat=True)}
     return {name for name in names if AxesProxyHandler.is_locked(request, {"username": name})}
 
 

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from casino.templatetags.chung import chips
 from paigow.rules import RuleSet
 from paigow.sidebets import SideBet
 from tables.rulebook import wording
 from tables.rulebook.settings_form import SettingsForm
-from tables.rulebook.wording import chips
 
 
 class PayTable(NamedTuple):

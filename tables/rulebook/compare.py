@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from casino.templatetags.chung import chips
 from paigow.houseway import Rule
 from paigow.rules import RuleSet
 from paigow.sidebets import Line
@@ -92,7 +93,7 @@ def _rule(rule: Rule) -> Fact:
 
 
 def _line(line: Line) -> Fact:
-    envy = f", envy {wording.chips(line.envy_cents)}" if line.envy_cents else ""
+    envy = f", envy {chips(line.envy_cents)}" if line.envy_cents else ""
     return Fact(line.name, f"{wording.pays(line)}{envy} ({wording.needs(line)})")
 
 

@@ -8,6 +8,7 @@ from django import forms
 from django.utils.text import capfirst
 
 from casino.forms import MoneyField
+from casino.templatetags.chung import chips
 from paigow import money
 from paigow.cards import RANK_LETTERS
 from paigow.documents import Document, Json
@@ -57,7 +58,7 @@ class DocumentForm(forms.Form):
             elif isinstance(field, forms.BooleanField):
                 text = "yes" if value else "no"
             elif isinstance(field, Dollars):
-                text = wording.chips(money.parse(value))
+                text = chips(value)
             else:
                 text = str(value)
             yield name, str(field.label), text

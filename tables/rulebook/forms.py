@@ -50,7 +50,7 @@ class RuleForm(DocumentForm):
         super().__init__(data, rule)
         self.cards = cards
         low = rule.low if rule else ("single1", "single2")
-        self.initial |= dict(zip(("low", "second_low"), low, strict=False))
+        self.initial.update(zip(("low", "second_low"), low, strict=False))
         if low_size(cards) == 1:
             del self.fields["second_low"]
 

@@ -100,7 +100,7 @@ class SettingsForm(DocumentForm):
     def __init__(self, data: Mapping[str, Any] | None, rules: RuleSet) -> None:
         super().__init__(data, rules)
         self.fields |= pattern_fields("push_on", "No such push")
-        self.initial |= {"fee": wording.fee(rules.fee), "bank_fee": wording.fee(rules.bank_fee)}
+        self.initial.update(fee=wording.fee(rules.fee), bank_fee=wording.fee(rules.bank_fee))
         for name in ("decks", "trips_pay") if rules.cards == 7 else ("joker", "wheel"):
             self.fields[name].disabled = True
 

@@ -2,9 +2,9 @@
 
 from typing import Final
 
+from casino.templatetags.chung import chips
 from paigow.cards import rank_letter
 from paigow.houseway import Conditions, Rule, Span
-from paigow.money import dollars
 from paigow.patterns import Pattern
 from paigow.rules import Tier
 from paigow.sidebets import Line
@@ -51,10 +51,6 @@ HOLDINGS: Final = {
     "pai-gow": "Pai gow",
 }
 BEST_MADE_LOW: Final = "the best low that leaves a straight or flush high"
-
-
-def chips(cents: int) -> str:
-    return dollars(cents).removesuffix(".00")
 
 
 def fee(tiers: tuple[Tier, ...]) -> str:

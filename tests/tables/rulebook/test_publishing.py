@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from casino.errors import NotAllowed
@@ -8,6 +9,7 @@ from casino.models import Role, Staff
 from paigow import cards, catalog
 from paigow.errors import BadInput
 from paigow.settlement import settle
+from payouts import triggers
 from tables import play, records
 from tables.models import Round, Table
 from tables.rulebook import drafts, publishing
@@ -86,6 +88,20 @@ def test_rules_changed_at_noon_leave_the_mornings_audit_as_it_was(cast, draft, e
     assert records.standing_result(morning) == audit
     for round in (morning, afternoon):
         assert settle(records.full_record(round)).to_json() == records.standing_result(round)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_verify_covers_who_changed_the_rules(draft, edit, publish):
+    edit(draft, "settings", commission="4")
+    publish(draft.rules_id)
+    call_command("verify")
+
+    triggers.remove()
+    Publication.objects.update(by="pit2")
+    triggers.install()
+
+    with pytest.raises(CommandError, match="damaged: 1 fault"):
+        call_command("verify")
 
 
 def test_a_way_that_leaves_a_hand_unset_is_refused_with_that_hand(draft, edit, publish):
