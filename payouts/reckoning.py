@@ -118,6 +118,10 @@ class TableDay:
 
     @property
     def url(self) -> str:
+        """The page of what is behind it."""
+        if self.is_adjustment:
+            query = Query(self.day, self.day, filters={"table": self.table})
+            return query.url("payouts:corrections")
         return reverse("payouts:table-day", args=[self.day, self.table])
 
 

@@ -149,10 +149,12 @@ class Variance(_ByTableDay):
     )
 
     def cells(self, line: TableDay) -> dict[str, Any]:
-        said = line.explanation
+        note = "For an earlier day, which is closed" if line.is_adjustment else ""
+        if said := line.explanation:
+            note = f"{said.text} ({said.by})"
         return {
             "counted": line.win,
             "recorded": line.recorded,
             "variance": line.variance,
-            "note": f"{said.text} ({said.by})" if said else "",
+            "note": note,
         }
