@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from paigow.cards import show
 from paigow.deal import HOUSE
 from paigow.money import dollars
 from paigow.record import Hand, Pile, Record
@@ -86,6 +87,8 @@ def _hand_lines(hand: Hand, due: HandResult, rules: RuleSet) -> Iterator[Line]:
     yield from _main_lines("Wager", hand.wager_cents, note, hand, due)
     for name, bet in due.side.items():
         note = "returned" if void else bet.line or "no win"
+        if hand.first_three and rules.bets[name].judged_on == "first-three":
+            note += f", on {show(hand.first_three)}"
         note += "; tax form needed" if bet.taxable else ""
         paid = hand.side_paid_cents.get(name, bet.net_cents)
         yield Line(rules.bets[name].title, hand.side_cents[name], note, bet.net_cents, paid)

@@ -43,7 +43,7 @@ def moments(steps: list[Step], record: Record) -> list[Moment]:
 
 def offer_words(offer: Offer) -> str:
     words = f"Seat {offer.seat} {_ANSWERS[offer.answer].format(offer.of)}"
-    words += " (implied by the next step)" if offer.implied and not offer.note else ""
+    words += " (implied)" if offer.implied and not offer.note else ""
     return f"{words}: {offer.note}" if offer.note else words
 
 

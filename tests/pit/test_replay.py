@@ -70,6 +70,12 @@ def test_a_co_bank_a_dragon_hand_envy_and_a_void_hand_are_all_shown(replay):
         assert words in page
 
 
+def test_a_bet_on_the_first_three_cards_names_them(replay):
+    hand = {"seat": 1, "wager": 20, "side": {"mania-3": 5}, "first_three": "8s 8h 2d", **WINNER}
+    book(a_record(game="mania", hands=[hand]))
+    assert "Pair, on 8s 8h 2d $5.00 +$5.00" in text(replay())
+
+
 @pytest.mark.parametrize("game", catalog.names())
 def test_every_game_replays_and_its_statement_agrees_with_the_ledger(replay, game):
     rng, rules = Random(game), catalog.game(game)
