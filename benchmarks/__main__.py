@@ -6,6 +6,7 @@ Every server is a throwaway on loopback, and every loop is bounded in count and 
 import argparse
 import os
 import platform
+import signal
 import sys
 
 from benchmarks import booking, growth, load
@@ -22,6 +23,7 @@ def main() -> None:
     wanted = parser.parse_args().parts or names
     if unknown := set(wanted) - set(names):
         parser.error(f"{min(unknown)} is not one of {', '.join(names)}")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that its servers are stopped too
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     if "engine" in wanted:
         from benchmarks import engine

@@ -26,7 +26,7 @@ POLL_SECONDS = 2
 TARGET = 5
 # The other floors tried, in tables: upward while the target holds, or downward until it does.
 LARGER, SMALLER = (375, 450, 600), (225, 150, 75)
-SECONDS, OTHER_SECONDS = 60, 25
+WARM_UP_SECONDS, SECONDS, OTHER_SECONDS = 10, 60, 25
 
 
 class Tablet:
@@ -89,13 +89,12 @@ def measure(postgres: Postgres) -> Iterator[Figure]:
     with Chung("--workers", os.cpu_count(), **variables) as server:
         tablets = _open_floor(server)
         gc.freeze()  # or this process's own pauses would count against the server
-        for tablet in tablets:
-            tablet.poll()
-        idle = [_alone(tablet) for tablet in tablets * 2][TABLES:]
-        figure = _floor_of(TABLES, tablets, SECONDS, median(idle))
+        _play(tablets, WARM_UP_SECONDS, pace=1.2)
+        idle = median(_alone(tablet) for tablet in tablets)
+        figure = _floor_of(TABLES, tablets, SECONDS, idle)
         yield figure
         for tables in LARGER if figure.met else SMALLER:
-            other = _floor_of(tables, tablets, OTHER_SECONDS, median(idle))
+            other = _floor_of(tables, tablets, OTHER_SECONDS, idle)
             yield other
             if other.met != figure.met:
                 break
@@ -120,16 +119,17 @@ def _alone(tablet: Tablet) -> float:
     return tablet.step()
 
 
+def _play(tablets: list[Tablet], seconds: float, pace: float) -> list[float]:
+    start = time.monotonic() + 1
+    with ThreadPoolExecutor(len(tablets)) as threads:
+        played = threads.map(lambda tablet: tablet.play(start, seconds, pace), tablets)
+        return list(chain.from_iterable(played))
+
+
 def _floor_of(tables: int, tablets: list[Tablet], seconds: float, idle: float) -> Figure:
     """A larger floor is these tablets on a faster clock, so its requests come as often."""
-    playing, pace = tablets[:tables], max(1, tables / len(tablets))
-    start = time.monotonic() + 1
-    for tablet in playing:
-        tablet.errors = 0
-    with ThreadPoolExecutor(len(playing)) as threads:
-        played = threads.map(lambda tablet: tablet.play(start, seconds, pace), playing)
-        times = list(chain.from_iterable(played))
-    errors, p99 = sum(tablet.errors for tablet in playing), quantiles(times, n=100)[98]
+    times = _play(tablets[:tables], seconds, pace=max(1, tables / len(tablets)))
+    errors, p99 = sum(tablet.errors for tablet in tablets), quantiles(times, n=100)[98]
     measured = (
         f"{len(times):,} steps, {errors} errors; median {ms(median(times))}, p99 {ms(p99)}; "
         f"idle median {ms(idle)}"

@@ -187,6 +187,8 @@ def _announce(job_id: str) -> None:
 def _heartbeat(job: Job, ours: QuerySet[Job]) -> Iterator[None]:
     """Renews the lease, and reports progress, while the task runs."""
     done = threading.Event()
+    if connection.in_atomic_block:
+        done.set()  # another thread could only wait for the caller's lock on the row
 
     def beat() -> None:
         while not done.wait(1):

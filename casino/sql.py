@@ -5,7 +5,7 @@ give and take ordinary model instances. Anywhere else, use the ORM.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,7 +17,7 @@ M = TypeVar("M", bound=models.Model)
 _PLAIN = (str, int, bool, type(None))
 
 
-def select(model: type[M], clause: str, *values: object) -> list[M]:
+def select(model: type[M], clause: str, *values: Any) -> list[M]:
     """The rows that `clause`, such as "WHERE code = %s", picks. It must be a constant."""
     connection = connections[DEFAULT_DB_ALIAS]
     plan = _plan(model, connection.vendor)
@@ -33,6 +33,13 @@ def select(model: type[M], clause: str, *values: object) -> list[M]:
 def get(model: type[M], pk: object) -> M | None:
     """The row with this primary key, which is text or a number."""
     return next(iter(select(model, f'WHERE "{model._meta.pk.column}" = %s', pk)), None)
+
+
+def one(model: type[M], pk: object) -> M:
+    """As `get`, for a row that must be there."""
+    if row := get(model, pk):
+        return row
+    raise model.DoesNotExist(pk)  # type: ignore[attr-defined]
 
 
 def update(row: models.Model, *names: str) -> None:
@@ -72,7 +79,7 @@ def insert(rows: Sequence[models.Model]) -> None:
 class _Plan(NamedTuple):
     select: str
     names: list[str]
-    converters: list[tuple[int, object, Callable[..., object]]]
+    converters: list[tuple[int, Any, Any]]  # a column's place, the column, and a function
     insert: str
     given: "list[models.Field[Any, Any]]"  # all but an automatic id
 

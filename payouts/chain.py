@@ -24,6 +24,15 @@ from payouts.models import Link, Sealed
 PROPERTY: Final = "(property)"
 written = Signal()  # sent inside the command, for each model, with its new `rows`
 
+# Most values are already of the type that their column gives back.
+_ALREADY_RIGHT: Final[dict[type, type]] = {
+    models.CharField: str,
+    models.TextField: str,
+    models.BigIntegerField: int,
+    models.SmallIntegerField: int,
+    models.BooleanField: bool,
+}
+
 
 def sealed_models() -> list[type[Sealed]]:
     return [model for model in apps.get_models() if issubclass(model, Sealed)]
@@ -60,7 +69,7 @@ def digest(key: str, previous: str, link: Link, spelt_rows: Iterable[str]) -> st
 
 def spell(row: Sealed) -> str:
     values = {
-        column: _plain(value)
+        column: value if type(value) in (str, int) else _plain(value)
         for column in _columns(type(row))
         if (value := getattr(row, column)) is not None
     }
@@ -83,6 +92,8 @@ def _as_it_will_be_read(row: Sealed) -> None:
     """A value that changed on its way through the database would look tampered with for ever."""
     for column, field in _columns(type(row)).items():
         value = getattr(row, column)
+        if type(value) is _ALREADY_RIGHT.get(type(field)):
+            continue
         if isinstance(field, models.JSONField):
             setattr(row, column, json.loads(json.dumps(value), parse_float=_number))
         elif (typed := field.to_python(value)) is not value:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
+from casino import sql
 from casino.errors import Conflict
 from casino.models import House
 from paigow import ENGINE_VERSION
@@ -131,8 +132,8 @@ def confirm_payment(
     }
     if "steps" in changes:
         changes["steps"] = changes["steps"][len(round.record["steps"]) :]
-    played_on = Booking.objects.get(round_id=round.id, event=Booking.Event.SETTLE).played_on
-    posting = _posting(round, record, Booking.Event.PAY, at, round.day, played_on)
+    (due,) = sql.select(Booking, "WHERE round_id = %s AND event = 'settle'", round.id)
+    posting = _posting(round, record, Booking.Event.PAY, at, round.day, due.played_on)
     history = [Payment(round=round, by=by, at=at, changes=changes), *rows]
     history += records.finding_rows(round.id, round.day, _new_findings(round, result))
     ledger.post(round.table_id, f"round {round.id}", [_paid(posting, record, result)], history)
@@ -223,5 +224,7 @@ def _paid(posting: Posting, record: Record, result: Result) -> Posting:
 
 
 def _new_findings(round: Round, result: Result) -> list[Finding]:
+    if not result.findings:
+        return []
     known = set(round.findings.values_list("kind", "seat", "message"))
     return [f for f in result.findings if (f.kind, f.seat, f.message) not in known]

@@ -68,9 +68,7 @@ class Table(models.Model):
     @classmethod
     def get(cls, code: str) -> "Table":
         """As `objects.get`, but quick enough for every step and poll."""
-        if table := sql.get(cls, code):
-            return table
-        raise cls.DoesNotExist(code)
+        return sql.one(cls, code)
 
     @property
     def rule_set(self) -> RuleSet:

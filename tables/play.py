@@ -168,7 +168,7 @@ def _book(table: Table, felt: Felt, steps: list[Step], move: Document) -> Felt:
 
 
 def _confirm(felt: Felt, steps: list[Step], rows: Sequence[Step]) -> None:
-    round, now = Round.objects.get(pk=felt.round_id), _record(felt, steps)
+    round, now = sql.one(Round, felt.round_id), _record(felt, steps)
     changes = {name: getattr(now, name) for name in ("bank", "hands", "approvals", "steps")}
     record = read_record(round.record).model_copy(update=changes)
     if "payout" in approvals_needed(record, settle(record, felt.rules), felt.rules):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from casino import sql
 from paigow.record import Record, read_record
 from paigow.result import Result
 from paigow.rules import RuleSet
@@ -23,7 +24,7 @@ def payout(felt: Felt) -> Payout | None:
     """What was booked as due. Before Settle there is none, so no amount can be shown."""
     if felt.stage != "settled":
         return None
-    stored = Round.objects.values_list("record", flat=True).get(pk=felt.round_id)
+    stored = sql.one(Round, felt.round_id).record
     record = read_record(stored).model_copy(update={"approvals": felt.evidence.approvals})
     result = settle(record, felt.rules)
     return Payout(record, result, "payout" in approvals_needed(record, result, felt.rules))
