@@ -183,7 +183,10 @@ def _with_findings(rounds: QuerySet[Round]) -> Iterator[tuple[Round, set[tuple[s
             for round_id, kind, seat in findings.values_list("round", "kind", "seat"):
                 found[round_id].add((kind, seat))
             by_id = records.with_history(Round.objects.all()).in_bulk(chunk)
-            yield from ((by_id[round_id], found[round_id]) for round_id in chunk)
+            for round_id in chunk:
+                yield by_id[round_id], found[round_id]
+                # A round and its payment point at each other, so they would pile up uncollected.
+                vars(by_id[round_id]).clear()
 
 
 def _replay(round: Round, found: set[tuple[str, int]], other: RuleSet | None) -> Replayed:

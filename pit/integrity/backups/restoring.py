@@ -81,6 +81,10 @@ def _build_tables(migrations: archive.Migrations) -> None:
     whole = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
     plan = [step for step in whole if (step[0].app_label, step[0].name) in migrations]
     executor.migrate(migrations, plan=plan)
+    if connection.vendor == "postgresql":
+        # A migration that adds a reference has it checked at once for the rest of its transaction.
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
 def _fill(zipped: ZipFile, model: type[Model], contents: Contents) -> None:
