@@ -12,6 +12,7 @@ from casino.forms import MoneyField, PinField
 from casino.models import Role, Staff
 from paigow import cards
 from paigow.errors import BadInput
+from payouts.forms import DayField
 from pit import findings, search
 from pit.models import State
 from tables.models import Round, Table
@@ -45,15 +46,6 @@ class MinuteField(forms.DateTimeField):
         MinValueValidator(datetime(2000, 1, 1, tzinfo=UTC), "Give a time from 2000 to 2199."),
         MaxValueValidator(datetime(2200, 1, 1, tzinfo=UTC), "Give a time from 2000 to 2199."),
     ]
-
-
-class DayField(forms.DateField):
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-
-    def validate(self, value: Any) -> None:
-        super().validate(value)
-        if value and not 2000 <= value.year < 2200:
-            raise forms.ValidationError("Give a day from 2000 to 2199.")
 
 
 def table_field() -> forms.ChoiceField:

@@ -4,10 +4,12 @@ import uuid
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from payouts import chain
 from pit import corrections, findings, second_look
 from pit.models import State
 from tests.pit.support import ask, url
@@ -90,3 +92,14 @@ def test_what_does_not_exist_is_not_found(cast, client_of):
     pages += [url("correction", uuid.uuid4()), url("dealer", 10**30)]
     assert {client.get(page).status_code for page in pages} == {404}
     assert client.post(url("review", 10**30)).status_code == 404
+
+
+def test_the_history_verifies_after_everything_that_the_pit_can_do(cast, capsys):
+    round = book(a_record(id="R2"), a_record(bank=MIS_SET_BANK))
+    findings.review(round.findings.get(), cast.pit1, State.ACKNOWLEDGED, "Retrained")
+    corrections.decline(ask(cast.pit1), cast.pit2, "Not on the video")
+    corrections.approve(ask(cast.pit1).id, cast.pit2)
+    seen = {"bank": MIS_SET_BANK, "hands": [{"seat": 1, "wager": 50, "declared": "lose"}]}
+    assert second_look.enter(second_look.draw(cast.pit1, round.day), seen).differences == 2
+    call_command("verify")
+    assert chain.heads()[-1] in capsys.readouterr().out
