@@ -41,6 +41,9 @@ def identify(request: HttpRequest, username: str, **secret: str) -> Staff:
 
     Call it outside a command, or the rollback would forget the wrong try.
     """
+    # django-axes stores a refused request's fields in clear, and a form may hold another's PIN.
+    headers, request = request.META, HttpRequest()
+    request.META = headers
     staff = authenticate(request, username=username, **secret)
     if isinstance(staff, Staff):
         reset(username=username)

@@ -86,10 +86,6 @@ class TokenForm(forms.Form):
 class OwnSecretForm(forms.Form):
     """A subclass gives `current`, `new` and `again`."""
 
-    def add_prefix(self, field_name: str) -> str:
-        # django-axes stores a refused form, masking only names that end in -pin or -password.
-        return f"{field_name}-{self.prefix}"
-
     def clean_again(self) -> str:
         again: str = self.cleaned_data["again"]
         if again != self.cleaned_data.get("new", again):

@@ -111,6 +111,14 @@ def test_five_wrong_pins_from_any_tablets_lock_out_the_pin_and_the_password(clie
     assert LOCKED in sign_in(client, "pit1").text
 
 
+def test_a_refused_form_is_not_stored(cast):
+    request = RequestFactory().post("/?typed=9876", {"dealer_pin": PIN, "pit_boss_pin": "9876"})
+    with pytest.raises(NotAllowed):
+        signature(request, "pit1", "9876", Role.PIT)
+    attempt = AccessAttempt.objects.get()
+    assert (attempt.post_data, attempt.get_data) == ("", "")
+
+
 def test_a_right_pin_clears_the_count(cast):
     for _ in range(2):
         wrong_pins(4)

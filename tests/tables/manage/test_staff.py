@@ -155,7 +155,7 @@ def test_an_administrator_holds_no_token(admin, cast):
 
 def own(kind, current, new, again=None):
     fields = {"current": current, "new": new, "again": again or new}
-    return {kind: "change"} | {f"{name}-{kind.lower()}": value for name, value in fields.items()}
+    return {kind: "change"} | {f"{kind.lower()}-{name}": value for name, value in fields.items()}
 
 
 def test_people_change_their_own_pin_and_password_and_stay_signed_in(cast, client_of):
