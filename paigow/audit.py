@@ -248,15 +248,22 @@ def _had_it_stood(
     }
     if not changes:
         return replace(finding, message=finding.message + "It changed no result.", cost_cents=0)
-    effects = " and ".join(
-        f"{place(seat)} {dollars(abs(cents))} {'better' if cents > 0 else 'worse'} off"
-        for seat, cents in sorted(changes.items())
+    effects = "; ".join(
+        f"{verb} {', '.join(seats)}"
+        for verb, sign in (("gained", 1), ("cost", -1))
+        if (
+            seats := [
+                f"{place(s)} {dollars(c * sign)}"
+                for s, c in sorted(changes.items())
+                if c * sign > 0
+            ]
+        )
     )
     most = max(changes, key=lambda seat: abs(changes[seat]))
     sides = (most, record.bank.seat) if changes[most] > 0 else (record.bank.seat, most)
     return replace(
         finding,
-        message=f"{finding.message}Left to stand, it would have made {effects}.",
+        message=f"{finding.message}Left to stand, it would have {effects}.",
         cost_cents=sum(map(abs, changes.values())),
         gained_by=sides[0],
         lost_by=sides[1],

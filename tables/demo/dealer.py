@@ -32,7 +32,7 @@ class Dealer:
     def play_round(self, *, mis_set: bool = False, bank: bool = False) -> None:
         """`bank` has the second player to be offered the bank take it."""
         rules, piles = self.rules, deal(self.rng, self.rules)
-        felt = self.take("handover")
+        felt = play.felt_of(Table.objects.get(pk=self.table.pk))
         for answer in ("pass", "take") if bank or rules.banking == "players" else ():
             if offered := banking.offered_seat(felt):
                 felt = self.take("bank", seat=offered, answer=answer)
