@@ -111,7 +111,9 @@ def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     need(chromium, "Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-quic", "--disable-gpu"]
+        )
 
 
 @pytest.fixture
