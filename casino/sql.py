@@ -15,6 +15,7 @@ M = TypeVar("M", bound=models.Model)
 
 # Values that SQLite takes as they are, in any column but a JSON one.
 _PLAIN = (str, int, bool, type(None))
+_to_json = json.JSONEncoder(default=str).encode
 
 
 def select(model: type[M], clause: str, *values: Any) -> list[M]:
@@ -52,28 +53,54 @@ def update(row: models.Model, *names: str) -> None:
         cursor.execute(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {key}", values)
 
 
-def insert(rows: Sequence[models.Model]) -> None:
-    """As `bulk_create`, for rows of one model. Call it in a transaction."""
-    connection, model = connections[DEFAULT_DB_ALIAS], type(rows[0])
-    plan = _plan(model, connection.vendor)
-    for row in rows:
-        # A row that points to one made just before it learns that one's id here.
-        row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
-    data = [{field.column: getattr(row, field.attname) for field in plan.given} for row in rows]
+def insert(*batches: Sequence[models.Model]) -> None:
+    """As `bulk_create` on each batch, which holds rows of one model. Call it in a transaction."""
+    write = _write_at_once if connections[DEFAULT_DB_ALIAS].vendor == "postgresql" else _write_each
+    waiting: list[Sequence[models.Model]] = []
+    for batch in batches:
+        for row in batch:
+            if related := row._state.fields_cache.values():
+                # A row that points to an earlier batch's must wait for that one's automatic id.
+                if waiting and any(other and other.pk is None for other in related):
+                    write(waiting)
+                    waiting = []
+                row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
+        waiting.append(batch)
+    if waiting:
+        write(waiting)
+
+
+def _write_at_once(batches: list[Sequence[models.Model]]) -> None:
+    """One trip to PostgreSQL, with one JSON parameter for each batch."""
+    plans = [_plan(type(batch[0]), "postgresql") for batch in batches]
+    data = (
+        [{field.column: getattr(row, field.attname) for field in plan.given} for row in batch]
+        for plan, batch in zip(plans, batches, strict=True)
+    )
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        # As text, a time or a UUID is what its column expects.
+        cursor.execute("; ".join(plan.insert for plan in plans), list(map(_to_json, data)))
+        for batch in batches:
+            _mark_saved(batch, [new_id for (new_id,) in cursor.fetchall()])
+            cursor.nextset()
+
+
+def _write_each(batches: list[Sequence[models.Model]]) -> None:
+    connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            # One parameter for any number of rows. As text, a time or a UUID is what it expects.
-            cursor.execute(plan.insert, [json.dumps(data, default=str)])
-            ids = [new_id for (new_id,) in cursor.fetchall()]
-        else:
-            cursor.executemany(plan.insert, [_for_sqlite(plan, row, connection) for row in data])
+        for batch in batches:
+            plan = _plan(type(batch[0]), "sqlite")
+            cursor.executemany(plan.insert, [_for_sqlite(plan, row, connection) for row in batch])
             # Ids count up, and the transaction keeps any other writer from coming between.
             (last,) = connection.connection.execute("SELECT last_insert_rowid()").fetchone()
-            ids = list(range(last - len(rows) + 1, last + 1))
-    for row, new_id in zip(rows, ids, strict=True):
-        if model._meta.auto_field:
+            _mark_saved(batch, range(last - len(batch) + 1, last + 1))
+
+
+def _mark_saved(batch: Sequence[models.Model], ids: Sequence[int]) -> None:
+    for row, new_id in zip(batch, ids, strict=True):
+        if row._meta.auto_field:
             row.pk = new_id
-        row._state.adding, row._state.db = False, connection.alias
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 class _Plan(NamedTuple):
@@ -111,10 +138,11 @@ def _plan(model: type[models.Model], vendor: str) -> _Plan:
     )
 
 
-def _for_sqlite(plan: _Plan, values: dict[str, Any], connection: Any) -> list[Any]:
+def _for_sqlite(plan: _Plan, row: models.Model, connection: Any) -> list[Any]:
     return [
         value
-        if type(value) in _PLAIN and not isinstance(field, models.JSONField)
+        if type(value := getattr(row, field.attname)) in _PLAIN
+        and not isinstance(field, models.JSONField)
         else field.get_db_prep_save(value, connection)
-        for field, value in zip(plan.given, values.values(), strict=True)
+        for field in plan.given
     ]

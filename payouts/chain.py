@@ -51,8 +51,8 @@ def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
         row.chain, row.link = chain, link.number
         _as_it_will_be_read(row)
         by_model.setdefault(type(row), []).append(row)
+    sql.insert(*by_model.values())
     for model, batch in by_model.items():
-        sql.insert(batch)
         written.send(model, rows=batch)
     # Only now does a row have the id of another that it points to.
     link.digest = digest(key, previous, link, map(spell, rows))

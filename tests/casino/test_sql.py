@@ -37,6 +37,12 @@ def test_insert_gives_each_row_its_own_id(db):
     assert [sql.get(Staff, person.pk).username for person in people] == list(map(str, people))
 
 
+def test_a_row_learns_the_id_of_one_inserted_with_it(db):
+    owner = Staff(username="pit1")
+    sql.insert([owner], [Job(owner=owner)])
+    assert Job.objects.get().owner.username == "pit1"
+
+
 def test_an_expired_session_or_a_retired_dealer_is_signed_out(cast, client):
     def signed_in():
         return client.get("/").url != "/sign-in/"

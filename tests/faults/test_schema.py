@@ -1,5 +1,6 @@
 """Schemathesis makes requests, sound and unsound, from the API's own OpenAPI schema."""
 
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -8,7 +9,7 @@ from random import Random
 import pytest
 
 from tests import dealing
-from tests.server import Caller, Chung
+from tests.server import ROOT, Caller, Chung
 
 pytestmark = pytest.mark.standalone
 
@@ -36,17 +37,23 @@ def test_no_request_made_from_the_schema_breaks_the_api(role, method, database_u
             "--checks": CHECKS,
             "--phases": "fuzzing",
             "--seed": "8",
-            "--max-examples": "15" if role == "dealer" else "60",
+            "--max-examples": "30" if role == "dealer" else "60",
             "--suppress-health-check": "all",
             "--generation-database": "none",
         }
         command = [sys.executable, "-m", "schemathesis.cli", "run"]
         command += [f"http://127.0.0.1:{server.port}/api/v1/schema/?format=json"]
         command += [f"{name}={value}" for name, value in options.items()]
+        hooks = {"SCHEMATHESIS_HOOKS": "tests.faults.schema_hooks", "PYTHONPATH": str(ROOT)}
+        env = os.environ | hooks | {"PORT": str(server.port), "TOKEN": token}
         run = subprocess.run(
-            command, cwd=server.folder, capture_output=True, text=True, timeout=900
+            command, env=env, cwd=server.folder, capture_output=True, text=True, timeout=900
         )
         assert run.returncode == 0, run.stdout + run.stderr
         assert " generated" in run.stdout
         assert "Traceback" not in server.log
+        if role == "dealer":
+            with closing(Caller(server.port, token)) as caller:
+                taken = caller.ask("GET", "/api/v1/tables/T1/")[1]["version"]
+            assert taken > 10, "the requests never got past the checks on their envelope"
         server.run("verify")
