@@ -192,5 +192,19 @@ def read_record(data: Json) -> Record:
                     return f"seat {seat} {dotted(tuple(rest))}".strip()
         return dotted(location)
 
-    # A null is an absent field, as programs that write every field expect.
-    return Record.read({key: value for key, value in data.items() if value is not None}, place)
+    # A null is an absent field, as programs that write every field expect. Not so in `rules`,
+    # where it switches a setting off.
+    given = {
+        key: _without_nulls(value) if key in ("bank", "hands") else value
+        for key, value in data.items()
+        if value is not None
+    }
+    return Record.read(given, place)
+
+
+def _without_nulls(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_without_nulls(item) for item in value]
+    return value

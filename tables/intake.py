@@ -25,14 +25,23 @@ def aware(at: datetime) -> datetime:
 
 def same_play(sent: Record, stored: Record) -> bool:
     """Whether `sent` says nothing that the stored round does not."""
-    required = ("dice", "bank", "void", "irregularities")
+    required = ("dice", "void", "irregularities")
     optional = ("table", "dealer", "meter_cents")
     return (
         all(getattr(sent, name) == getattr(stored, name) for name in required)
         and all(getattr(sent, name) in (None, getattr(stored, name)) for name in optional)
-        and {hand.seat: hand for hand in sent.hands} == {hand.seat: hand for hand in stored.hands}
+        and _piles(sent) == _piles(stored)
         and ("game" not in sent.model_fields_set or sent.game == stored.game)
     )
+
+
+def _piles(record: Record) -> list[dict[str, object]]:
+    """The bank, then the hands by seat. The order of the cards within a hand says nothing."""
+    groups = ("low", "high", "cards", "first_three")
+    return [
+        {name: sorted(value or ()) if name in groups else value for name, value in pile}
+        for pile in (record.bank, *sorted(record.hands, key=lambda hand: hand.seat))
+    ]
 
 
 def book_whole(

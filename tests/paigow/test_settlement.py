@@ -194,3 +194,22 @@ def test_money_sums_to_zero(game, data):
         gained = meter.added_cents + meter.reseeded_cents
         assert meter.after_cents == meter.before_cents + gained - paid
     assert settle(read_record(read.to_json())) == result
+
+
+def test_a_null_in_a_hand_or_the_bank_is_an_absent_field():
+    result = play(
+        hand(1, WINS, side=None, house_way=None, side_paid=None, paid=None),
+        hand(2, LOSES, side={"fortune": None}),
+        bank=pile(0, BANK, co_bank=None, stake=None),
+        game="fortune",
+    )
+    assert (nets(result), result.house_cents) == ([95_00, -100_00], 5_00)
+
+
+@pytest.mark.parametrize(("void", "fee_cents"), [(None, 2_00), ("misdeal", 0)])
+@pytest.mark.parametrize("game", ["standard", "cardroom"])
+def test_only_a_void_round_returns_a_flat_bank_fee(game, void, fee_cents):
+    bank = pile(3, BANK, stake=100 if game == "cardroom" else None)
+    voided = hand(1, void="exposed card")
+    result = play(voided, bank=bank, game=game, rules={"bank_fee": 2}, void=void)
+    assert result.bank.fee_cents == fee_cents

@@ -34,6 +34,16 @@ def test_a_round_is_booked_once_however_often_it_is_sent(dealer):
     assert Round.objects.count() == 1
 
 
+def test_the_same_cards_in_another_order_are_the_same_round(dealer):
+    def send(low, high):
+        hands = [{"seat": 1, "wager": 13, "low": low, "high": high}]
+        return dealer.post(ROUNDS, live_record(hands=hands)).status_code
+
+    assert send("Ah Qs", "8s 8h 8c 4d 2d") == 201
+    assert send("qs, ah", "2d 4d 8c 8h 8s") == 200
+    assert send("Ah 4d", "8s 8h 8c Qs 2d") == 409
+
+
 def test_the_server_supplies_what_a_record_leaves_out(dealer, api_of, cast):
     bare = {name: a_record()[name] for name in ("id", "dice", "bank", "hands")}
     assert dealer.post(ROUNDS, bare).status_code == 201

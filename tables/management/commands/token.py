@@ -24,7 +24,8 @@ class Command(ChungCommand):
             raise BadInput("--table: a dealer's token needs one, and no other role's takes one")
         if table and not Table.objects.filter(code=table).exists():
             raise BadInput(
-                f"--table: there is no table {quote(table)}; an administrator can add it"
+                f"--table: there is no table {quote(table)}; an administrator can add it, "
+                "and so can import_rounds --create"
             )
         with locks.command():
             staff = Staff.objects.filter(username=name).first() or new_staff(name, Role(role))
