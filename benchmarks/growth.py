@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import mean, median
 
 import psycopg
 
@@ -20,41 +20,43 @@ from tests.services import Postgres, Redis
 FEW, MANY = 1_000, 10_000
 TABLES, DAYS = 8, 14
 GAMES = ("standard", "fortune")
-VIEWS = 25
+VIEWS = 15
+BULK_WORK = {
+    "Settle": ["timed_command", "settle", "{file}"],
+    "Import": ["timed_command", "import_rounds", "--create", "{file}"],
+    "Export": ["timed_command", "export_rounds", *ALL_DAYS],
+    "Verify": ["timed_command", "verify"],
+    "Re-audit": ["timed_reaudit"],
+}
 
 
 def measure(postgres: Postgres) -> Iterator[Figure]:
-    few, many = (Chung(DATABASE_URL=postgres.new_database()) for _ in range(2))
-    with few, many:
-        small, large = _bulk_work(few, FEW), _bulk_work(many, MANY)
-        for work, (seconds, mib) in large.items():
-            was_seconds, was_mib = small[work]
+    with ExitStack() as cleanup:
+        # A small house is timed on each side of the large, in case the machine's speed drifts.
+        houses = [Chung(DATABASE_URL=postgres.new_database()) for _ in range(3)]
+        for house, rounds in zip(houses, (FEW, MANY, FEW), strict=True):
+            cleanup.push(house)
+            _deal_into(house.folder / "rounds.jsonl", rounds)
+        for work in BULK_WORK:
+            before, (seconds, mib), after = (_time(work, house) for house in houses)
+            was_seconds, was_mib = map(mean, zip(before, after, strict=True))
             sizes = f"{work}, {MANY:,} rounds against {FEW:,}"
             times = f"{seconds:.2f} s against {was_seconds:.2f} s"
             yield Figure(f"{sizes}: time", times, seconds / was_seconds, 11)
             peaks = f"{mib:.0f} MiB against {was_mib:.0f} MiB"
             yield Figure(f"{sizes}: memory", peaks, mib / was_mib, 1.5)
-        yield _shared_reaudit(many)
-        many.stop()
-        yield from _pages(postgres, many)
+        yield _shared_reaudit(houses[1])
+        yield from _pages(postgres, houses[1])
 
 
-def _bulk_work(house: Chung, rounds: int) -> dict[str, tuple[float, float]]:
-    """Each job's seconds and peak memory, in a process of its own."""
-    file = str(house.folder / "rounds.jsonl")
-    _deal_into(Path(file), rounds)
-    house.stop()  # or its own threads would take the re-audit's jobs
-
-    def command(*arguments: str) -> tuple[float, float]:
-        return tuple(house.call("benchmarks.inside.timed_command", *arguments))
-
-    figures = {"Settle": command("settle", file)}
-    figures["Import"] = command("import_rounds", "--create", file)
-    _vacuum(house)
-    figures["Export"] = command("export_rounds", *ALL_DAYS)
-    figures["Verify"] = command("verify")
-    figures["Re-audit"] = tuple(house.call("benchmarks.inside.timed_reaudit"))
-    return figures
+def _time(work: str, house: Chung) -> tuple[float, float]:
+    """Seconds and peak memory, in a process of its own."""
+    function, *arguments = BULK_WORK[work]
+    arguments = [word.format(file=house.folder / "rounds.jsonl") for word in arguments]
+    seconds, mib = house.call(f"benchmarks.inside.{function}", *arguments)
+    if work == "Import":
+        _vacuum(house)
+    return seconds, mib
 
 
 def _deal_into(file: Path, rounds: int) -> None:

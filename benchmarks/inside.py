@@ -63,11 +63,12 @@ def timed_reaudit() -> tuple[float, float]:
 
 
 def reaudit_by_workers(count: int) -> float:
-    """The second of two runs, so that each worker has started and warmed up."""
+    """After a run over the last two days, so that each worker has started and warmed up."""
     wait_for(lambda: len(celery.app.control.ping(timeout=0.5)) == count, "the workers")
     unfinished = Job.objects.filter(key__startswith="re-audit", state__in=["queued", "running"])
-    for _ in range(2):
-        start, audit = time.perf_counter(), reaudit.start(None, *ALL_DAYS)
+    today = days.today(House.get())
+    for period in ((today - timedelta(days=1), today), ALL_DAYS):
+        start, audit = time.perf_counter(), reaudit.start(None, *period)
         wait_for(lambda: not unfinished.exists(), "the re-audit", 300)
         _check(audit)
     return time.perf_counter() - start
