@@ -30,7 +30,9 @@ def full_json(round: Round) -> Json:
         )
     if corrections := [correction.content for correction in round.corrections.all()]:
         record["corrections"] = corrections
-    record |= {"format": record.get("format", 1), "game": round.game}
+    # A stored record leaves out its defaults, but other programs look for these.
+    bank = {"seat": 0} | record.get("bank", {})
+    record |= {"format": record.get("format", 1), "game": round.game, "bank": bank}
     rules = stored_rules(round.rules_id)
     if not _is_built_in(rules, record.get("rules")):
         record.pop("rules", None)

@@ -50,7 +50,7 @@ def test_the_server_supplies_what_a_record_leaves_out(dealer, api_of, cast):
     record = api_of(cast.pit1).get(f"{ROUNDS}R1/").json()["record"]
     assert (record["table"], record["dealer"], record["game"]) == ("T1", "d1", "standard")
     assert record["rules_hash"] == catalog.game("standard").digest
-    assert (record["format"], record["engine"]) == (1, 1)
+    assert (record["format"], record["engine"], record["bank"]["seat"]) == (1, 1, 0)
 
 
 def test_an_id_that_holds_another_round_conflicts(dealer):
