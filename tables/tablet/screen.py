@@ -106,9 +106,10 @@ def _for_script(table: Table, felt: Felt, drawn: list[Spot], needs: list[showing
         }
 
     undone = None
-    if isinstance(last, moves.Cards) and last.low and last.high:
-        seat = felt.bank_seat if last.seat is None else last.seat
-        undone = {"seat": seat, "cards": cards.show(last.low + last.high).split()[:-1]}
+    if isinstance(last, moves.FirstThree):
+        undone = {"kind": "first-three", "data": last.to_json()}
+    elif isinstance(last, moves.Cards) and last.low and last.high:
+        undone = {"kind": "cards", "data": last.to_json()}
     return {
         "version": table.version,
         "round": felt.round_id,
@@ -122,5 +123,5 @@ def _for_script(table: Table, felt: Felt, drawn: list[Spot], needs: list[showing
         "piles": {seat: cards.show(pile).split() for seat, pile in showing.piles(felt).items()},
         "seats": {spot.seat: spot.editor for spot in drawn if spot.editor},
         "may_undo": felt.before is not None,
-        "undone": undone,
+        "last": undone,
     }

@@ -80,7 +80,8 @@ def _spot(felt: Felt, seat: int, shown: dict[int, Shown]) -> Spot:
             rules.bets[name].allows(cents) for name, cents in bets.side_cents.items()
         )
         if not within and seat != HOUSE:
-            spot.tags.append(Tag("Outside limits", "red"))
+            # Once the bank has shown, the tag shares its row with the seat's outcome.
+            spot.tags.append(Tag("Limit" if felt.bank.held else "Outside limits", "red"))
     elif seat == HOUSE and felt.banker:
         spot.wager_cents = felt.banker.house_wager_cents
     if place:

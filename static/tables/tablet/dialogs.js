@@ -5,6 +5,7 @@ export function open(id) {
   closeAll();
   const dialog = document.getElementById(id);
   dialog.querySelector("form").reset();
+  dialog.querySelector(".problem")?.replaceChildren();
   dialog.dataset.stepId = newId();
   dialog.showModal();
   // Focus on a field would raise the tablet's keyboard over the chips.

@@ -56,6 +56,7 @@ export class Queue {
     const answer = await this.post(`steps/${kind}/`, { ...data, id, version: this.version });
     this.sending = false;
     if (answer && !answer.error) this.version = answer.version;
+    this.send(); // whatever was entered meanwhile
     return answer;
   }
 

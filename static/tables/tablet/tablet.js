@@ -50,7 +50,7 @@ function refresh() {
     return enter(target.kind, data);
   }
   pad.save();
-  paint(view, state, queue, pad);
+  paint(view, state, queue, pad, faces);
 }
 
 function showNextScreen() {
@@ -66,13 +66,14 @@ function adoptScreen() {
   const before = state;
   state = readState();
   queue.version = state.version;
-  faces = [];
+  if (state.round !== before.round || state.stage !== before.stage) faces = [];
   if (state.rules !== before.rules) location.reload(); // the pad itself may differ
   if (state.round !== before.round) pad.clear();
   pad.round = state.round;
 }
 
 function enter(kind, data = {}) {
+  if (kind === "dice") faces = [];
   queue.add(kind, data, state.round);
   refresh();
 }
@@ -96,13 +97,14 @@ function addCard(card) {
 
 // Undoing a hand puts all but its last card back on the pad: a slip of the finger costs two taps.
 function undo() {
-  if (pad.cards.length) pad.cards.pop();
+  if (faces.length) faces.pop();
+  else if (pad.cards.length) pad.cards.pop();
   else if (pad.picked) pad.clear();
   else if (view.mayUndo) {
-    const undone = view.steps.length ? null : state.undone;
+    const hand = view.lastHand;
     queue.add("undo", {}, state.round);
     pad.clear();
-    if (undone) Object.assign(pad, undone, { picked: undone.seat in state.hands });
+    if (hand) Object.assign(pad, hand, { cards: hand.cards.slice(0, -1) });
   }
   refresh();
 }
@@ -110,7 +112,9 @@ function undo() {
 function pickSeat(seat) {
   if (view.closed) return;
   if (view.mode === "bets" && state.stage === "bets") return dialogs.openSeat(seat, view.seats[seat]);
-  if (!state.hands[seat] || !state.bank_entered || state.stage !== "cards") return;
+  // Until the server has had the dice, any taken seat may have a hand.
+  const inPlay = state.stage === "cards" ? state.hands[seat] : view.seats[seat];
+  if (!inPlay || !view.bankEntered || view.mode === "pay") return;
   // Cards begun at the wrong seat go with the dealer to the right one.
   Object.assign(pad, { seat, picked: true });
   refresh();
@@ -118,17 +122,13 @@ function pickSeat(seat) {
 
 function rollFace(face) {
   faces.push(face);
-  const label = document.getElementById("faces");
-  label.textContent = faces.join(" · ");
-  label.classList.add("rolling");
-  if (faces.length === 3) enter("dice", { dice: faces.splice(0) });
+  if (faces.length === 3) enter("dice", { dice: faces });
+  else refresh();
 }
 
 function tapStep(key) {
   const { step: kind, data = "{}" } = key.dataset;
-  // These keys answer one question, so a second tap before the next screen is the same tap.
-  const repeated = key.closest("[data-once]") && view.steps.some((step) => step.kind === kind);
-  if (!repeated && !view.closed) enter(kind, JSON.parse(data));
+  if (!view.closed) enter(kind, JSON.parse(data));
 }
 
 const TAPS = {
@@ -167,11 +167,15 @@ const TAPS = {
   },
 };
 
+// What a tap at one place on the glass means. Surrender stays put while its seat moves on.
+const scene = (element) =>
+  [view.mode, document.querySelector("dialog[open]")?.id, element.closest("#surrender") && view.target?.seat].join();
+
 document.addEventListener("click", (event) => {
   // The second half of a double tap must not land on whatever key has taken the first one's place.
-  const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY, mode: view.mode };
+  const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY, scene: scene(event.target) };
   const bounced = event.detail && tap.at - lastTap.at < DOUBLE_TAP_MS && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < 12;
-  if (bounced && tap.mode !== lastTap.mode) return;
+  if (bounced && tap.scene !== lastTap.scene) return event.preventDefault();
   lastTap = tap;
   for (const [selector, act] of Object.entries(TAPS)) {
     const key = event.target.closest(selector);
@@ -188,10 +192,14 @@ document.addEventListener("submit", async (event) => {
     dialogs.closeAll();
     return enter(form.dataset.step, data);
   }
-  const answer = await queue.sendNow(form.dataset.step, data, form.closest("dialog").dataset.stepId);
+  const [dialog, go] = [form.closest("dialog"), form.querySelector(".go")];
+  go.disabled = true;
+  const answer = await queue.sendNow(form.dataset.step, data, dialog.dataset.stepId);
+  go.disabled = false;
   nextScreen = answer?.screen ?? nextScreen;
-  if (!answer || answer.error) return dialogs.refuse(form, answer);
-  dialogs.closeAll();
+  if (answer && !answer.error) dialog.close();
+  else if (dialog.open) dialogs.refuse(form, answer);
+  else if (answer) toast(answer.error);
   refresh();
 });
 

@@ -13,16 +13,23 @@ function standing(steps) {
   return kept;
 }
 
+// Whose cards come first. A player may have taken the bank since the server's last screen.
+function bankOf(state, steps) {
+  const taker = steps.find(({ kind, data }) => kind === "bank" && /take|co-bank/.test(data.answer));
+  return taker ? { ...state.bank, seat: taker.data.seat, label: `Seat ${taker.data.seat}'s bank` } : state.bank;
+}
+
 export function project(state, entered, pad, gone) {
   const steps = standing(entered);
   const has = (...kinds) => steps.some((step) => kinds.includes(step.kind));
-  const seatOf = (step) => step.data.seat ?? state.bank.seat;
+  const bank = bankOf(state, steps);
+  const seatOf = (step) => step.data.seat ?? bank.seat;
   const answers = (step, target) =>
     seatOf(step) === target.seat && (step.kind === target.kind || (step.kind === "declare" && target.may_surrender));
 
   const dealt = state.stage === "cards" || has("dice");
-  const bankEntered = state.bank_entered || steps.some((step) => answers(step, state.bank));
-  const targets = state.stage === "cards" ? state.targets : [state.bank];
+  const bankEntered = state.bank_entered || steps.some((step) => answers(step, bank));
+  const targets = state.stage === "cards" ? state.targets : [bank];
   const picked = pad.picked && state.hands[pad.seat];
   const target = dealt && (picked || targets.find((next) => !steps.some((step) => answers(step, next))));
 
@@ -46,15 +53,32 @@ export function project(state, entered, pad, gone) {
     if (kind === "move" || kind === "leave") delete seats[data.seat];
   }
   const closed = has("settle", "pay", "slip");
-  return { mode, target, used, steps, seats, ended, closed, mayUndo: !closed && (state.may_undo || steps.length > 0) };
+  const mayUndo = !closed && (state.may_undo || steps.length > 0);
+  // The hand that an undo would take back, whether or not the server has had it.
+  const last = steps.length ? steps.at(-1) : state.last;
+  const lastHand = /cards|first-three/.test(last?.kind) && {
+    seat: seatOf(last),
+    cards: cardsOf(last.data),
+    houseWay: Boolean(last.data.house_way),
+    picked: last.kind === "cards",
+  };
+  return { mode, target, used, steps, seats, ended, closed, bankEntered, mayUndo, lastHand };
 }
 
-export function paint(view, state, queue, pad) {
+export function paint(view, state, queue, pad, faces) {
   const { body } = document;
   body.dataset.mode = view.mode;
   body.dataset.busy = view.steps.length > 0 || queue.unsent > 0;
   if (view.target) pad.draw(view.target, view.used, state.decks);
-  document.getElementById("undo").disabled = !(view.mayUndo || pad.cards.length);
+  document.getElementById("undo").disabled = !(view.mayUndo || pad.cards.length || faces.length);
+  const rolled = document.getElementById("faces");
+  rolled?.classList.toggle("rolling", faces.length > 0);
+  rolled?.replaceChildren(faces.join(" · ") || "or three faces");
+  // These keys answer one question, and go dark until the server has asked the next.
+  for (const key of document.querySelectorAll("[data-once] [data-step], [data-once][data-step]")) {
+    key.dataset.ready ??= !key.disabled;
+    key.disabled = key.dataset.ready === "false" || view.steps.some((step) => step.kind === key.dataset.step);
+  }
   for (const part of document.querySelectorAll("[data-paper]")) part.hidden = (part.dataset.paper === "ended") !== view.ended;
 
   for (const tile of document.querySelectorAll("[data-seat]")) {
