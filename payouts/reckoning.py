@@ -186,9 +186,11 @@ def explain(table: str, day: date, variance_cents: int, text: str, by: str) -> N
 
 
 def unusual_bookings(query: Query) -> QuerySet[Booking]:
-    """Voids, corrections and adjustments. The subquery keeps the database on their own index."""
+    """Voids, corrections and adjustments."""
     found = Booking.objects.filter(UNUSUAL, day__range=(query.first, query.last))
-    return Booking.objects.filter(pk__in=found.values("pk"), **query.filters)
+    # They are few, but PostgreSQL guesses a third of all bookings unless it is given their ids.
+    ids = found.order_by("day").values_list("pk", flat=True)
+    return Booking.objects.filter(pk__in=list(ids) if len(ids) < 5000 else ids, **query.filters)
 
 
 def _add_counts(query: Query, line: _Line) -> None:
