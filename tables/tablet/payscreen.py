@@ -71,7 +71,7 @@ def _hand_stop(hand: HandResult, wager_cents: int, rules: RuleSet) -> Stop:
 def _banker_stop(bank: BankResult) -> Stop:
     share = bank.house_share_cents
     lines, fields = _main(bank, "Half" if share else "Net")
-    notes = [f"House's half {dollars(share)}"] if share else []
+    notes = [f"House {'wins' if share > 0 else 'pays'} {dollars(abs(share))}"] if share else []
     return Stop(bank.seat, f"Seat {bank.seat}", "bank", bank.total_cents, lines, notes, fields)
 
 

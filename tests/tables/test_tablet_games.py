@@ -208,3 +208,30 @@ def test_three_card_takes_the_same_card_up_to_six_times(at_table):
     expect(tablet.stop(1)).to_have_text("Pay$550")
     tablet.see("three-card-pay")
     assert [hand["outcome"] for hand in hands().values()] == ["trips", "trips", "win"]
+
+
+def test_rules_published_between_rounds_reach_the_tablet(at_table):
+    tablet = at_table("fortune", "full", {1: (25, {"fortune": 5})})
+    play.change_table("T1", "pit1", catalog.game("three-card"))
+    expect(tablet.page.locator("[data-card=Jk]")).to_have_count(0)
+    expect(tablet.page.locator(".callout")).to_contain_text("this is 3 Card Pai Gow")
+    expect(tablet.seat(1)).to_contain_text("$25")
+    expect(tablet.seat(1)).not_to_contain_text("Fortune")
+
+
+def test_a_full_table_against_a_mis_set_co_bank_fits_the_screen(at_table, cast):
+    bets = {"emperors": 100, "insurance": 25}
+    tablet = at_table("emperors", "full", dict.fromkeys(SEATS, (987.5, bets)), house_way="mgm")
+    step(cast.d1, "slip")
+    tablet.at_round("T1-0002")
+    tablet.tap("Co-bank")
+    tablet.settled_down()
+    tablet.dice(7)
+    tablet.settled_down()
+    tablet.page.keyboard.type("9c 7h As Kd 5s 3d 2c ")
+    tablet.page.keyboard.type(" ".join(SEATS[seat] for seat in range(1, 6)))
+    expect(tablet.page.locator("#pile-6")).to_contain_text("Reset the hand")
+    tablet.tap("Settle")
+    tablet.in_mode("pay")
+    tablet.see("crowded-pay")
+    assert Round.objects.get().findings.get().kind == "house-way"

@@ -1,6 +1,7 @@
 """The network goes down at each step of a round, in a real browser."""
 
 import pytest
+from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from tables import play
@@ -130,3 +131,29 @@ def test_a_queue_is_never_laid_over_another_tablet_s_step(tablet, cast):
     tablet.settled_down()
     assert play.felt_of(Table.objects.get()).stage == "bets"
     assert RefusedStep.objects.count() == 3
+
+
+def test_a_queue_outlives_the_dealer_s_session(tablet):
+    enter_offline(tablet)
+    Session.objects.all().delete()
+    tablet.page.context.set_offline(False)
+    tablet.page.wait_for_url("**/sign-in/")
+    tablet.sign_in("d1")
+    expect(tablet.page.locator(".way")).to_contain_text("House way")
+    assert kinds() == KINDS[:4]
+
+
+def test_a_void_whose_answer_is_lost_voids_one_round(tablet):
+    wire = Wire(tablet.page, answers_only=True)
+    for name in ("seat", "dice"):
+        ROUND[name](tablet)
+    tablet.settled_down()
+    tablet.tap("Irregularity")
+    tablet.dialog.get_by_label("Shuffler jam").check()
+    wire.cut = True
+    tablet.tap("Record it")
+    expect(tablet.dialog).to_contain_text("needs the network")
+    wire.cut = False
+    tablet.tap("Record it")
+    tablet.at_round("T1-0002")
+    assert Round.objects.get().void
