@@ -26,7 +26,7 @@ POLL_SECONDS = 2
 TARGET = 5
 # The other floors tried, in tables: upward while the target holds, or downward until it does.
 LARGER, SMALLER = (375, 450, 600), (225, 150, 75)
-WARM_UP_SECONDS, SECONDS, OTHER_SECONDS = 10, 60, 25
+WARM_UP_SECONDS, SECONDS, OTHER_SECONDS = 10, 45, 25
 
 
 class Tablet:
@@ -54,11 +54,11 @@ class Tablet:
         if screen := self._ask("GET", f"poll/?mark={self.mark}", **{"HX-Request": "true"}):
             self._draw(screen)
 
-    def play(self, start: float, seconds: float, pace: float) -> list[float]:
+    def play(self, start: float, seconds: float, pace: float, polls: bool) -> list[float]:
         """Steps and polls fall at random, as unrelated tables' do. `pace` speeds up the clock."""
-        rng, gap = Random(f"{self.url}{pace}"), ROUND_SECONDS / STEPS_A_ROUND
-        plan = []
-        for action, every in ((self.step, gap / pace), (self.poll, POLL_SECONDS / pace)):
+        rng, gap = Random(f"{self.url}{pace}{polls}"), ROUND_SECONDS / STEPS_A_ROUND
+        plan, habits = [], [(self.step, gap / pace), (self.poll, POLL_SECONDS / pace)]
+        for action, every in habits if polls else habits[:1]:
             moments = ((turn + rng.random()) * every for turn in range(int(seconds / every) + 1))
             plan += [(moment, action) for moment in moments if moment < seconds]
         times = []
@@ -91,6 +91,7 @@ def measure(postgres: Postgres) -> Iterator[Figure]:
         gc.freeze()  # or this process's own pauses would count against the server
         _play(tablets, WARM_UP_SECONDS, pace=1.2)
         idle = median(_alone(tablet) for tablet in tablets)
+        yield _floor_of(TABLES, tablets, SECONDS, idle, polls=False)
         figure = _floor_of(TABLES, tablets, SECONDS, idle)
         yield figure
         for tables in LARGER if figure.met else SMALLER:
@@ -119,21 +120,22 @@ def _alone(tablet: Tablet) -> float:
     return tablet.step()
 
 
-def _play(tablets: list[Tablet], seconds: float, pace: float) -> list[float]:
+def _play(tablets: list[Tablet], seconds: float, pace: float, polls: bool = True) -> list[float]:
     start = time.monotonic() + 1
     with ThreadPoolExecutor(len(tablets)) as threads:
-        played = threads.map(lambda tablet: tablet.play(start, seconds, pace), tablets)
+        played = threads.map(lambda tablet: tablet.play(start, seconds, pace, polls), tablets)
         return list(chain.from_iterable(played))
 
 
-def _floor_of(tables: int, tablets: list[Tablet], seconds: float, idle: float) -> Figure:
+def _floor_of(
+    tables: int, tablets: list[Tablet], seconds: float, idle: float, polls: bool = True
+) -> Figure:
     """A larger floor is these tablets on a faster clock, so its requests come as often."""
-    times = _play(tablets[:tables], seconds, pace=max(1, tables / len(tablets)))
+    times = _play(tablets[:tables], seconds, max(1, tables / len(tablets)), polls)
     errors, p99 = sum(tablet.errors for tablet in tablets), quantiles(times, n=100)[98]
     measured = (
         f"{len(times):,} steps, {errors} errors; median {ms(median(times))}, p99 {ms(p99)}; "
         f"idle median {ms(idle)}"
     )
-    return Figure(
-        f"A step's p99 with {tables} tables", measured, p99 / idle, TARGET, sound=not errors
-    )
+    work = f"A step's p99 with {tables} tables, {'with their polls' if polls else 'steps alone'}"
+    return Figure(work, measured, p99 / idle, TARGET, sound=not errors)
