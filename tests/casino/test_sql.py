@@ -11,7 +11,7 @@ from casino.models import Job, Staff
 from payouts.chain import sealed_models, spell
 from tests.support import a_record, book
 
-AWKWARD = "O'Neil \\ \"%s\" ♠ 🂡"
+AWKWARD = 'O\'Neil \\ "%s" ♠ 🂡'
 
 
 def test_select_reads_every_kind_of_history_as_the_orm_does(db):
