@@ -98,6 +98,8 @@ def _pages(postgres: Postgres, house: Chung) -> Iterator[Figure]:
     _vacuum(tenfold)
     house.start()
     with tenfold, closing(Caller(house.port)) as small, closing(Caller(tenfold.port)) as large:
+        for each in (house, tenfold):
+            each.call("benchmarks.inside.wait_for_jobs")
         for title, role, path in pages:
             cookie = f"sessionid={sessions[role]}"
             # In turn, so that both meet the same state of the machine.

@@ -74,6 +74,12 @@ def reaudit_by_workers(count: int) -> float:
     return time.perf_counter() - start
 
 
+def wait_for_jobs() -> None:
+    """A server that has just started makes the daily packs that it owes."""
+    jobs.sweep()
+    wait_for(lambda: not Job.objects.filter(state__in=["queued", "running"]).exists(), "jobs", 120)
+
+
 def pages_to_view(span: int) -> tuple[list[tuple[str, str, str]], dict[str, str]]:
     """Each page's title, role and path; and a session for each role."""
     today = days.today(House.get())

@@ -5,7 +5,7 @@ import os
 import re
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
@@ -19,10 +19,12 @@ from tests.server import LOST, Caller, Chung
 from tests.services import Postgres
 
 GAME = "fortune"
+# Two a core, so that a step seldom waits behind another in its process while a core is idle.
+WORKERS = min(2 * (os.cpu_count() or 1), 4)
 TABLES = 300
 ROUND_SECONDS = 105
 STEPS_A_ROUND = 10  # the dice, seven hands, settle and pay
-POLL_SECONDS = 2
+POLL_SECONDS = 10  # without an answer, while it is dealing
 TARGET = 5
 # The other floors tried, in tables: upward while the target holds, or downward until it does.
 LARGER, SMALLER = (375, 450, 600), (225, 150, 75)
@@ -55,14 +57,18 @@ class Tablet:
             self._draw(screen)
 
     def play(self, start: float, seconds: float, pace: float, polls: bool) -> list[float]:
-        """Steps and polls fall at random, as unrelated tables' do. `pace` speeds up the clock."""
+        """Steps fall at random, as unrelated tables' do. `pace` speeds up the clock."""
         rng, gap = Random(f"{self.url}{pace}{polls}"), ROUND_SECONDS / STEPS_A_ROUND
-        plan, habits = [], [(self.step, gap / pace), (self.poll, POLL_SECONDS / pace)]
-        for action, every in habits if polls else habits[:1]:
-            moments = ((turn + rng.random()) * every for turn in range(int(seconds / every) + 1))
-            plan += [(moment, action) for moment in moments if moment < seconds]
+        every, quiet = gap / pace, POLL_SECONDS / pace
+        plan: list[tuple[float, Callable[[], float | None]]] = []
+        answered = -rng.random() * quiet
+        for turn in range(int(seconds / every) + 1):
+            moment = (turn + rng.random()) * every
+            while polls and (answered := answered + quiet) < moment:
+                plan.append((answered, self.poll))
+            plan.append((answered := moment, self.step))
         times = []
-        for moment, action in sorted(plan, key=lambda event: event[0]):
+        for moment, action in (event for event in plan if event[0] < seconds):
             if time.monotonic() > start + 2 * seconds:
                 self.errors += 1
                 break
@@ -86,7 +92,7 @@ class Tablet:
 def measure(postgres: Postgres) -> Iterator[Figure]:
     # Every tablet here has the one address, which the rate limit would take for a flood.
     variables = {"DATABASE_URL": postgres.new_database(), "CHUNG_RATE_LIMIT": "1000000"}
-    with Chung("--workers", os.cpu_count(), **variables) as server:
+    with Chung("--workers", WORKERS, **variables) as server:
         tablets = _open_floor(server)
         gc.freeze()  # or this process's own pauses would count against the server
         _play(tablets, WARM_UP_SECONDS, pace=1.2)

@@ -44,4 +44,4 @@ def approver(request: HttpRequest, body: Json) -> Staff | None:
     except BadInput:
         # The usual message would quote the PIN back.
         raise BadInput('approval: give a pit boss as {"by": "NAME", "pin": "DIGITS"}') from None
-    return signed and signature(request, signed.by, signed.pin, Role.PIT)
+    return signature(request, signed.by, signed.pin, Role.PIT) if signed else None

@@ -125,7 +125,7 @@ def _add_hand(spot: Spot, felt: Felt, hand: Hand, shown: dict[int, Shown]) -> No
         elif hand.declared == "surrender":
             spot.outcome = "surrender"
         elif hand.held or hand.declared:
-            plays = spot.shown and spot.shown.plays
+            plays = spot.shown.plays if spot.shown else None
             spot.outcome = outcome_of(hand, plays, bank.plays or bank.house_way, rules)
     if hand.seat == felt.evidence.drawn:
         spot.tags.append(Tag("Drawn", "gold"))

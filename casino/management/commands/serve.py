@@ -27,7 +27,7 @@ class Command(ChungCommand):
         parser.add_argument("--demo", action="store_true", help="a demo casino, with its own data")
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets tablets connect")
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--workers", type=int, default=1, help="processes; about one a core")
+        parser.add_argument("--workers", type=int, default=1, help="processes; about two a core")
 
     def handle(self, *, demo: bool, host: str, port: int, workers: int, **options: Any) -> None:
         if not 1 <= workers <= MAX_WORKERS:

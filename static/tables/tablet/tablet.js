@@ -7,6 +7,9 @@ import { paint, project } from "./view.js";
 
 const DOUBLE_TAP_MS = 350;
 const TOAST_MS = 7000;
+// Each step's answer is a fresh screen, so a tablet that is dealing has little need to poll.
+const DEALING_MS = 60_000;
+const DEALING_POLL_MS = 10_000;
 
 const { url } = document.body.dataset;
 const readState = () => JSON.parse(document.getElementById("state").textContent);
@@ -19,12 +22,14 @@ let fingerDown = false;
 let lastTap = {};
 let faces = [];
 let toastTimer;
+let steppedAt = -Infinity;
 
 const pad = new Pad(url, state.round);
 const queue = new Queue(url, state.version, {
   changed: refresh,
   refused: toast,
   answered(screen, step) {
+    steppedAt = performance.now();
     nextScreen = screen;
     if (step) taken.push(step);
     else {
@@ -226,10 +231,14 @@ for (const name of ["pointerup", "pointercancel"]) {
 const isPoll = (event) => event.detail.requestConfig?.verb === "get";
 const isBusy = () => queue.sending || queue.unsent || nextScreen || dialogs.isOpen();
 let polledAt;
+let askedAt = 0;
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (!isPoll(event)) return;
-  polledAt = state.version;
-  if (queue.sending || queue.unsent) event.preventDefault();
+  const now = performance.now();
+  const dealing = now - steppedAt < DEALING_MS && now - Math.max(steppedAt, askedAt) < DEALING_POLL_MS;
+  const wanted = queue.down || event.detail.requestConfig.triggeringEvent?.type === "catch-up";
+  if (queue.sending || queue.unsent || (dealing && !wanted)) return event.preventDefault();
+  [polledAt, askedAt] = [state.version, now];
 });
 document.addEventListener("htmx:beforeSwap", (event) => {
   const { xhr } = event.detail;
