@@ -53,6 +53,11 @@ def test_the_server_supplies_what_a_record_leaves_out(dealer, api_of, cast):
     assert (record["format"], record["engine"], record["bank"]["seat"]) == (1, 1, 0)
 
 
+def test_a_round_sent_without_the_final_slash_stays_a_post(dealer):
+    response = dealer.post(ROUNDS.rstrip("/"), live_record())
+    assert (response.status_code, response["Location"]) == (308, ROUNDS)
+
+
 def test_an_id_that_holds_another_round_conflicts(dealer):
     dealer.post(ROUNDS, live_record())
     other = live_record(hands=[{"seat": 1, "wager": "14.00", **WINNER}])
