@@ -67,12 +67,7 @@ def change_table(code: str, by: str, rules: RuleSet | None = None, **fields: obj
 
 
 def felt_of(table: Table) -> Felt:
-    return _replay(_open_steps(table))
-
-
-def felt_after(steps: Sequence[Step]) -> Felt:
-    """A round as it stood after these, its first steps."""
-    return _replay(steps)
+    return felt_after(_open_steps(table))
 
 
 def all_felts() -> dict[str, Felt]:
@@ -82,7 +77,7 @@ def all_felts() -> dict[str, Felt]:
     by_table: dict[str, list[Step]] = defaultdict(list)
     for step in steps.filter(round_id=F("table__round_id")).order_by("number"):
         by_table[step.table_id].append(step)
-    return {code: _replay(steps) for code, steps in by_table.items()}
+    return {code: felt_after(steps) for code, steps in by_table.items()}
 
 
 class Taken(NamedTuple):
@@ -96,7 +91,7 @@ def take_step(code: str, dealer: Staff, command: Command) -> Taken:
     with locks.command(code):
         table = Table.get(code)
         steps = _open_steps(table)
-        felt = _replay(steps)
+        felt = felt_after(steps)
         if (version := _already_taken(table, command, data)) is not None:
             return Taken(table, felt, version)
         _check_sender(table, dealer, command, len(steps))
@@ -164,7 +159,7 @@ def _book(table: Table, felt: Felt, steps: list[Step], move: Document) -> Felt:
     else:
         chain.seal(table.code, f"round {felt.round_id}", rows)
     _save(table)
-    return _replay(rows[1:]) if felt.is_over else felt
+    return felt_after(rows[1:]) if felt.is_over else felt
 
 
 def _confirm(felt: Felt, steps: list[Step], rows: Sequence[Step]) -> None:
@@ -241,7 +236,8 @@ def _open_steps(table: Table) -> list[Step]:
     return sorted((step for step in steps if step.number <= table.version), key=lambda s: s.number)
 
 
-def _replay(steps: Sequence[Step]) -> Felt:
+def felt_after(steps: Sequence[Step]) -> Felt:
+    """A round as it stood after these, its first steps."""
     start = max(index for index, step in enumerate(steps) if step.kind == OPEN)
     opening = Opening.read(steps[start].data)
     felt = machine.begin(steps[start].round_id, opening, stored_rules(opening.rules))
