@@ -1,7 +1,9 @@
 import shutil
+import time
 from types import SimpleNamespace
 
 import pytest
+from django.contrib.staticfiles import handlers
 from django.db import connection
 from hypothesis import HealthCheck, settings
 
@@ -106,8 +108,9 @@ def redis():
 
 @pytest.fixture(scope="session")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=20_000)
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     need(chromium, "Chromium on the PATH")
     with sync_playwright() as playwright:
@@ -144,3 +147,16 @@ def new_page(browser, live_server, transactional_db):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def slow_scripts(monkeypatch):
+    """Scripts reach the browser well after their page, as they do on a poor network."""
+    serve = handlers.serve
+
+    def serve_late(request, path, **options):
+        if path.endswith(".js"):
+            time.sleep(0.7)
+        return serve(request, path, **options)
+
+    monkeypatch.setattr(handlers, "serve", serve_late)

@@ -1,8 +1,6 @@
 // Moves tapped cards between the high hand and the low. It knows no rule of the game: in the solo
 // game the server names every setting and marks the fouls, and in a drill it says nothing at all.
-htmx.onLoad((loaded) => {
-  const form = loaded.querySelector("[data-setting]");
-  if (!form) return;
+whenDrawn("[data-setting]", (form) => {
   const find = (selector) => form.querySelector(selector);
   const [low, high, hint] = ["[data-low]", "[data-high]", "[data-hint]"].map(find);
   const cards = [...high.children];

@@ -1,7 +1,5 @@
 // Stacks chips on the betting circles. The server holds the limits, and settles every hand.
-htmx.onLoad((loaded) => {
-  const form = loaded.querySelector("form.table");
-  if (!form) return;
+whenDrawn("form.table", (form) => {
   const spots = [...form.querySelectorAll(".spot")];
   const denominations = [500, 100, 25, 5, 1];
   const box = (spot) => spot.querySelector("input");

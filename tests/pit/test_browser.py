@@ -12,8 +12,6 @@ from tables.demo.rounds import random_round
 from tests.pit.support import deal, totals, url
 from tests.support import a_record, book
 
-expect.set_options(timeout=20_000)
-
 
 def test_a_dispute_goes_from_search_to_a_two_person_correction(new_page, cast, table, monkeypatch):
     disputed = deal(cast.d1, paid=9)

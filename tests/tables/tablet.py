@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.support import PIN
 
-expect.set_options(timeout=20_000)
-
 # A whole deal with no card twice. The bank is set the house way.
 BANK = "Kd 9c As 7h 5s 3d 2c"
 SEATS = {

@@ -139,6 +139,7 @@ def test_a_drill_is_its_dealers_alone_and_the_scores_are_the_pits(cast, client_o
     assert other.post("/practice/drills/start/set/", {"rules": "x\0"}).url == "/practice/"
 
 
+@pytest.mark.usefixtures("slow_scripts")
 def test_setting_drill_and_scores_in_a_browser(new_page, cast, table, two_pairs, monkeypatch):
     monkeypatch.setattr(setting_drill, "QUESTIONS", 2)
     monkeypatch.setattr(setting_drill, "SECONDS", 600)
