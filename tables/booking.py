@@ -1,9 +1,9 @@
 """Writes rounds into the books. Call each function in a command that holds the round's table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any
+from typing import Any, Literal, Self
 
 from casino import sql
 from casino.errors import Conflict
@@ -15,7 +15,7 @@ from paigow.errors import BadInput
 from paigow.record import Record
 from paigow.result import Finding, MeterResult, Result
 from paigow.rules import RuleSet
-from paigow.settlement import settle
+from paigow.settlement import approvals_needed, settle
 from payouts import days, ledger, postings
 from payouts.ledger import Posting
 from payouts.models import Account, Booking, Sealed
@@ -38,6 +38,16 @@ class Settled:
     day: date
     played_on: date
     meter_cents: int | None  # as the ledger had it; None before its first seeding
+
+    @property
+    def unapproved(self) -> list[Literal["void", "payout"]]:
+        return approvals_needed(self.record, self.result, self.rules)
+
+    def approved(self, by: str, at: datetime) -> Self:
+        """With a pit boss's approval of all that needs one. Findings name who approved."""
+        given = tuple(schema.Approval(of=kind, by=by, at=at) for kind in self.unapproved)
+        record = self.record.model_copy(update={"approvals": self.record.approvals + given})
+        return replace(self, record=record, result=settle(record, self.rules))
 
 
 def particulars(record: Record) -> tuple[str, str, datetime]:

@@ -9,17 +9,17 @@ from typing import TypeAlias
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from casino import locks
+from casino import locks, sql
 from casino.errors import Conflict
 from casino.models import Role, Staff
 from paigow import catalog
 from paigow.documents import Json
 from paigow.errors import BadInput, quote
 from paigow.money import dollars
-from paigow.record import Approval, Record, read_record
+from paigow.record import Record, read_record
 from paigow.result import Finding
 from paigow.rules import RuleSet
-from paigow.settlement import approvals_needed, settle
+from paigow.settlement import settle
 from tables import booking, intake, play, records
 from tables.models import Round, Table
 from tables.versions import store_rules
@@ -128,21 +128,19 @@ def _read(data: Json) -> tuple[Record, RuleSet]:
 
 
 def _is_booked(record: Record, rules: RuleSet) -> bool:
-    for round in records.with_history(Round.objects.filter(pk=record.id)):
-        stored = records.full_record(round)
-        if len(record.corrections) > len(stored.corrections):
-            raise Conflict(f"round {record.id} is already booked, without this file's corrections")
-        if intake.same_play(record, stored) and (record.at, rules.digest) == (
-            round.at,
-            round.rules_id,
-        ):
-            return True
-        # A paper slip never matches the tablet's record of the same round word for word.
-        on_tablet = round.source == Round.Source.TABLET and round.table_id == record.table
-        if on_tablet and _nets(settle(record, rules).to_json()) == _nets(round.result):
-            return True
-        raise Conflict(f"id: {record.id} is already a different round")
-    return False
+    round = sql.get(Round, record.id)
+    if round is None:
+        return False
+    stored = records.full_record(round)
+    if len(record.corrections) > len(stored.corrections):
+        raise Conflict(f"round {record.id} is already booked, without this file's corrections")
+    if (record.at, rules.digest) == (round.at, round.rules_id) and intake.same_play(record, stored):
+        return True
+    # A paper slip never matches the tablet's record of the same round word for word.
+    on_tablet = round.source == Round.Source.TABLET and round.table_id == record.table
+    if on_tablet and _nets(settle(record, rules).to_json()) == _nets(round.result):
+        return True
+    raise Conflict(f"id: {record.id} is already a different round")
 
 
 def _nets(result: Json) -> list[object]:
@@ -150,32 +148,31 @@ def _nets(result: Json) -> list[object]:
 
 
 def _book(record: Record, rules: RuleSet, table: Table, by: str) -> None:
-    store_rules(rules, by)
-    original = record.model_copy(update={"corrections": ()})
-    settled = booking.prepare(original, rules, live=False)
-    findings = []
-    needed = approvals_needed(settled.record, settled.result, rules)
-    if needed and by:
-        given = tuple(Approval(of=kind, by=by, at=timezone.now()) for kind in needed)
-        approved = original.model_copy(update={"approvals": original.approvals + given})
-        settled = booking.prepare(approved, rules, live=False)
-    elif "payout" in needed:
-        message = "A large payout was imported with no pit boss's approval on record."
-        findings.append(Finding("approval", record.bank.seat, message))
     if rules.digest != table.rules_id:
-        ours, theirs = dict(table.rule_set), dict(rules)
-        differ = ", ".join(
-            name.removesuffix("_cents") for name in ours if ours[name] != theirs[name]
-        )
-        message = f"It was imported under rules that differ from table {table}'s in: {differ}."
-        findings.append(Finding("rules", record.bank.seat, message))
-    meter = settled.result.meter
-    if meter and meter.won_cents and settled.meter_cents not in (None, meter.before_cents):
-        message = (
-            f"A meter prize was paid from {dollars(meter.before_cents)}, "
-            f"where the ledger's meter stood at {dollars(settled.meter_cents or 0)}."
-        )
-        findings.append(Finding("meter", record.bank.seat, message))
+        store_rules(rules, by)
+    settled = booking.prepare(record.model_copy(update={"corrections": ()}), rules, live=False)
+    if by and settled.unapproved:
+        settled = settled.approved(by, timezone.now())
+    findings = [Finding(kind, record.bank.seat, said) for kind, said in _doubts(settled, table)]
     intake.book_whole(table, settled, Round.Source.IMPORT, findings)
     for fix in record.corrections:
         booking.correct(record.id, fix)
+
+
+def _doubts(settled: booking.Settled, table: Table) -> Iterator[tuple[str, str]]:
+    """What would have been refused in live play: a finding's kind, and its sentence."""
+    if "payout" in settled.unapproved:
+        yield "approval", "A large payout was imported with no pit boss's approval on record."
+    if settled.rules.digest != table.rules_id:
+        ours, theirs = dict(table.rule_set), dict(settled.rules)
+        differ = ", ".join(
+            name.removesuffix("_cents") for name in ours if ours[name] != theirs[name]
+        )
+        yield "rules", f"It was imported under rules that differ from table {table}'s in: {differ}."
+    meter = settled.result.meter
+    if meter and meter.won_cents and settled.meter_cents not in (None, meter.before_cents):
+        paid, stood = dollars(meter.before_cents), dollars(settled.meter_cents or 0)
+        yield (
+            "meter",
+            f"A meter prize was paid from {paid}, where the ledger's meter stood at {stood}.",
+        )

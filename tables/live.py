@@ -11,15 +11,15 @@ from casino.models import Staff
 from paigow import catalog
 from paigow.documents import Json
 from paigow.money import dollars
-from paigow.record import Approval, Record
+from paigow.record import Record
 from paigow.rules import RuleSet
-from paigow.settlement import approvals_needed
 from tables import booking, intake, records
 from tables.models import Round, Table, stored_rules
 
 # How far a sender's clock may be from the server's.
 CLOCK_SLACK = timedelta(minutes=2)
 
+_THE_SERVERS = ("approvals", "corrections", "day", "shift", "late")
 _NEEDS = {"void": "a void after cards were seen", "payout": "a payout this large"}
 
 
@@ -27,9 +27,6 @@ def book_live(sent: Record, code: str, dealer: Staff, approver: Staff | None) ->
     """The round's result, and whether this call booked it."""
     if sent.table not in (None, code):
         raise NotAllowed(f"table: this token works only at table {code}")
-    for name in ("approvals", "corrections", "day", "shift", "late"):
-        if getattr(sent, name):
-            raise Conflict(f"{name}: is for the server to supply")
     if sent.dealer not in (None, dealer.username):
         raise Conflict(f"dealer: this token is {dealer.username}'s")
     sent = sent.model_copy(update={"table": code, "dealer": dealer.username})
@@ -47,6 +44,9 @@ def book_live(sent: Record, code: str, dealer: Staff, approver: Staff | None) ->
 
 def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
     now, rules = timezone.now(), table.rule_set
+    for name in _THE_SERVERS:
+        if getattr(sent, name):
+            raise Conflict(f"{name}: is for the server to supply")
     if not table.is_active:
         raise Conflict(f"table: {table} is out of service")
     if not _agrees_on_rules(sent, rules):
@@ -59,19 +59,20 @@ def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
     meter = settled.result.meter
     if meter and sent.meter_cents not in (None, meter.before_cents):
         raise Conflict(f"meter: it stands at {dollars(meter.before_cents)}")
-    if needed := approvals_needed(settled.record, settled.result, rules):
+    if needed := settled.unapproved:
         if approver is None:
             raise NotAllowed(f"approval: {_NEEDS[needed[0]]} needs a pit boss's PIN")
-        approvals = tuple(Approval(of=kind, by=approver.username, at=now) for kind in needed)
-        approved = settled.record.model_copy(update={"approvals": approvals})
-        settled = booking.prepare(approved, rules, live=True)
+        settled = settled.approved(approver.username, now)
     intake.book_whole(table, settled, Round.Source.API)
     return settled.result.to_json()
 
 
 def _sent_again(sent: Record, stored: Round) -> Json:
+    record = records.full_record(stored)
+    stated = (name for name in _THE_SERVERS if getattr(sent, name))
     if not (
-        intake.same_play(sent, records.full_record(stored))
+        intake.same_play(sent, record)
+        and all(getattr(sent, name) == getattr(record, name) for name in stated)
         and _agrees_on_time(sent, stored.at)
         and _agrees_on_rules(sent, stored_rules(stored.rules_id))
     ):

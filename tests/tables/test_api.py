@@ -44,6 +44,15 @@ def test_the_same_cards_in_another_order_are_the_same_round(dealer):
     assert send("Ah 4d", "8s 8h 8c Qs 2d") == 409
 
 
+def test_a_round_as_the_server_gives_it_back_is_the_same_round(dealer, api_of, cast):
+    dealer.post(ROUNDS, live_record())
+    fetched = api_of(cast.pit1).get(f"{ROUNDS}R1/").json()["record"]
+    assert dealer.post(ROUNDS, fetched).status_code == 200
+    assert dealer.post(ROUNDS, fetched | {"day": "2026-03-14"}).status_code == 409
+    assert dealer.post(ROUNDS, fetched | {"id": "R2"}).status_code == 409
+    assert Round.objects.count() == 1
+
+
 def test_the_server_supplies_what_a_record_leaves_out(dealer, api_of, cast):
     bare = {name: a_record()[name] for name in ("id", "dice", "bank", "hands")}
     assert dealer.post(ROUNDS, bare).status_code == 201
