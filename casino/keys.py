@@ -4,11 +4,9 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 
-@cache
 def read_or_make(path: Path) -> str:
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """Settings come from the environment alone. docs/running.md lists the variables."""
 
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -36,7 +37,7 @@ CHUNG_ROUND_GUARDS: list[str] = ["pit.access.check_may_see"]
 
 DEBUG = False
 # Lazy, so that commands which need no database write nothing to disk.
-SECRET_KEY = lazy(keys.read_or_make, str)(CHUNG_DATA / "keys" / "secret.key")
+SECRET_KEY = lazy(cache(keys.read_or_make), str)(CHUNG_DATA / "keys" / "secret.key")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("CHUNG_HOSTS", default=[])]
 
 USE_TZ = True

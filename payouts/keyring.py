@@ -41,10 +41,10 @@ def sealing_key() -> str:
     if found := _read(path()):
         return found[0]
     if not path().exists() and not Link.objects.exists():
-        return _make(path())
+        return keys.read_or_make(path())
     stand_in = path().with_name("chain-stand-in.key")
     _say_once(f"{path()} is missing or unreadable, so history is being sealed with {stand_in}")
-    return _make(stand_in)
+    return keys.read_or_make(stand_in)
 
 
 def held() -> dict[str, str]:
@@ -92,11 +92,6 @@ def _read(file: Path) -> list[str]:
         return parse(file.read_bytes())
     except OSError:
         return []
-
-
-def _make(file: Path) -> str:
-    # Past its cache, which would go on giving a key whose file has gone.
-    return keys.read_or_make.__wrapped__(file)
 
 
 @cache
