@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
-from django.db.models import Max, QuerySet, Sum
+from django.db.models import Max, Sum
 from django.utils import timezone
 
 from casino import locks
@@ -14,14 +14,16 @@ from casino.errors import Conflict, NotAllowed
 from casino.models import House, Role, Staff
 from paigow import money
 from paigow.errors import BadInput, quote
-from payouts import chain, days, reckoning
+from payouts import bookings, chain, days
 from payouts.models import Booking, ChipSlip, Overrun, Sealed, Total, Tray, VoidedSlip
 from payouts.models.ledger import ADJUSTMENT
 
 Kind = ChipSlip.Kind
 
+# Commission takes quarters and half-dollars, and a cardroom's fees take $2 and $10 chips.
 DENOMINATIONS = tuple(
-    money.parse(dollars) for dollars in (5000, 1000, 500, 100, 25, 20, 5, 2.5, 1, 0.5, 0.25)
+    money.parse(dollars)
+    for dollars in (25_000, 5000, 1000, 500, 100, 25, 20, 10, 5, 2.5, 2, 1, 0.5, 0.25)
 )
 LOOSE = 1  # small coins, and chips of any other value, are counted as so many cents
 
@@ -54,15 +56,22 @@ class Session(NamedTuple):
         return opener if opener and not self.closer and not days.is_closed(opener.day) else None
 
 
-def standing() -> QuerySet[ChipSlip]:
-    return ChipSlip.objects.filter(voiding__isnull=True)
+def counting_house(table: str) -> House:
+    """The house, if it counts chips and has this table. Raises BadInput."""
+    house = House.get()
+    if not house.chip_counts:
+        raise Conflict("Chip counts are turned off for this property.")
+    if not Tray.objects.filter(pk=table).exists():
+        raise BadInput(f"table: {quote(table)} is not known here")
+    return house
 
 
 def session_of(table: str, number: int | None = None) -> Session:
     """One of a table's sessions: by default, the latest."""
     if number is None:
         number = ChipSlip.objects.filter(table=table).aggregate(n=Max("session"))["n"] or 0
-    slips = {slip.kind: slip for slip in standing().filter(table=table, session=number)}
+    standing = ChipSlip.objects.filter(table=table, session=number, voiding__isnull=True)
+    slips = {slip.kind: slip for slip in standing}
     return Session(slips.get(Kind.OPENER), slips.get(Kind.CLOSER))
 
 
@@ -73,9 +82,7 @@ def sign(
     with locks.command(table):
         if earlier := _sent_before(signed, table, kind, chips):
             return earlier
-        house = _house()
-        if table not in Tray.codes():
-            raise BadInput(f"table: {quote(table)} is not known here")
+        house = counting_house(table)
         slip, session = _slip(table, kind, chips, signed), session_of(table)
         today = days.open_day(days.gaming_day(signed.at, house), house)
         opener = session.open_slip
@@ -130,13 +137,6 @@ def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signed) -> ChipSli
             rows += [_voiding(following, signed), opener]
         _seal(right, rows)
     return right
-
-
-def _house() -> House:
-    house = House.get()
-    if not house.chip_counts:
-        raise Conflict("Chip counts are turned off for this property.")
-    return house
 
 
 def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signed) -> ChipSlip:
@@ -201,14 +201,14 @@ def _overruns(opener: ChipSlip, closer: ChipSlip) -> Iterator[Overrun]:
     later = Booking.objects.filter(
         table=closer.table, day__gt=closer.day, at__range=(opener.at, closer.at)
     ).exclude(ADJUSTMENT)
-    wins = dict(later.values_list("day").annotate(win=reckoning.RECORDED_WIN))
-    for day, count in later.values_list("day").annotate(rounds=reckoning.ROUNDS):
+    wins = dict(later.values_list("day").annotate(win=bookings.RECORDED_WIN))
+    for day, count in later.values_list("day").annotate(rounds=bookings.ROUNDS):
         where = {"table": closer.table, "day": day, "at": closer.at, "counted_on": closer.day}
         yield Overrun(**where, rounds=int(count), win_cents=int(wins[day]))
 
 
 def _voiding(slip: ChipSlip, signed: Signed) -> VoidedSlip:
-    _house()
+    counting_house(slip.table)
     if VoidedSlip.objects.filter(slip=slip).exists():
         raise Conflict(f"{slip} is already void.")
     if days.is_closed(slip.day):

@@ -14,7 +14,7 @@ from casino.models import House
 from paigow import money
 from payouts import chain, days, reckoning
 from payouts.models import Booking, ClosedDay
-from payouts.reckoning import Status
+from payouts.reckoning import Status, TableDay
 from payouts.reports import figures
 from payouts.reports.base import Query
 
@@ -55,24 +55,15 @@ def checklist(day: date) -> list[Check]:
         return checks
     lines = reckoning.table_days(query)
 
-    def tables(status: Status, what: str) -> list[Problem]:
-        return [
-            Problem(
-                f"{line.table} on {line.day} {what.format(money.dollars(line.variance))}", line.url
-            )
-            for line in lines
-            if line.status == status
-        ]
+    def tables(status: Status) -> list[Problem]:
+        return [_table_problem(line) for line in lines if line.status == status]
 
     return [
-        Check("Every table has its closer", tables(Status.OPEN, "is still open"), blocks=True),
+        Check("Every table has its closer", tables(Status.OPEN), blocks=True),
         *checks,
-        Check("Every table in play was counted", tables(Status.UNCOUNTED, "has no chip count")),
-        Check("Every drop is entered", tables(Status.DROP_DUE, "has no drop")),
-        Check(
-            "Every variance over the threshold is explained",
-            tables(Status.UNEXPLAINED, "has a variance of {}"),
-        ),
+        Check("Every table in play was counted", tables(Status.UNCOUNTED)),
+        Check("Every drop is entered", tables(Status.DROP_DUE)),
+        Check("Every variance over the threshold is explained", tables(Status.UNEXPLAINED)),
     ]
 
 
@@ -105,6 +96,17 @@ def close(day: date, by: str, reason: str = "") -> ClosedDay:
         )
         chain.seal(chain.PROPERTY, f"close of {day}", [closed])
     return closed
+
+
+def _table_problem(line: TableDay) -> Problem:
+    shifts = f" for {' or '.join(line.shifts_due)}" if line.shifts_due else ""
+    what = {
+        Status.OPEN: "is still open",
+        Status.UNCOUNTED: "has no chip count",
+        Status.DROP_DUE: f"has no drop{shifts}",
+        Status.UNEXPLAINED: f"has a variance of {money.dollars(line.variance)}",
+    }
+    return Problem(f"{line.table} on {line.day} {what[line.status]}", line.url)
 
 
 def _unconfirmed(query: Query) -> Iterator[Problem]:

@@ -27,6 +27,12 @@ def shift_at(at: datetime, house: House) -> str:
     return max(begun or shifts, key=shifts.__getitem__)
 
 
+def shifts(house: House) -> list[str]:
+    """Their names, in the order in which they begin in a gaming day."""
+    starts: dict[str, str] = house.shifts
+    return sorted(starts, key=lambda name: (starts[name] < f"{house.day_starts:02}", starts[name]))
+
+
 def is_closed(day: date) -> bool:
     # Closing a day closes all before it, so that its month and year to date stay the same too.
     return bool(sql.select(ClosedDay, "WHERE day >= %s LIMIT 1", day.isoformat()))

@@ -1,6 +1,8 @@
 """Drop counts. Nothing here reads or returns what the drop was expected to be."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
@@ -11,41 +13,86 @@ from casino.errors import Conflict
 from casino.models import House
 from paigow import money
 from paigow.errors import BadInput, quote
-from payouts import chain, days
-from payouts.models import Drop, Tray
+from payouts import chain, chips, days
+from payouts.models import ChipSlip, Drop
 
 EARLIEST = date(2000, 1, 1)
+WHOLE_DAY = ""  # in the place of a shift's name
 
 
 class DropCount(NamedTuple):
-    """All that a table's boxes held for one gaming day."""
+    """All that a table's boxes held for one gaming day, or for one shift of it."""
 
     table: str
     day: date
     cents: int
     reason: str = ""  # needed to replace an earlier count
+    shift: str = WHOLE_DAY
 
 
-def check(count: DropCount) -> bool:
-    """Whether booking it would change anything. It writes nothing, and raises BadInput."""
-    house = House.get()
-    if not house.chip_counts:
-        raise Conflict("Chip counts are turned off for this property.")
-    if count.table not in Tray.codes():
-        raise BadInput(f"table: {quote(count.table)} is not known here")
+@dataclass
+class Entered:
+    """The counts that stand for a table's day: either one for all of it, or one a shift."""
+
+    cents: dict[str, int] = field(default_factory=dict)  # by shift
+    shifts_due: list[str] = field(default_factory=list)
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.cents) and not self.shifts_due
+
+    @property
+    def total_cents(self) -> int:
+        return sum(self.cents.values())
+
+    def shifts(self, house: House) -> list[str]:
+        """What a count may be for. The first count fixes this, whatever the house renames later."""
+        return [*self.cents, *self.shifts_due] or [WHOLE_DAY, *days.shifts(house)]
+
+    def due_after(self, shift: str, house: House) -> list[str]:
+        if shift == WHOLE_DAY:
+            return []
+        return [due for due in self.shifts(house) if due not in (WHOLE_DAY, shift, *self.cents)]
+
+
+def entered_on(day: date, **filters: str) -> defaultdict[str, Entered]:
+    """By table."""
+    tables: defaultdict[str, Entered] = defaultdict(Entered)
+    for drop in Drop.objects.filter(played_on=day, **filters).order_by("link"):
+        tables[drop.table].cents[drop.shift or WHOLE_DAY] = drop.cents
+        tables[drop.table].shifts_due = drop.shifts_due or []
+    return tables
+
+
+def entered(table: str, day: date) -> Entered:
+    return entered_on(day, table=table)[table]
+
+
+def was_last_by_shift(day: date) -> bool:
+    """How the house was counting its drop, as of `day`."""
+    last = Drop.objects.filter(played_on__lte=day).order_by("played_on", "at").last()
+    return bool(last and last.shift)
+
+
+def check(count: DropCount) -> int | None:
+    """The amount that it would replace, if any. It writes nothing, and raises BadInput."""
+    house = chips.counting_house(count.table)
     if count.day > days.current(house):
         raise BadInput(f"day: {count.day} is in the future")
     if count.day < EARLIEST:
         raise BadInput(f"day: {count.day} is before {EARLIEST.year}")
     if not 0 <= count.cents <= money.MAX_CENTS:
         raise BadInput(f"drop: must be from $0.00 to {money.dollars(money.MAX_CENTS)}")
-    earlier = standing(count.table, count.day)
-    if earlier and earlier.cents != count.cents and not count.reason:
+    before = entered(count.table, count.day)
+    _check_shift(count, before.shifts(house))
+    earlier = before.cents.get(count.shift)
+    if earlier is not None and earlier != count.cents and not count.reason:
+        what = f"{count.shift} drop" if count.shift else "drop"
         raise Conflict(
-            f"The drop of {count.table} for {count.day} is already entered as "
-            f"{money.dollars(earlier.cents)}. A recount needs a reason."
+            f"The {what} of {count.table} for {count.day} is already entered as "
+            f"{money.dollars(earlier)}. A recount needs a reason."
         )
-    return earlier is None or earlier.cents != count.cents
+    return earlier
 
 
 def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
@@ -53,22 +100,44 @@ def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
     booked = []
     with locks.command(*(count.table for count in counts)):
         house = House.get()
-        for count in filter(check, counts):
-            earlier = standing(count.table, count.day)
+        for count in counts:
+            if (earlier := check(count)) == count.cents:
+                continue
             drop = Drop(
                 table=count.table,
                 day=days.open_day(count.day, house),
                 played_on=count.day,
+                shift=count.shift or None,
+                shifts_due=entered(count.table, count.day).due_after(count.shift, house) or None,
                 at=timezone.now(),
                 cents=count.cents,
-                change_cents=count.cents - (earlier.cents if earlier else 0),
+                change_cents=count.cents - (earlier or 0),
                 by=by,
-                reason=count.reason if earlier else "",
+                reason="" if earlier is None else count.reason,
             )
             chain.seal(drop.table, str(drop), [drop])
             booked.append(drop)
     return booked
 
 
-def standing(table: str, day: date) -> Drop | None:
-    return Drop.objects.filter(table=table, played_on=day).order_by("link").last()
+def is_blind(slip: ChipSlip) -> bool:
+    """Whether accounting may not see a count yet: a closer would give away the expected drop."""
+    if not slip.is_count:
+        return False
+    session = slip.session - (slip.kind == ChipSlip.Kind.OPENER)  # an opener repeats a closer
+    closer = chips.session_of(slip.table, session).closer
+    if closer is None or days.is_closed(closer.day):
+        return False
+    return not entered(closer.table, closer.day).is_complete
+
+
+def _check_shift(count: DropCount, shifts: list[str]) -> None:
+    if count.shift in shifts:
+        return
+    whose = f"The drop of {count.table} for {count.day}"
+    if shifts == [WHOLE_DAY]:
+        raise Conflict(f"{whose} is entered for the whole day, so it takes no shift.")
+    named = ", ".join(filter(None, shifts))
+    if count.shift == WHOLE_DAY:
+        raise Conflict(f"{whose} is entered by shift, so it needs one of {named}.")
+    raise BadInput(f"shift: {quote(count.shift)} is not one of {named}")

@@ -1,30 +1,33 @@
-"""Reads drop counts from a CSV file: a row for each table and gaming day, or for each box."""
+"""Reads drop counts from a CSV file: a row for each table and gaming day, shift or box."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from typing import IO
 
-from casino.spreadsheet.asking import as_csv
+from casino.models import House
 from casino.spreadsheet.dates import Order
-from casino.spreadsheet.header import Column
+from casino.spreadsheet.header import Column, key
 from casino.spreadsheet.sheet import Row, Sheet, spelt_as
+from casino.spreadsheet.writing import as_csv
 from paigow.errors import BadInput, quote
-from payouts import drop
+from payouts import days, drop
 from payouts.models import Tray
 
 MAX_ROWS = 5_000
 COLUMNS = (
-    Column("day", "date", required=True, also=("date", "gaming day")),
-    Column("table", required=True),
-    Column("drop", "amount", required=True, also=("amount", "count")),
-    Column("box", also=("shift",)),
+    Column("day", "date", required=True, also=("date", "gaming day", "gaming date")),
+    Column("table", required=True, also=("table no", "table number")),
+    Column("drop", "amount", required=True, also=("amount", "count", "drop amount")),
+    Column("shift"),
+    Column("box", also=("box id", "box no", "box number")),
     Column("reason"),
 )
 
 
 @dataclass(frozen=True)
 class Counted:
-    """One table's drop for one day, with the rows that add up to it."""
+    """One table's drop for a day or a shift, with the rows that add up to it."""
 
     count: drop.DropCount
     rows: list[int]
@@ -34,38 +37,48 @@ class Counted:
     def changes(self) -> bool:
         return self.earlier_cents != self.count.cents
 
+    @property
+    def is_adjustment(self) -> bool:
+        return self.changes and days.is_closed(self.count.day)
+
 
 def template() -> str:
     return as_csv(
         [
             [column.name for column in COLUMNS],
-            ["# The example is skipped. Boxes of one table and day add up."],
-            ["# Example 2026-03-14", "T1", "8000.00", "", ""],
+            ["# The example is skipped. Leave shift empty for a whole day's drop."],
+            ["# Example 2026-03-14", "T1", "8000.00", "", "", ""],
         ]
     )
 
 
 def read(file: IO[bytes], order: Order | None = None) -> list[Counted]:
     """Checks every row. It writes nothing, and raises BadInput at the first fault."""
-    table_of = spelt_as(Tray.codes())
-    boxes: dict[tuple[date, str], dict[str, Row]] = {}
+    table_of, house = spelt_as(Tray.codes()), House.get()
+    found: dict[tuple[date, str], list[Row]] = defaultdict(list)
     for row in Sheet(file, COLUMNS, order, max_rows=MAX_ROWS):
         day, table = row.day("day"), row.read("table", table_of)
         if day is None or table is None:
             raise row.fault("table" if day else "day", "is empty: fill it in, or remove the row")
-        box = (row.text("box") or "").casefold()
-        counted = boxes.setdefault((day, table), {})
-        # A row with no box is the whole day's drop, so it can have no others beside it.
-        for other in (r for name, r in counted.items() if name == box or not (name and box)):
-            raise row.fault(
-                "table",
-                f"{quote(table)} is counted for {day} in row {other.number} too: "
-                "remove one, or give each box its own name under box",
-            )
-        counted[box] = row
-    if not boxes:
+        found[day, table].append(row)
+    if not found:
         raise BadInput("the file has no counts: fill in a row for each table and day")
-    return [_counted(day, table, list(rows.values())) for (day, table), rows in boxes.items()]
+    counts = [
+        _counted(day, table, shift, boxes)
+        for (day, table), rows in found.items()
+        for shift, boxes in _by_shift(rows, drop.entered(table, day).shifts(house)).items()
+    ]
+    return sorted(counts, key=lambda counted: counted.rows)
+
+
+def left_due(counts: list[Counted]) -> list[tuple[date, str, list[str]]]:
+    """Each day and table whose drop would still lack some shifts, with those shifts."""
+    house = House.get()
+    due: dict[tuple[date, str], list[str]] = {}
+    for table, day, *_, shift in (counted.count for counted in counts):
+        others = drop.entered(table, day).due_after(shift, house)
+        due[day, table] = [other for other in due.get((day, table), others) if other != shift]
+    return [(day, table, shifts) for (day, table), shifts in due.items() if shifts]
 
 
 def book(counts: list[Counted], by: str) -> str:
@@ -78,15 +91,48 @@ def summary(verb: str, booked: int, counts: int) -> str:
     return f"{verb} {booked} count{'s' * (booked != 1)}; skipped {counts - booked} already entered."
 
 
-def _counted(day: date, table: str, rows: list[Row]) -> Counted:
+def _by_shift(rows: list[Row], shifts: list[str]) -> dict[str, list[Row]]:
+    """One table's day. A row with no shift is all of the day, and one with no box all its shift."""
+    groups: dict[str, dict[str, Row]] = defaultdict(dict)
+    for row in rows:
+        shift, box = _shift(row.text("shift") or "", shifts), (row.text("box") or "").casefold()
+        if groups and bool(shift) == (drop.WHOLE_DAY in groups):
+            raise _counted_twice(row, rows[0], "give every row of this table's day its shift")
+        boxes = groups[shift]
+        if box in boxes or (boxes and bool(box) == ("" in boxes)):
+            other = boxes.get(box) or next(iter(boxes.values()))
+            raise _counted_twice(row, other, "give each its own name under shift or box")
+        boxes[box] = row
+    return {shift: list(boxes.values()) for shift, boxes in groups.items()}
+
+
+def _counted_twice(row: Row, other: Row, fix: str) -> BadInput:
+    table, day = quote(other.text("table")), row.day("day")
+    return row.fault(
+        "table", f"{table} is counted for {day} in row {other.number} too: remove one, or {fix}"
+    )
+
+
+def _shift(typed: str, shifts: list[str]) -> str:
+    """The house's name for it: "Graveyard", "Grave shift" and "G" are all "grave"."""
+    word, names = key(typed).removesuffix("shift"), {key(name): name for name in shifts if name}
+    if not word:
+        return typed
+    fits = [
+        name
+        for known, name in names.items()
+        if word.isalpha() and (known.startswith(word) or word in (f"{known}s", f"{known}yard"))
+    ]
+    return names.get(key(typed)) or names.get(word) or (fits[0] if len(fits) == 1 else typed)
+
+
+def _counted(day: date, table: str, shift: str, rows: list[Row]) -> Counted:
     reason = next(filter(None, (row.text("reason") for row in rows)), "")
-    count = drop.DropCount(table, day, sum(map(_cents, rows)), reason)
+    count = drop.DropCount(table, day, sum(map(_cents, rows)), reason, shift)
     try:
-        drop.check(count)
+        return Counted(count, [row.number for row in rows], drop.check(count))
     except BadInput as error:
         raise type(error)(f"row {rows[0].number}: {error}") from None
-    earlier = drop.standing(table, day)
-    return Counted(count, [row.number for row in rows], earlier.cents if earlier else None)
 
 
 def _cents(row: Row) -> int:

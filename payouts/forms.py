@@ -1,6 +1,8 @@
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
+from itertools import product
 from typing import Any
 
 from django import forms
@@ -8,16 +10,26 @@ from django.http import HttpRequest, QueryDict
 
 from casino.errors import NotAllowed
 from casino.forms import MoneyField, PinField
-from casino.models import Role, Staff
+from casino.models import House, Role, Staff
 from casino.signatures import signature
 from paigow import money
+from paigow.errors import BadInput
+from payouts import days, drop
 from payouts.chips import DENOMINATIONS, LOOSE, Signed
-from payouts.drop import DropCount
-from payouts.models import ChipSlip
+from payouts.models import ChipSlip, Tray
 
 MAX_CHIPS = 100_000  # of one denomination
 
 _SIGNERS = {"dealer": Role.DEALER, "pit_boss": Role.PIT}
+
+
+@contextmanager
+def refusals_on(form: forms.Form) -> Iterator[None]:
+    """Puts a refusal on the form that asked for it, for the view to show again."""
+    try:
+        yield
+    except BadInput as refusal:
+        form.add_error(None, str(refusal))
 
 
 class DayField(forms.DateField):
@@ -88,21 +100,59 @@ class ChipsForm(SignaturesForm):
 
 
 class DropsForm(forms.Form):
-    """A field for each table whose drop is still to come."""
+    """A grid of a day's drop: a row a table, and one column for the whole day or one a shift."""
 
-    def __init__(self, tables: Iterable[str], data: QueryDict | None) -> None:
-        super().__init__(data, prefix="drop")
-        for table in tables:
-            self.fields[table] = MoneyField(label=table, required=False)
+    def __init__(self, day: date, by_shift: bool, data: QueryDict | None) -> None:
+        super().__init__(data, prefix="drop", auto_id=False)
+        house, entered = House.get(), drop.entered_on(day)
+        self.day = day
+        self.entered = {table: entered[table] for table in Tray.codes()}
+        self.shifts = [drop.WHOLE_DAY]
+        if by_shift:
+            begun = (shift for one in entered.values() for shift in one.shifts(house))
+            self.shifts = list(dict.fromkeys(filter(None, (*days.shifts(house), *begun))))
+        self._places: dict[tuple[str, str], str] = {}
+        for (table, one), shift in product(self.entered.items(), self.shifts):
+            name = f"{table} {shift}".strip()
+            due = shift in one.shifts(house) and shift not in one.cents
+            # What someone else entered meanwhile stays on the form, so that a clash is refused.
+            if due or self.data.get(self.add_prefix(name)):
+                self._places[table, shift] = name
+                self.fields[name] = MoneyField(required=False)
+                self.fields[name].widget.attrs["aria-label"] = name
 
-    def counts(self, day: date) -> list[DropCount]:
-        entered = self.cleaned_data.items()
-        return [DropCount(table, day, cents) for table, cents in entered if cents is not None]
+    def rows(self) -> Iterator[tuple[str, drop.Entered, list[dict[str, Any]]]]:
+        """Each table, with a cell for each column: its field, or else the amount entered."""
+        for table, one in self.entered.items():
+            cells: list[dict[str, Any]] = [
+                {"field": self[name]}
+                if (name := self._places.get((table, shift)))
+                else {"cents": one.cents.get(shift)}
+                for shift in self.shifts
+            ]
+            yield table, one, cells
+
+    def clean(self) -> None:
+        if not self.errors and not self.counts():
+            raise forms.ValidationError("Enter the drop of at least one table. An empty box is 0.")
+
+    def counts(self) -> list[drop.DropCount]:
+        return [
+            drop.DropCount(table, self.day, cents, shift=shift)
+            for (table, shift), name in self._places.items()
+            if (cents := self.cleaned_data[name]) is not None
+        ]
 
 
 class RecountForm(forms.Form):
     cents = MoneyField(label="The right drop")
     reason = NoteField()
+
+    def __init__(self, entered: drop.Entered, data: QueryDict | None) -> None:
+        super().__init__(data)
+        if shifts := [(shift, shift) for shift in entered.cents if shift != drop.WHOLE_DAY]:
+            self.fields["shift"] = forms.ChoiceField(choices=[("", "Choose…"), *shifts])
+            self.order_fields(["shift"])
 
 
 class ExplanationForm(forms.Form):

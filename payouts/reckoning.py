@@ -7,26 +7,18 @@ from datetime import date
 from enum import StrEnum
 from typing import TypeAlias
 
-from django.db.models import BigIntegerField, Count, Q, QuerySet, Sum
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
+from django.db.models import Count, Sum
 from django.urls import reverse
 from django.utils import timezone
 
 from casino import locks
 from casino.errors import Conflict
 from casino.models import House
-from payouts import chain, days
-from payouts.models import Account, Booking, ChipSlip, ClosedDay, Drop, Explanation, Overrun
-from payouts.models.ledger import ADJUSTMENT, UNUSUAL
+from payouts import bookings, chain
+from payouts.models import ChipSlip, ClosedDay, Drop, Explanation, Overrun
+from payouts.models.ledger import ADJUSTMENT
 from payouts.reports import figures
 from payouts.reports.base import Query
-
-# Sums over bookings: their rounds, and what their entries put into the tray.
-ROUNDS = Sum(Cast(KT("figures__rounds"), BigIntegerField()), default=0)
-RECORDED_WIN = Sum("entries__cents", filter=Q(entries__debit=Account.TRAY), default=0) - Sum(
-    "entries__cents", filter=Q(entries__credit=Account.TRAY), default=0
-)
 
 
 class Status(StrEnum):
@@ -60,6 +52,7 @@ class TableDay:
     slips: dict[str, int] = field(default_factory=dict)  # by kind
     sessions_open: int = 0
     drop: int | None = None
+    shifts_due: list[str] = field(default_factory=list)  # where the drop is counted by shift
     rounds: int = 0
     rake: int = 0
     booked: int = 0  # the recorded win of everything filed under this day
@@ -74,12 +67,14 @@ class TableDay:
         return self.slips.get(kind, 0)
 
     @property
+    def has_drop(self) -> bool:
+        return self.drop is not None and not self.shifts_due
+
+    @property
     def is_reckoned(self) -> bool:
         """Until then no figure is shown, so that whoever counts the drop cannot aim at one."""
         given_up = self.is_closed and bool(self.slips)
-        return self.is_adjustment or (
-            not self.sessions_open and (self.drop is not None or given_up)
-        )
+        return self.is_adjustment or (not self.sessions_open and (self.has_drop or given_up))
 
     @property
     def win(self) -> int:
@@ -108,7 +103,7 @@ class TableDay:
             return Status.OPEN
         if not self.slips:
             return Status.UNCOUNTED
-        if self.drop is None:
+        if not self.has_drop:
             return Status.DROP_DUE
         if self.explanation:
             return Status.EXPLAINED
@@ -161,16 +156,6 @@ def table_day(table: str, day: date) -> TableDay:
     return next((line for line in lines if not line.is_adjustment), TableDay(day, table))
 
 
-def is_blind(slip: ChipSlip) -> bool:
-    """Whether accounting may not see a count yet: a closer would give away the expected drop."""
-    session = slip.session - (slip.kind == ChipSlip.Kind.OPENER)  # an opener repeats a closer
-    closers = ChipSlip.objects.filter(table=slip.table, session=session, kind=ChipSlip.Kind.CLOSER)
-    closer = closers.first() if slip.is_count else None
-    if closer is None or days.is_closed(closer.day):
-        return False
-    return not Drop.objects.filter(table=closer.table, played_on=closer.day).exists()
-
-
 def explain(table: str, day: date, variance_cents: int, text: str, by: str) -> None:
     """`variance_cents` is the one that its writer was looking at."""
     with locks.command(table):
@@ -185,14 +170,6 @@ def explain(table: str, day: date, variance_cents: int, text: str, by: str) -> N
         chain.seal(table, f"explanation of {day}", [said])
 
 
-def unusual_bookings(query: Query) -> QuerySet[Booking]:
-    """Voids, corrections and adjustments."""
-    found = Booking.objects.filter(UNUSUAL, day__range=(query.first, query.last))
-    # They are few, but PostgreSQL guesses a third of all bookings unless it is given their ids.
-    ids = found.order_by("day").values_list("pk", flat=True)
-    return Booking.objects.filter(pk__in=list(ids) if len(ids) < 5000 else ids, **query.filters)
-
-
 def _add_counts(query: Query, line: _Line) -> None:
     where = query.where()
     slips = ChipSlip.objects.filter(voiding__isnull=True, **where)
@@ -200,10 +177,12 @@ def _add_counts(query: Query, line: _Line) -> None:
     for day, table, kind, cents, count in sums:
         line(day, table).slips[kind] = int(cents)
         line(day, table).sessions_open += count * {"opener": 1, "closer": -1}.get(kind, 0)
-    drops = Drop.objects.filter(**where).values_list("day", "table", "played_on", "change_cents")
-    for day, table, played_on, cents in drops:
+    drops = Drop.objects.filter(**where).order_by("link")
+    for day, table, played_on, cents, due in drops.values_list(
+        "day", "table", "played_on", "change_cents", "shifts_due"
+    ):
         one = line(day, table, played_on != day)
-        one.drop = (one.drop or 0) + cents
+        one.drop, one.shifts_due = (one.drop or 0) + cents, due or []
     for said in Explanation.objects.filter(**where).order_by("link"):
         line(said.day, said.table).last_explanation = said
 
@@ -222,10 +201,9 @@ def _add_play(query: Query, line: _Line) -> None:
 
 
 def _add_adjustments(query: Query, line: _Line) -> None:
-    bookings = unusual_bookings(query).filter(ADJUSTMENT)
-    groups = bookings.values_list("day", "table", "played_on")
-    rounds = {(day, table, on): n for day, table, on, n in groups.annotate(n=ROUNDS)}
-    for day, table, played_on, win in groups.annotate(win=RECORDED_WIN):
+    groups = bookings.unusual(query).filter(ADJUSTMENT).values_list("day", "table", "played_on")
+    rounds = {(day, table, on): n for day, table, on, n in groups.annotate(n=bookings.ROUNDS)}
+    for day, table, played_on, win in groups.annotate(win=bookings.RECORDED_WIN):
         line(day, table).adjusted += int(win)
         line(day, table).rounds -= int(rounds[day, table, played_on])
         # A day that was never counted had no variance to put right.

@@ -2,10 +2,9 @@ from datetime import date
 
 from django.urls import path, register_converter
 
-from payouts import drop_import_views
 from payouts.reports.behind import Behind
 from payouts.reports.catalog import REPORTS
-from payouts.views import chips, days, reports
+from payouts.views import chips, days, drop, reports
 
 
 class _Day:
@@ -27,11 +26,11 @@ app_name = "payouts"
 urlpatterns = [
     path("days/", days.home, name="home"),
     path("days/<day:day>/", days.day, name="day"),
-    path("days/<day:day>/drop/", days.enter_drop, name="drop"),
+    path("days/<day:day>/drop/", drop.enter, name="enter-drop"),
     path("days/<day:day>/pack/", days.make_pack, name="pack"),
     path("days/<day:day>/tables/<slug:table>/", days.table_day, name="table-day"),
-    path("drop/import/", drop_import_views.upload, name="drop-import"),
-    path("drop/import/template/", drop_import_views.template, name="drop-template"),
+    path("drop/import/", drop.upload, name="drop-import"),
+    path("drop/import/template/", drop.template, name="drop-template"),
     path("chips/", chips.trays, name="trays"),
     path("chips/slips/<uuid:slip_id>/", chips.slip, name="slip"),
     path("chips/slips/<uuid:slip_id>/change/", chips.change, name="change-slip"),

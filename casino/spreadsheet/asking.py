@@ -1,22 +1,11 @@
-"""What every import asks its user for, on the command line and on a page."""
+"""What every import asks its user for on the command line."""
 
-import base64
-import csv
-import io
 from argparse import ArgumentParser
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
 
-from django import forms
-from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
-
-from casino.spreadsheet import text
-from casino.spreadsheet.dates import ORDERS, Order, UnknownOrder
+from casino.spreadsheet.dates import ORDERS, UnknownOrder
 from paigow.errors import BadInput
-
-MAX_UPLOAD_BYTES = text.MEGABYTE
 
 
 def add_file_arguments(parser: ArgumentParser) -> None:
@@ -35,85 +24,3 @@ def naming_the_option() -> Iterator[None]:
         yield
     except UnknownOrder as error:
         raise BadInput(f"{error}, with --dates mdy or --dates dmy") from None
-
-
-def as_csv(rows: Iterable[Sequence[str]]) -> str:
-    written = io.StringIO()
-    for row in rows:
-        # The apostrophe keeps a spreadsheet from running a name as a formula.
-        cells = [f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell for cell in row]
-        csv.writer(written, lineterminator="\n").writerow(cells)
-    return written.getvalue()
-
-
-def download(name: str, content: str) -> HttpResponse:
-    # Without the byte-order mark, Excel takes UTF-8 for the Windows code page.
-    response = HttpResponse(content.encode("utf-8-sig"), "text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
-
-
-class UploadForm(forms.Form):
-    """A file on its way to a preview, then to the books.
-
-    The page carries the file from one step to the next, so what is booked is what was previewed,
-    and an abandoned upload leaves nothing on the server.
-    """
-
-    file = forms.FileField(
-        required=False,
-        allow_empty_file=True,
-        widget=forms.FileInput({"data-max-bytes": MAX_UPLOAD_BYTES}),
-    )
-    dates = forms.ChoiceField(
-        label="A date such as 03/04 is",
-        required=False,
-        choices=[
-            ("", "As the file's other dates show"),
-            ("mdy", "March 4 (month first)"),
-            ("dmy", "3 April (day first)"),
-        ],
-    )
-    held = forms.CharField(required=False, widget=forms.HiddenInput)
-    name = forms.CharField(required=False, widget=forms.HiddenInput)
-
-    @classmethod
-    def of(cls, request: HttpRequest) -> "UploadForm":
-        return cls(request.POST, request.FILES) if request.method == "POST" else cls()
-
-    def clean(self) -> dict[str, Any]:
-        if upload := self.cleaned_data.get("file"):
-            self._content = upload.read(MAX_UPLOAD_BYTES + 1)
-            name = upload.name
-        elif held := self.cleaned_data.get("held"):
-            try:
-                self._content = base64.urlsafe_b64decode(held)
-            except ValueError:
-                raise forms.ValidationError("The file was damaged: choose it again.") from None
-            name = self.cleaned_data.get("name", "")
-        else:
-            raise forms.ValidationError("Choose a file.")
-        if len(self._content) > MAX_UPLOAD_BYTES:
-            self._hold("", b"")
-            raise forms.ValidationError(_sentence(text.too_large(MAX_UPLOAD_BYTES)))
-        self._hold(name, self._content)
-        return self.cleaned_data
-
-    def open(self) -> IO[bytes]:
-        return io.BytesIO(self._content)
-
-    @property
-    def order(self) -> Order | None:
-        return self.cleaned_data["dates"] or None
-
-    def refuse(self, error: BadInput) -> None:
-        self.add_error(None, f"{_sentence(error)} Nothing was booked.")
-
-    def _hold(self, name: str, content: bytes) -> None:
-        held = base64.urlsafe_b64encode(content).decode()
-        self.data = {"dates": self.data.get("dates"), "name": name, "held": held}
-
-
-def _sentence(error: BadInput) -> str:
-    message = str(error).removesuffix(".")
-    return f"{message[:1].upper()}{message[1:]}."

@@ -3,6 +3,7 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
+from casino.spreadsheet.writing import ENCODING, inert
 from payouts.exports.printout import Printout
 from payouts.reports.sheet import Row
 
@@ -11,8 +12,7 @@ def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:
     text = io.StringIO()
     for printout in printouts:
         csv.writer(text).writerows(_lines(printout))
-    # Without the byte-order mark, Excel misreads every name that is not ASCII.
-    file.write(text.getvalue().encode("utf-8-sig"))
+    file.write(text.getvalue().encode(ENCODING))
 
 
 def _lines(printout: Printout) -> Iterator[list[Any]]:
@@ -20,18 +20,13 @@ def _lines(printout: Printout) -> Iterator[list[Any]]:
 
     def line(row: Row) -> list[Any]:
         cells = ((column, row.cells.get(column.key)) for column in columns)
-        return [_inert(v) if isinstance(v, str) else column.plain(v) for column, v in cells]
+        return [inert(v) if isinstance(v, str) else column.plain(v) for column, v in cells]
 
     for label, value in {"Report": printout.title, **printout.heading}.items():
-        yield [label, _inert(value)]
+        yield [label, inert(value)]
     yield []
     yield [column.label for column in columns]
     yield from map(line, [*printout.sheet.rows, printout.total])
     if printout.to_date:
         yield []
         yield from map(line, printout.to_date)
-
-
-def _inert(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

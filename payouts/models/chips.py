@@ -84,16 +84,26 @@ class Overrun(Counted):
 
 
 class Drop(Counted):
-    """What a table's boxes held for a gaming day. A recount follows it, and says why."""
+    """What a table's boxes held for a gaming day, or for one shift of it.
+
+    A recount follows it, and says why.
+    """
 
     played_on = models.DateField(db_index=True)  # before `day` for an adjustment to a closed day
     cents = models.BigIntegerField()
     change_cents = models.BigIntegerField()  # from the count before; all of it, for the first
     by = models.CharField(max_length=80)
     reason = models.TextField(blank=True)
+    # Both are null for a whole day's figure, and a null is not hashed.
+    shift = models.CharField(max_length=80, null=True)  # noqa: DJ001
+    shifts_due = models.JSONField(null=True)  # those still to be counted after this one, if any
 
     def __str__(self) -> str:
-        return f"drop of {self.table} for {self.played_on}"
+        return f"drop of {self.table} for {self.period}"
+
+    @property
+    def period(self) -> str:
+        return f"{self.played_on} ({self.shift})" if self.shift else str(self.played_on)
 
 
 class Explanation(Counted):

@@ -58,9 +58,10 @@ class QueryForm(forms.Form):
             names = totals.filter(name__startswith="bets/").values_list("name", flat=True)
             offered["bet"] = {name.partition("/")[2] for name in names.distinct()}
             offered["bet"] |= set(Meter.objects.values_list("bet", flat=True))
-        for name in offered.keys() & self.fields.keys():
-            values = sorted(offered[name] | {query.filters.get(name, ""), ""})
-            self.fields[name].widget = forms.Select(choices=[(v, v or "All") for v in values])
+        for name, field in self.fields.items():
+            if name in offered and not isinstance(field, forms.ChoiceField):
+                values = sorted(offered[name] | {query.filters.get(name, ""), ""})
+                field.widget = forms.Select(choices=[(v, v or "All") for v in values])
 
     def _filter(self, name: str) -> forms.Field:
         choices = self.report.choices(name)

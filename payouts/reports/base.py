@@ -80,6 +80,7 @@ class Report(ABC):
     url_name: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str]
+    empty: ClassVar[str] = "Nothing was booked for these days and filters."
     roles: ClassVar[tuple[Role, ...]] = (Role.ACCOUNTING,)
     groupings: ClassVar[tuple[str, ...]] = ()  # the first is the default
     filters: ClassVar[tuple[str, ...]] = ("table", "dealer", "shift", "game", "banked")

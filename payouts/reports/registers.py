@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from django.db.models import F
 from django.urls import reverse
 
+from casino.models import House
 from paigow import money
-from payouts import reckoning
+from payouts import bookings, days
 from payouts.models import Booking, ChipSlip, Drop, TaxFlag
 from payouts.reports.base import Query, Report
 from payouts.reports.behind import BOOKING_COLUMNS, booking_row, describe
@@ -20,6 +21,7 @@ class Slips(Report):
     url_name = "payouts:slips"
     title = "Fills and credits"
     about = "Every numbered slip, void ones included."
+    empty = "No fill or credit was signed for these days and filters."
     filters = ("table",)
     headline = ("fill", "credit")
     needs_chip_counts = True
@@ -45,11 +47,46 @@ class Slips(Report):
         return Sheet(columns, rows, add_up(columns, rows))
 
 
+class Drops(Report):
+    name = "drop"
+    url_name = "payouts:drop"
+    title = "Drop"
+    about = "Every count of the drop, by day or by shift. A recount shows what it changed."
+    empty = "No drop was entered for these days and filters."
+    filters = ("table", "shift")
+    headline = ("drop",)
+    needs_chip_counts = True
+
+    def choices(self, name: str) -> dict[str, str] | None:
+        if name != "shift":
+            return None
+        counted = Drop.objects.exclude(shift=None).values_list("shift", flat=True).distinct()
+        return {shift: shift for shift in (*days.shifts(House.get()), *filter(None, counted))}
+
+    def sheet(self, query: Query) -> Sheet:
+        columns = [
+            Column("day", "Gaming day", Kind.DAY),
+            Column("table", "Table", Kind.TEXT),
+            Column("shift", "Shift", Kind.TEXT),
+            Column("at", "Entered", Kind.TIME),
+            Column("by", "By", Kind.TEXT),
+            Column("drop", "Drop"),
+            _NOTE,
+        ]
+        rows = []
+        for drop in Drop.objects.filter(**query.where()).order_by("day", "table", "link"):
+            note = ": ".join(filter(None, (_change_made_by(drop), drop.reason)))
+            shift = drop.shift or "Whole day"
+            rows.append(_drop_row(drop, "drop", shift=shift, by=drop.by, note=note))
+        return Sheet(columns, rows, add_up(columns, rows))
+
+
 class Tax(Report):
     name = "tax"
     url_name = "payouts:tax"
     title = "Tax flags"
     about = "Payouts that the rules flag for tax paperwork. A reversal repeats one, negated."
+    empty = "No payout was flagged for these days and filters."
     filters = ("table", "dealer", "shift", "game")
     headline = ("win",)
 
@@ -89,6 +126,7 @@ class Corrections(Report):
     url_name = "payouts:corrections"
     title = "Voids and corrections"
     about = "Void rounds and hands, corrections, late rounds of closed days, and changed counts."
+    empty = "Nothing was voided or corrected for these days and filters."
     filters = ("table",)
     headline = ("recorded", "drop")
 
@@ -107,8 +145,8 @@ class Corrections(Report):
 
 
 def _bookings(query: Query) -> Iterator[Row]:
-    bookings = reckoning.unusual_bookings(query)
-    for booking in bookings.annotate(win=reckoning.RECORDED_WIN).order_by("link", "-event"):
+    unusual = bookings.unusual(query).annotate(win=bookings.RECORDED_WIN)
+    for booking in unusual.order_by("link", "-event"):
         settled = booking.event == Booking.Event.SETTLE
         if booking.is_adjustment or (booking.memo and not settled):
             if booking.win or booking.event not in (Booking.Event.PAY, Booking.Event.SEED):
@@ -133,16 +171,20 @@ def _counts(query: Query) -> Iterator[Row]:
 
 def _drops(query: Query) -> Iterator[Row]:
     for drop in Drop.objects.filter(**query.where()).exclude(reason="", played_on=F("day")):
-        cells = {
-            "round": "Drop",
-            "day": drop.day,
-            "at": drop.at,
-            "table": drop.table,
-            "event": f"{'Recounted' if drop.reason else 'Entered late'}, for {drop.played_on}",
-            "drop": drop.change_cents,
-            "note": f"{drop.reason} (by {drop.by})".strip(),
-        }
-        yield Row(cells, {"round": reverse("payouts:table-day", args=[drop.played_on, drop.table])})
+        note = f"{drop.reason} (by {drop.by})".strip()
+        yield _drop_row(drop, "round", round="Drop", event=_change_made_by(drop), note=note)
+
+
+def _change_made_by(drop: Drop) -> str:
+    if drop.reason:
+        return f"Recounted, for {drop.period}"
+    return f"Entered late, for {drop.period}" if drop.played_on != drop.day else ""
+
+
+def _drop_row(drop: Drop, linked: str, **cells: object) -> Row:
+    where = {name: getattr(drop, name) for name in ("day", "at", "table")}
+    url = reverse("payouts:table-day", args=[drop.played_on, drop.table])
+    return Row({**where, "drop": drop.change_cents, **cells}, {linked: url})
 
 
 def _slip_row(slip: ChipSlip, key: str, **cells: object) -> Row:

@@ -11,10 +11,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
 from paigow import money
-from paigow.errors import BadInput
-from payouts import chips, days, reckoning
+from payouts import chips, days, drop
 from payouts.chips import Kind, Signed
-from payouts.forms import ChipsForm, SignaturesForm
+from payouts.forms import ChipsForm, SignaturesForm, refusals_on
 from payouts.models import ChipSlip, Tray
 
 RECENT_SLIPS = 20
@@ -80,7 +79,7 @@ def slip(request: StaffRequest, slip_id: UUID) -> HttpResponse:
     context = {
         "slip": slip,
         "stacks": [(value != chips.LOOSE and value, n, value * n) for value, n in counts],
-        "blind": not in_pit and reckoning.is_blind(slip),
+        "blind": not in_pit and drop.is_blind(slip),
         "can_change": in_pit and not slip.is_void and not days.is_closed(slip.day),
     }
     return render(request, "payouts/slip.html", context)
@@ -90,11 +89,8 @@ def _signing(
     request: StaffRequest, form: SignaturesForm, act: Callable[[Signed], ChipSlip], **context: Any
 ) -> HttpResponse:
     if form.is_valid():
-        try:
+        with refusals_on(form):
             slip = act(form.signed(request))
-        except BadInput as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, "Signed.")
             return redirect("payouts:slip", slip.id)
     return render(request, "payouts/sign.html", {"form": form, **context})

@@ -1,6 +1,5 @@
-"""The accountant's pages: the gaming days, their drop, their variances and their close."""
+"""The accountant's pages: the gaming days, their variances and their close."""
 
-from collections.abc import Callable
 from datetime import date, timedelta
 
 from django import forms
@@ -12,9 +11,8 @@ from django.views.decorators.http import require_POST
 
 from casino.models import House, Job, Role
 from casino.roles import StaffRequest, for_roles
-from paigow.errors import BadInput
 from payouts import closing, days, drop, pack, reckoning
-from payouts.forms import CloseForm, DayField, DropsForm, ExplanationForm, RecountForm
+from payouts.forms import CloseForm, DayField, ExplanationForm, RecountForm, refusals_on
 from payouts.models import ChipSlip, Drop, Tray
 from payouts.reports import figures
 from payouts.reports.base import Query
@@ -58,11 +56,12 @@ def home(request: StaffRequest) -> HttpResponse:
 @for_roles(Role.ACCOUNTING)
 def day(request: StaffRequest, day: date) -> HttpResponse:
     form = CloseForm(request.POST if request.method == "POST" else None)
-    by = request.user.username
-    if _done(form, lambda: closing.close(day, by, form.cleaned_data["reason"])):
-        pack.start(day)
-        messages.success(request, f"{day} is closed. Print this page and keep it off the server.")
-        return redirect("payouts:day", day)
+    if form.is_valid():
+        with refusals_on(form):
+            closing.close(day, request.user.username, form.cleaned_data["reason"])
+            pack.start(day)
+            messages.success(request, f"{day} is closed. Print this page, and keep it safe.")
+            return redirect("payouts:day", day)
     house, closed, query = House.get(), closing.closing_of(day), Query(day, day, "table-day")
     checks = [] if closed else closing.checklist(day)
     earlier = figures.read(closing.open_days(day), [figures.ROUNDS], "day") if checks else {}
@@ -88,55 +87,32 @@ def day(request: StaffRequest, day: date) -> HttpResponse:
 
 
 @for_roles(Role.ACCOUNTING)
-def enter_drop(request: StaffRequest, day: date) -> HttpResponse:
-    entered = {one.table: one for one in Drop.objects.filter(played_on=day).order_by("link")}
-    # A table that someone else entered meanwhile stays on the form, so that a clash is refused.
-    due = [code for code in Tray.codes() if code not in entered or f"drop-{code}" in request.POST]
-    form = DropsForm(due, request.POST or None)
-
-    def book() -> None:
-        if not form.counts(day):
-            raise BadInput("Enter the drop of at least one table. An empty box is 0.")
-        drop.book(form.counts(day), request.user.username)
-
-    if _done(form, book):
-        messages.success(request, "The drop is entered.")
-        return redirect("payouts:day", day)
-    context = {
-        "day": day,
-        "form": form,
-        "entered": [entered[code] for code in sorted(entered)],
-        "closed": days.is_closed(day),
-    }
-    return render(request, "payouts/drop.html", context)
-
-
-@for_roles(Role.ACCOUNTING)
 def table_day(request: StaffRequest, day: date, table: str) -> HttpResponse:
     if table not in Tray.codes():
         raise Http404
     line, by = reckoning.table_day(table, day), request.user.username
-    recount = RecountForm(request.POST if "cents" in request.POST else None)
+    entered = drop.entered(table, day)
+    recount = RecountForm(entered, request.POST if "cents" in request.POST else None)
+    if recount.is_valid():
+        with refusals_on(recount):
+            booked = drop.book([drop.DropCount(table, day, **recount.cleaned_data)], by)
+            messages.success(request, "Recounted." if booked else "The recount agrees.")
+            return redirect(line.url)
     explanation = ExplanationForm(request.POST if "text" in request.POST else None)
-
-    def count_again() -> None:
-        drop.book([drop.DropCount(table, day, **recount.cleaned_data)], by)
-
-    def explain() -> None:
-        said = explanation.cleaned_data
-        reckoning.explain(table, day, said["variance"], said["text"], by)
-
-    if _done(recount, count_again) or _done(explanation, explain):
-        messages.success(request, "Saved.")
-        return redirect(line.url)
+    if explanation.is_valid():
+        with refusals_on(explanation):
+            said = explanation.cleaned_data
+            reckoning.explain(table, day, said["variance"], said["text"], by)
+            messages.success(request, "The explanation is saved.")
+            return redirect(line.url)
     query = Query(day, day, "table-day", {"table": table})
     slips = ChipSlip.objects.filter(table=table, day=day).select_related("voiding")
     drops = Drop.objects.filter(Q(played_on=day) | Q(day=day), table=table).order_by("link")
     context = {
         "line": line,
-        "slips": [(slip, reckoning.is_blind(slip)) for slip in slips.order_by("session", "link")],
+        "slips": [(slip, drop.is_blind(slip)) for slip in slips.order_by("session", "link")],
         "drops": drops,
-        "has_drop": any(one.played_on == day for one in drops),
+        "entered": entered,
         "rounds_url": figures.RECORDED.url(query),
         "rake_url": figures.BY_KEY["rake"].url(query),
         "corrections_url": query.url("payouts:corrections"),
@@ -150,14 +126,3 @@ def table_day(request: StaffRequest, day: date, table: str) -> HttpResponse:
 @require_POST
 def make_pack(request: StaffRequest, day: date) -> HttpResponse:
     return redirect("job", pack.start(day, afresh=True).id)
-
-
-def _done(form: forms.Form, act: Callable[[], object]) -> bool:
-    """Acts on a valid form. A refusal goes back onto it."""
-    if not form.is_valid():
-        return False
-    try:
-        act()
-    except BadInput as refusal:
-        form.add_error(None, str(refusal))
-    return not form.errors

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from casino.spreadsheet.asking import as_csv
 from casino.spreadsheet.header import Column
+from casino.spreadsheet.writing import as_csv
 from tables.models import Table
 
 _FIXED = (

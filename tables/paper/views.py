@@ -7,7 +7,8 @@ from django.template.defaultfilters import pluralize
 
 from casino.models import Role
 from casino.roles import StaffRequest, for_roles
-from casino.spreadsheet.asking import UploadForm, download
+from casino.spreadsheet.upload import UploadForm
+from casino.spreadsheet.writing import download
 from paigow import catalog
 from paigow.errors import BadInput
 from tables import imports

@@ -1,11 +1,26 @@
+from datetime import UTC, datetime
 from random import Random
 
 import pytest
+from django.utils import timezone
 
 from paigow import catalog
 from tables.demo.rounds import random_round
-from tests.payouts.books.support import at, correct, enter_drop, sign
+from tests.payouts.books.support import TODAY, at, correct, enter_drop, sign
 from tests.support import a_record, book
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """Django's clock runs from noon of TODAY, so that no day can end in the middle of a test."""
+    ahead = at(12, TODAY) - datetime.now(UTC)
+
+    class Shifted(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + ahead
+
+    monkeypatch.setattr(timezone, "datetime", Shifted)
 
 
 @pytest.fixture

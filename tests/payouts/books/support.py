@@ -13,6 +13,7 @@ from tests.support import LOSER, WINNER, a_record, book
 
 DAY = date(2026, 3, 14)
 NEXT = DAY + timedelta(days=1)
+TODAY = date(2026, 6, 10)  # see the `clock` fixture
 
 
 def at(hours, day=DAY):
@@ -26,8 +27,8 @@ def sign(cast, kind, dollars, hours, table="T1", note="", carry_on=False):
     return chips.sign(table, kind, {100: whole, chips.LOOSE: cents}, signed, carry_on=carry_on)
 
 
-def enter_drop(dollars, day=DAY, table="T1", reason=""):
-    return drop.book([drop.DropCount(table, day, round(dollars * 100), reason)], "books")
+def enter_drop(dollars, day=DAY, table="T1", reason="", shift=""):
+    return drop.book([drop.DropCount(table, day, round(dollars * 100), reason, shift)], "books")
 
 
 def play(round_id, hours, *, wins=None, loses=None, paid=None, **fields):

@@ -7,9 +7,9 @@ from casino.errors import Conflict, NotAllowed
 from casino.models import House
 from paigow import catalog
 from paigow.errors import BadInput
-from payouts import chips, closing, drop
+from payouts import chips, closing
 from payouts.chips import Signed
-from payouts.models import ChipSlip, Drop
+from payouts.models import ChipSlip
 from payouts.reports.registers import Corrections, Slips
 from payouts.reports.table_win import Master
 from tables.play import create_table
@@ -26,6 +26,11 @@ def test_the_worked_example_of_table_win(cast):
     enter_drop(8_000)
     total = report(Master)["total"]
     assert (total["win"], total["hold"]) == ("2500.00", 0.3125)
+
+
+def test_a_tray_is_counted_in_the_chips_and_coins_that_pai_gow_uses(cast):
+    one_of_each = dict.fromkeys((25, 50, 1_00, 2_00, 2_50, 5_00, 10_00, 20_00, 25_000_00), 1)
+    assert chips.sign("T1", "opener", one_of_each, Signed(cast.d1, cast.pit1)).cents == 25_041_25
 
 
 def test_hold_is_undefined_at_zero_drop(cast):
@@ -156,30 +161,6 @@ def test_correcting_a_closer_leaves_a_separately_counted_opener_as_counted(cast)
     chips.correct(typo, {100: 990}, Signed(cast.d1, cast.pit1, "Recounted on video"))
     opener = chips.session_of("T1").open_slip
     assert (opener.cents, opener.gap_cents) == (1_000_00, 10_00)
-
-
-def test_a_drop_is_entered_once_and_recounted_with_a_reason(cast):
-    enter_drop(800)
-    assert enter_drop(800) == []
-    with pytest.raises(Conflict, match=r"already entered as \$800.00"):
-        enter_drop(8_000)
-    enter_drop(8_000, reason="A zero was missed")
-    assert line().drop == 8_000_00
-    assert list(Drop.objects.order_by("link").values_list("cents", flat=True)) == [800_00, 8_000_00]
-
-
-@pytest.mark.parametrize(
-    ("bad", "message"),
-    [
-        (drop.DropCount("T9", DAY, 1), "'T9' is not known"),
-        (drop.DropCount("T1", DAY.replace(year=2999), 1), "in the future"),
-        (drop.DropCount("T1", NEXT, -1), "must be from"),
-    ],
-)
-def test_one_bad_drop_books_none(bad, message):
-    with pytest.raises(BadInput, match=message):
-        drop.book([drop.DropCount("T1", DAY, 100), bad], "books")
-    assert not Drop.objects.exists()
 
 
 def test_a_house_without_chip_counts_closes_on_its_rounds_alone(cast):

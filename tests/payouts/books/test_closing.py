@@ -10,7 +10,7 @@ from casino.models import House
 from paigow import catalog
 from paigow.record import read_record
 from paigow.settlement import settle
-from payouts import chain, chips, closing, days, reckoning
+from payouts import chain, chips, closing, reckoning
 from payouts.exports.printout import Printout
 from payouts.models import Booking
 from payouts.reckoning import Status
@@ -21,14 +21,20 @@ from payouts.reports.rake import Rake
 from payouts.reports.registers import Corrections
 from payouts.reports.table_win import Master, Variance
 from tables.demo.rounds import random_round
-from tests.payouts.books.support import DAY, at, correct, enter_drop, line, play, report, sign
+from tests.payouts.books.support import (
+    DAY,
+    TODAY,
+    at,
+    correct,
+    enter_drop,
+    line,
+    play,
+    report,
+    sign,
+)
 from tests.support import BANK, WINNER, book, step
 
 pytestmark = pytest.mark.usefixtures("table")
-
-
-def today():
-    return days.today(House.get())
 
 
 def outstanding(day):
@@ -123,8 +129,8 @@ def test_a_closed_day_s_reports_never_change(cast):
     with pytest.raises(Conflict, match="is closed"):
         reckoning.explain("T1", DAY, -100_00, "Paid twice", "books")
     assert printed() == before
-    assert report(Rake, today())["total"]["commission"] == "2.00"
-    assert {row["event"] for row in report(Corrections, today())["rows"]} >= {
+    assert report(Rake, TODAY)["total"]["commission"] == "2.00"
+    assert {row["event"] for row in report(Corrections, TODAY)["rows"]} >= {
         "Reversed, for 2026-03-14",
         "Corrected, for 2026-03-14",
         "Entered late, for 2026-03-12",
@@ -140,8 +146,8 @@ def test_a_later_correction_cancels_the_old_variance_and_leaves_today_s_count_al
     chips.sign("T1", "opener", {100: 805}, signed)
     correct(round, hands=[{"seat": 1, "wager": 100, "paid": 195, **WINNER}])
     chips.sign("T1", "closer", {100: 805}, chips.Signed(cast.d1, cast.pit1))
-    enter_drop(0, today())
-    variance = report(Variance, DAY, today())
+    enter_drop(0, TODAY)
+    variance = report(Variance, DAY, TODAY)
     assert [(row["status"], row["variance"]) for row in variance["rows"]] == [
         ("Explanation due", "-100.00"),
         ("Balanced", "0.00"),
@@ -157,7 +163,7 @@ def test_a_drop_that_comes_after_the_close_is_an_adjustment(cast):
     assert closed.waived == ["T1 on 2026-03-14 has no drop"]
     enter_drop(300)
     assert report(Master)["total"]["win"] == "-300.00"
-    assert report(Master, DAY, today())["total"]["win"] == "0.00"
+    assert report(Master, DAY, TODAY)["total"]["win"] == "0.00"
 
 
 def test_an_open_table_blocks_the_close_whatever_the_reason(cast):
@@ -181,14 +187,14 @@ def test_an_unconfirmed_round_blocks_the_closer_and_the_close(cast):
         chips.sign("T1", "closer", {100: 81}, chips.Signed(cast.d1, cast.pit1))
     House.objects.create(pk=1, chip_counts=False)
     with pytest.raises(Conflict, match="T1-0001 at T1 is settled but not confirmed"):
-        closing.close(today(), "books", "In a hurry")
+        closing.close(TODAY, "books", "In a hurry")
     step(cast.d1, "pay")
-    closing.close(today(), "books")
+    closing.close(TODAY, "books")
 
 
 def test_play_after_an_early_close_is_tomorrow_s_and_is_no_adjustment(cast):
-    tomorrow = today() + timedelta(days=1)
-    closing.close(today(), "books")
+    tomorrow = TODAY + timedelta(days=1)
+    closing.close(TODAY, "books")
     chips.sign("T1", "opener", {100: 100}, chips.Signed(cast.d1, cast.pit1))
     settle_on_the_tablet(cast.d1)
     step(cast.d1, "pay")
@@ -201,9 +207,9 @@ def test_the_checklist_asks_after_a_paper_slip_until_it_is_imported(cast):
     House.objects.create(pk=1, chip_counts=False)
     step(cast.d1, "seat", seat=1, wager=20)
     step(cast.d1, "slip")
-    assert outstanding(today()) == ["Round T1-0001 at T1 is still only on its paper slip"]
+    assert outstanding(TODAY) == ["Round T1-0001 at T1 is still only on its paper slip"]
     play(Booking.objects.get(event="slip").round_id, 9, wins=20)
-    assert outstanding(today()) == []
+    assert outstanding(TODAY) == []
 
 
 def test_a_table_in_play_with_no_count_is_on_the_checklist(cast):
@@ -213,6 +219,6 @@ def test_a_table_in_play_with_no_count_is_on_the_checklist(cast):
 
 def test_a_day_closes_once_and_not_before_it_begins(cast):
     closing.close(DAY, "books")
-    for day, message in ((DAY, "already closed"), (today() + timedelta(days=1), "not begun")):
+    for day, message in ((DAY, "already closed"), (TODAY + timedelta(days=1), "not begun")):
         with pytest.raises(Conflict, match=message):
             closing.close(day, "books")

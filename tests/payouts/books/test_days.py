@@ -29,3 +29,8 @@ def test_a_day_is_shorter_or_longer_when_the_clocks_change(day, hours):
     start = datetime.fromisoformat(day).replace(tzinfo=UTC)
     moments = (start + timedelta(hours=n) for n in range(72))
     assert [days.gaming_day(at, House()) for at in moments].count(date.fromisoformat(day)) == hours
+
+
+def test_shifts_are_listed_from_the_start_of_the_gaming_day():
+    house = House(day_starts=8, shifts={"grave": "00:00", "swing": "16:00", "day": "08:00"})
+    assert days.shifts(house) == ["day", "swing", "grave"]

@@ -63,7 +63,7 @@ def test_an_export_is_headed_with_property_period_filters_and_time(table, export
     House.objects.create(pk=1, name="Nguyễn's 金龙 Club")
     play("R1", 9, wins=20)
     heading = dict(as_csv(export("rake", "csv", "table=T1"))[: HEADER - 1])
-    assert heading.pop("Made").startswith(str(timezone.localdate()))
+    assert heading.pop("Made").startswith("2026-06-10 12:")
     assert heading == {
         "Report": "Rake by table",
         "Property": "Nguyễn's 金龙 Club",

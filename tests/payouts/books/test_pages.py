@@ -6,10 +6,9 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from casino.models import House
-from payouts import days
-from payouts.models import ChipSlip, ClosedDay, Drop
+from payouts.models import ChipSlip, ClosedDay
 from payouts.reports.catalog import REPORTS
-from tests.payouts.books.support import DAY, NEXT, enter_drop, line, play, sign
+from tests.payouts.books.support import DAY, NEXT, TODAY, enter_drop, line, play, sign
 from tests.support import PIN, a_record, book
 
 pytestmark = pytest.mark.usefixtures("table")
@@ -112,13 +111,6 @@ def test_accounting_cannot_see_the_closer_until_it_has_entered_the_drop(cast, cl
     assert showing("$717") >= 5
 
 
-def test_a_drop_that_someone_else_just_entered_is_not_overwritten(cast, client_of):
-    enter_drop(100)
-    page = client_of(cast.books).post(f"/books/days/{DAY}/drop/", {"drop-T1": "1,200.00"})
-    assert "already entered as $100.00" in page.text
-    assert Drop.objects.count() == 1
-
-
 def test_without_chip_counts_their_links_are_gone(cast, client_of):
     def links():
         pages = (
@@ -137,6 +129,7 @@ def test_a_day_from_opener_to_close_in_a_browser(cast, new_page):
     def count(kind, greens, total, loose=""):
         pit.get_by_role("link", name="Chips", exact=True).click()
         pit.get_by_role("link", name=kind, exact=True).click()
+        pit.wait_for_url(f"**/{kind.lower()}/")  # which waits for its script too
         pit.get_by_label("$25", exact=True).fill(str(greens))
         pit.get_by_label("Other").fill(loose)
         expect(pit.locator("output")).to_have_text(total)
@@ -151,20 +144,22 @@ def test_a_day_from_opener_to_close_in_a_browser(cast, new_page):
     count("Fill", 8, "$200.00")
     count("Closer", 33, "$837.65", loose="12.65")
 
-    books, today = new_page(cast.books), days.today(House.get())
-    books.goto(f"/books/days/{today}/")
+    books = new_page(cast.books)
+    books.goto(f"/books/days/{TODAY}/")
     books.get_by_role("link", name="Enter the drop").click()
     books.get_by_label("T1").fill("300")
     books.get_by_role("button", name="Enter the drop").click()
     books.get_by_role("link", name="has a variance of −$50.00").click()
     books.get_by_label("Explanation").fill("Two green chips were overpaid")
     books.get_by_role("button", name="Save the explanation").click()
+    expect(books.locator("h1")).to_contain_text("Explained")
     books.locator("h1 a").click()
     books.get_by_role("button", name="Close").click()
     expect(books.locator(".heads")).to_contain_text("T1:")
     assert ClosedDay.objects.get().waived == []
 
     books.get_by_role("link", name="Reports").click()
+    expect(books.locator("h1")).to_contain_text("Rake by table")
     books.locator("#rows").get_by_role("link", name="$0.65").first.click()
     books.get_by_role("link", name="R1").click()
     books.wait_for_url(f"**{reverse('pit:round', args=['R1'])}")

@@ -3,9 +3,10 @@ import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from casino.spreadsheet.asking import MAX_UPLOAD_BYTES
+from casino.spreadsheet.upload import MAX_UPLOAD_BYTES
 from paigow import catalog
 from tables import play
 from tables.models import Round
@@ -66,13 +67,13 @@ def test_upload_choose_the_dates_preview_and_book_in_a_browser(new_page, cast, t
         "[name=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
     )
     page.get_by_role("button", name="Preview").click()
-    assert "Row 2, at: '03/04/2026 21:05' could be" in page.get_by_role("alert").inner_text()
+    expect(page.get_by_role("alert")).to_contain_text("Row 2, at: '03/04/2026 21:05' could be")
 
+    page.wait_for_load_state()
     page.select_option("[name=dates]", "dmy")  # the file need not be chosen again
     page.get_by_role("button", name="Preview").click()
-    first = page.locator(".previewed").first.inner_text()
-    assert "3 Apr 2026" in first
-    assert "+$12.35" in first
+    expect(page.locator(".previewed").first).to_contain_text("3 Apr 2026")
+    expect(page.locator(".previewed").first).to_contain_text("+$12.35")
     assert not Round.objects.exists()
 
     page.get_by_role("button", name="Book 2 rounds").click()

@@ -6,9 +6,10 @@ from datetime import date
 import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from paigow.errors import BadInput
-from payouts import drop, drop_import
+from payouts import closing, drop, drop_import
 from payouts.models import Drop
 from tests.fuzz import damaged
 
@@ -31,7 +32,7 @@ def run(cast, table, tmp_path):
 
 
 def entered():
-    return [drop.standing("T1", date(2026, 3, day)).cents for day in (14, 15)]
+    return [drop.entered("T1", date(2026, 3, day)).total_cents for day in (14, 15)]
 
 
 def test_boxes_add_up_and_a_second_import_changes_nothing(run):
@@ -41,6 +42,38 @@ def test_boxes_add_up_and_a_second_import_changes_nothing(run):
     assert entered() == [8000_00, 1950_50]
     assert {count.by for count in Drop.objects.all()} == {"books"}
     assert run(COUNTS) == "Booked 0 counts; skipped 2 already entered."
+
+
+def test_each_shift_may_come_in_a_file_of_its_own(run):
+    head, day = "Gaming date,Table #,Shift,Box,Drop\n", date(2026, 3, 14)
+    first = head + "2026-03-14,T1,Day shift,A,100.00\n2026-03-14,T1,DAYS,B,50.00\n"
+    counts = drop_import.read(io.BytesIO(first.encode()))
+    assert drop_import.left_due(counts) == [(day, "T1", ["swing", "grave"])]
+    run(first)
+    rest = head + "2026-03-14,T1,Graveyard,,0\n2026-03-14,T1,S,,70.00\n"
+    assert drop_import.left_due(drop_import.read(io.BytesIO(rest.encode()))) == []
+    run(rest)
+    assert drop.entered("T1", day) == drop.Entered({"day": 150_00, "swing": 70_00, "grave": 0})
+
+
+@pytest.mark.parametrize(
+    ("shift", "message"),
+    [
+        ("night", "row 4: shift: 'night' is not one of day, swing, grave"),
+        ("2", "row 4: shift: '2' is not one of"),
+        ("Day", "row 4, table: 'T1' is counted for 2026-03-15 in row 3 too"),
+        ("", "give every row of this table's day its shift"),
+    ],
+)
+def test_a_shift_in_doubt_is_refused(run, shift, message):
+    with pytest.raises(CommandError, match=re.escape(message)):
+        run(COUNTS.replace("box", "shift").replace("swing", shift))
+    assert not Drop.objects.exists()
+
+
+def test_the_preview_knows_a_day_that_was_closed_with_a_later_one(table):
+    closing.close(date(2026, 3, 15), "books")
+    assert [c.is_adjustment for c in drop_import.read(io.BytesIO(COUNTS.encode()))] == [True, True]
 
 
 def test_a_count_rooms_own_sheet(run):
@@ -100,7 +133,7 @@ def test_upload_preview_and_book_in_a_browser(new_page, cast, table):
     file = {"name": "drop.csv", "mimeType": "text/csv", "buffer": COUNTS.encode()}
     page.set_input_files("[name=file]", file)
     page.get_by_role("button", name="Preview").click()
-    assert "$9,950.50" in page.locator("tfoot").inner_text()
+    expect(page.locator("tfoot")).to_contain_text("$9,950.50")
     assert not Drop.objects.exists()
     page.get_by_role("button", name="Book 2 counts").click()
     page.get_by_text("Booked 2 counts").wait_for()

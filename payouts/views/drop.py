@@ -1,15 +1,38 @@
+"""Entering the drop, by hand or from a file."""
+
+from datetime import date
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from casino.models import Role
+from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
-from casino.spreadsheet.asking import UploadForm, download
+from casino.spreadsheet.upload import UploadForm
+from casino.spreadsheet.writing import download
 from paigow.errors import BadInput
-from payouts import drop_import
-from payouts.models import ClosedDay
+from payouts import days, drop, drop_import
+from payouts.forms import DropsForm, refusals_on
+
+
+@for_roles(Role.ACCOUNTING)
+def enter(request: StaffRequest, day: date) -> HttpResponse:
+    by = request.GET.get("by") or ("shift" if drop.was_last_by_shift(day) else "day")
+    form = DropsForm(day, by == "shift", request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            drop.book(form.counts(), request.user.username)
+            messages.success(request, "The drop is entered.")
+            return redirect("payouts:day", day)
+    context = {
+        "day": day,
+        "by": by,
+        "form": form,
+        "closed": days.is_closed(day),
+        "begun": day <= days.current(House.get()),
+    }
+    return render(request, "payouts/drop.html", context)
 
 
 @for_roles(Role.ACCOUNTING)
@@ -24,7 +47,7 @@ def upload(request: StaffRequest) -> HttpResponse:
                 return redirect(request.path)
             context |= {
                 "preview": counts,
-                "closed": set(ClosedDay.objects.values_list("day", flat=True)),
+                "left_due": drop_import.left_due(counts),
                 "changes": sum(counted.changes for counted in counts),
                 "total_cents": sum(counted.count.cents for counted in counts),
             }
