@@ -1,13 +1,21 @@
 """The set-up of docs/running.md, really run: server processes, Redis, a Celery worker and beat."""
 
+import csv
+import io
 import json
+from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
+from urllib.request import ProxyHandler, build_opener
+from zipfile import ZipFile
 
 import pytest
+from openpyxl import load_workbook
+from pypdf import PdfReader
 
 from tests.faults.floor import Floor
 from tests.server import Celery, Chung
 from tests.services import wait_for
+from tests.support import a_record
 
 pytestmark = pytest.mark.standalone
 
@@ -69,6 +77,44 @@ def test_a_job_whose_worker_is_killed_finishes_once(house, tmp_path):
     house.worker.start()
     assert outcome(house.server, job) == {"state": "done", "result": {"attempt": 2}, "files": ["0"]}
     assert not (tmp_path / "started-3").exists()
+
+
+def test_the_worker_makes_long_exports_and_beat_asks_for_the_daily_pack(house):
+    # Noon, three days ago: a gaming day that is over and within catching up, whatever the hour.
+    day = str(datetime.now(UTC).date() - timedelta(days=3))
+    record = json.dumps(a_record(at=f"{day}T12:00:00Z"))
+    house.server.run("import_rounds", "--create", "-", input=record)
+    browser, site = build_opener(ProxyHandler({})), f"http://127.0.0.1:{house.server.port}"
+    browser.addheaders = [("Cookie", house.server.call("tests.faults.tasks.sign_in_accountant"))]
+
+    def get(path):
+        with browser.open(site + path) as answer:
+            return answer.url, answer.read()
+
+    def download(job):
+        wait_for(lambda: job in [line.get("job") for line in log_of(house.worker)], "the worker")
+        return get(f"/jobs/{job}/download/")[1]
+
+    def export(format):
+        url, _ = get(f"/books/reports/rake/?from=2020-01-01&to={day}&by=day&format={format}")
+        return download(url.split("/")[-2])
+
+    def pack():
+        return ZipFile(io.BytesIO(download(house.server.call("tests.faults.tasks.pack_of", day))))
+
+    def printed(pdf):
+        return PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
+
+    lines = csv.reader(export("csv").decode().splitlines())
+    assert [day, "1", "0.65"] in [line[:3] for line in lines]
+    assert load_workbook(io.BytesIO(export("xlsx"))).active["C8"].value == 0.65
+    assert "$0.65" in printed(export("pdf"))
+
+    assert "(not closed)" in printed(pack().read(f"pack-{day}.pdf"))
+    heads = house.server.call("tests.faults.tasks.close", day)
+    final = pack()
+    assert "(closed)" in printed(final.read(f"pack-{day}.pdf"))
+    assert final.read(f"chain-heads-{day}.txt").decode().splitlines()[1:] == heads
 
 
 def test_with_no_broker_a_job_outlives_its_server(tmp_path):
