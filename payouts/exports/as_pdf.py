@@ -1,16 +1,11 @@
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
-from xml.sax.saxutils import escape
 
 from reportlab.graphics.charts.barcharts import VerticalBarChart
 from reportlab.graphics.shapes import Drawing
 from reportlab.lib import colors
 from reportlab.lib.pagesizes import landscape, letter
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.platypus import (
     Flowable,
     KeepTogether,
@@ -21,24 +16,23 @@ from reportlab.platypus import (
     Spacer,
 )
 
-from paigow import money
 from paigow.errors import BadInput
+from payouts.exports import lettering
+from payouts.exports.lettering import BOLD, PLAIN, font_for, markup, printable
 from payouts.exports.printout import Printout
-from payouts.reports.sheet import Column, Kind, Row
+from payouts.reports.sheet import Bars, Column, Kind, Row, in_dollars
 
 MAX_ROWS = 10_000
 
 _PAGE, _MARGIN, _PADDING = landscape(letter), 30, 5
 _WIDTH = _PAGE[0] - 2 * _MARGIN - 12
 _GREEN, _RED, _MUTED, _LINE = map(colors.HexColor, ("#0f5c42", "#b3202c", "#5d6a63", "#dfe2dc"))
-_TEXT = ParagraphStyle("text", fontName="Helvetica", fontSize=8, leading=10)
-_BOLD = ParagraphStyle("bold", _TEXT, fontName="Helvetica-Bold")
+_TEXT = ParagraphStyle("text", fontName=PLAIN, fontSize=8, leading=10)
+_BOLD = ParagraphStyle("bold", _TEXT, fontName=BOLD)
 _NOTE = ParagraphStyle("note", _TEXT, textColor=_MUTED, spaceBefore=5)
 _TITLE = ParagraphStyle("title", _BOLD, fontSize=16, leading=22, textColor=_GREEN)
 _HEAD = ParagraphStyle("head", _BOLD, textColor=colors.white)
 _NUMBER_HEAD = ParagraphStyle("number head", _HEAD, alignment=2)
-_CHINESE = "STSong-Light"  # supplied by the PDF's reader, so nothing is embedded
-pdfmetrics.registerFont(UnicodeCIDFont(_CHINESE))
 
 
 def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:
@@ -55,7 +49,7 @@ def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:
     def foot(canvas: Any, document: Any) -> None:
         footer.wrap(_WIDTH - 60, 20)
         footer.drawOn(canvas, _MARGIN + 6, 18)
-        canvas.setFont("Helvetica", 8)
+        canvas.setFont(PLAIN, 8)
         canvas.setFillColor(_MUTED)
         canvas.drawRightString(_MARGIN + 6 + _WIDTH, 20, f"Page {document.page}")
 
@@ -66,16 +60,14 @@ def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:
 
 def _section(printout: Printout) -> Iterator[Flowable]:
     yield _paragraph(printout.title, _TITLE)
-    facts = (f"<b>{label}:</b> {_markup(text)}" for label, text in printout.heading.items())
+    facts = (f"<b>{label}:</b> {markup(text)}" for label, text in printout.heading.items())
     yield Paragraph(" &nbsp; &nbsp; ".join(facts), _TEXT)
     yield Spacer(0, 10)
     yield _table(printout)
     for note in printout.sheet.notes:
         yield _paragraph(note, _NOTE)
-    sheet = printout.sheet
-    if printout.charted and sheet.columns[0].key == "key" and 1 < len(sheet.rows) <= 62:
-        label = next(column.label for column in sheet.columns if column.key == printout.charted)
-        yield KeepTogether([Spacer(0, 14), _paragraph(label, _BOLD), _chart(printout)])
+    if bars := printout.sheet.bars(printout.charted):
+        yield KeepTogether([Spacer(0, 14), _paragraph(bars.title, _BOLD), _chart(bars)])
 
 
 def _table(printout: Printout) -> LongTable:
@@ -85,7 +77,7 @@ def _table(printout: Printout) -> LongTable:
     total = len(printout.sheet.rows) + 1
 
     def cell(line: int, column: Column, width: float, row: Row) -> str | Paragraph:
-        text = column.show(row).replace("−", "-")
+        text = printable(column.show(row))
         # A paragraph wraps and changes font, but is ten times the work.
         if column.is_number or (text.isascii() and _measure(text) <= width):
             return text
@@ -97,7 +89,7 @@ def _table(printout: Printout) -> LongTable:
         for line, row in enumerate(rows, 1)
     ]
     style: list[Any] = [
-        ("FONT", (0, 0), (-1, -1), "Helvetica", 8, 10),
+        ("FONT", (0, 0), (-1, -1), PLAIN, 8, 10),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
         ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
         ("LEFTPADDING", (0, 0), (-1, -1), _PADDING),
@@ -105,7 +97,7 @@ def _table(printout: Printout) -> LongTable:
         ("BACKGROUND", (0, 0), (-1, 0), _GREEN),
         ("LINEBELOW", (0, 0), (-1, -1), 0.4, _LINE),
         *(("ALIGN", (n, 0), (n, -1), "RIGHT") for n, c in enumerate(columns) if c.is_number),
-        ("FONT", (0, total), (-1, total), "Helvetica-Bold", 8, 10),
+        ("FONT", (0, total), (-1, total), BOLD, 8, 10),
         ("LINEABOVE", (0, total), (-1, total), 1, colors.black),
     ]
     if printout.to_date:
@@ -129,12 +121,11 @@ def _widths(columns: Sequence[Column], rows: Sequence[Row]) -> list[float]:
 
 
 def _measure(text: str) -> float:
-    return pdfmetrics.stringWidth(text, "Helvetica-Bold", 8) + 2 * _PADDING + 1
+    return lettering.width(text, 8) + 2 * _PADDING + 1
 
 
-def _chart(printout: Printout) -> Drawing:
-    sheet = printout.sheet
-    values = [row.cells.get(printout.charted) or 0 for row in sheet.rows]
+def _chart(bars: Bars) -> Drawing:
+    names, values = [printable(name)[:20] for name in bars.names], bars.cents
     chart: Any = VerticalBarChart()
     chart.x, chart.y, chart.width, chart.height = 55, 38, _WIDTH - 60, 110
     chart.data = [values]
@@ -142,35 +133,17 @@ def _chart(printout: Printout) -> Drawing:
     for place, value in enumerate(values):
         chart.bars[0, place].fillColor = _RED if value < 0 else _GREEN
     across, up = chart.categoryAxis, chart.valueAxis
-    across.categoryNames = [_latin(str(row.cells["key"]))[:16] for row in sheet.rows]
+    across.categoryNames = names
     across.labelAxisMode, across.visibleTicks = "low", False
     if len(values) > 10:
         across.labels.angle, across.labels.boxAnchor = 45, "ne"
     up.forceZero, up.rangeRound, up.visibleGrid, up.gridStrokeColor = True, "both", True, _LINE
-    up.labelTextFormat = lambda cents: money.dollars(round(cents)).replace("−", "-")
+    up.labelTextFormat = lambda cents: printable(in_dollars(cents))
     for axis in (across, up):
-        axis.labels.fontName, axis.labels.fontSize, axis.strokeColor = "Helvetica", 7, _MUTED
+        axis.labels.fontName, axis.labels.fontSize, axis.strokeColor = PLAIN, 7, _MUTED
+    across.labels.fontName = font_for("".join(names))
     return Drawing(_WIDTH, 160, chart)
 
 
 def _paragraph(text: str, style: ParagraphStyle) -> Paragraph:
-    return Paragraph(_markup(text), style)
-
-
-def _markup(text: str) -> str:
-    """Anyone's text, safe inside a paragraph and in a font that has its letters."""
-    parts = re.split(r"([\u3000-\u9fff]+)", escape(text))
-    return "".join(
-        f'<font name="{_CHINESE}">{part}</font>' if place % 2 else _latin(part)
-        for place, part in enumerate(parts)
-    )
-
-
-def _latin(text: str) -> str:
-    """The built-in fonts stop at Western Europe, so other letters lose their accents."""
-
-    def letter_for(char: str) -> str:
-        plain = unicodedata.normalize("NFKD", char).encode("ascii", "ignore")
-        return (char.encode("cp1252", "ignore") or plain or b"?").decode("cp1252")
-
-    return "".join(map(letter_for, text.translate(str.maketrans("−Đđ", "-Dd"))))
+    return Paragraph(markup(text, style.fontName), style)

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from casino.models import House
 from payouts import days
-from payouts.reports.base import LABELS, Query, Report
+from payouts.reports.base import Query, Report
 from payouts.reports.sheet import Row, Sheet
 
 
@@ -23,18 +23,17 @@ class Printout:
     def of(cls, report: Report, query: Query) -> Self:
         sheet = report.sheet(query)
         to_date = [sheet.labelled(label, row) for label, row in report.to_date(query).items()]
-        return cls(report.title_for(query), heading(query), sheet, to_date, report.charted)
+        return cls(report.title_for(query), _heading(report, query), sheet, to_date, report.charted)
 
     @property
     def total(self) -> Row:
         return self.sheet.labelled("Total", self.sheet.total)
 
 
-def heading(query: Query) -> dict[str, str]:
-    filters = "; ".join(f"{LABELS[name]}: {value}" for name, value in query.filters.items())
+def _heading(report: Report, query: Query) -> dict[str, str]:
     return {
         "Property": House.get().name,
         "Period": f"{query.period} ({'closed' if days.is_closed(query.last) else 'not closed'})",
-        "Filters": filters or "None",
+        "Filters": report.filters_of(query) or "None",
         "Made": f"{timezone.localtime():%Y-%m-%d %H:%M %Z}",
     }

@@ -26,6 +26,8 @@ class QueryForm(forms.Form):
                 last = DayField().clean(data["to"])
             data["from"] = last.replace(day=1)
         data["by"] = data["by"] or next(iter(report.groupings), "")
+        if "figure" in data:
+            data["figure"] = data["figure"] or "rake"
         super().__init__(data)
         self.report = report
         self.fields["from"] = DayField(label="From")

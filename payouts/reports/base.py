@@ -106,6 +106,13 @@ class Report(ABC):
         """The values of a filter that only this report has, with their labels."""
         return None
 
+    def filters_of(self, query: Query) -> str:
+        """In words, for a heading."""
+        return "; ".join(
+            f"{LABELS[name]}: {(self.choices(name) or {}).get(value, value)}"
+            for name, value in query.filters.items()
+        )
+
     def is_long(self, query: Query) -> bool:
         """Whether an export should run as a job."""
         return (query.last - query.first).days > 62
@@ -118,7 +125,14 @@ class Report(ABC):
             "Month to date": last.replace(day=1),
             "Year to date": last.replace(month=1, day=1),
         }
-        return {label: self.total(replace(query, first=first)) for label, first in starts.items()}
+        rows = {}
+        for label, first in starts.items():
+            period = replace(query, first=first)
+            rows[label] = row = self.total(period)
+            # A sum that opens to nothing finer opens to this same report, for its own days.
+            url = period.url(self.url_name, query.by)
+            row.links = {key: url for key, value in row.cells.items() if value} | row.links
+        return rows
 
     def total(self, query: Query) -> Row:
         """Every grouping gives the same total, so this takes one with few rows."""

@@ -87,6 +87,7 @@ METER = (
     Figure("seeding", "Seeding", minus=("meter-seed/",)),
     Figure("jackpots", "Meter prizes", minus=("meter/", "meter-funding/", "meter-seed/")),
 )
+LIABILITY = Figure("liability", "Progressive liability", ("meter/",))
 # Chips coming in are a debit to the tray.
 RECORDED = Figure("recorded", "Recorded win", minus=(Account.TRAY,))
 ACCOUNTS = {
@@ -102,7 +103,7 @@ BY_KEY = {
     figure.key: figure
     for figure in (
         *(*RAKE, *SIDE_BETS, *METER, *ACCOUNTS.values()),
-        *(UNCONFIRMED, RECORDED),
+        *(LIABILITY, UNCONFIRMED, RECORDED),
     )
 }
 

@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from paigow import money
 
+MAX_BARS = 62
+
 
 class Kind(StrEnum):
     TEXT = "text"
@@ -66,6 +68,12 @@ class Row:
     badges: dict[str, str] = field(default_factory=dict)  # success, warning, error or info
 
 
+class Bars(NamedTuple):
+    title: str
+    names: list[str]
+    cents: list[int]
+
+
 @dataclass
 class Sheet:
     columns: Sequence[Column]
@@ -76,6 +84,17 @@ class Sheet:
     def labelled(self, label: str, row: Row) -> Row:
         """`row`, named in the first column."""
         return Row(row.cells | {self.columns[0].key: label}, row.links, row.badges)
+
+    def bars(self, key: str) -> Bars | None:
+        """A column of money as a chart, if the sheet is grouped into a chartable number of rows."""
+        if not key or self.columns[0].key != "key" or not 1 < len(self.rows) <= MAX_BARS:
+            return None
+        groups = (row.cells["key"] for row in self.rows)
+        return Bars(
+            next(column.label for column in self.columns if column.key == key),
+            [f"{name:%b} {name.day}" if isinstance(name, date) else name for name in groups],
+            [row.cells.get(key) or 0 for row in self.rows],
+        )
 
     def to_json(self) -> dict[str, Any]:
         def plain(row: Row) -> dict[str, Any]:
@@ -88,6 +107,11 @@ def add_up(columns: Sequence[Column], rows: Sequence[Row]) -> Row:
     """The sum of each column of money or counts."""
     keys = [column.key for column in columns if column.kind in (Kind.MONEY, Kind.COUNT)]
     return Row({key: sum(row.cells.get(key) or 0 for row in rows) for key in keys})
+
+
+def in_dollars(cents: float) -> str:
+    """For a chart's axis."""
+    return money.dollars(round(cents)).removesuffix(".00")
 
 
 def share(part: int | None, whole: int | None) -> float | None:

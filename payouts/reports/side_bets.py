@@ -1,11 +1,13 @@
 from collections import Counter
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
-from payouts.models import Account
 from payouts.reports import figures
 from payouts.reports.base import Query, Report
+from payouts.reports.figures import LIABILITY
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up, share
+
+_OPENING, _CLOSING = Column("opening", "Opening"), Column("closing", "Closing")
 
 
 class SideBets(Report):
@@ -35,32 +37,42 @@ class Progressive(Report):
     url_name = "payouts:progressive"
     title = "Progressive liability"
     about = "What the meters owe to players, and how that moved."
+    empty = "No meter moved on these days."
     groupings = ("day", "bet")
     filters = ("bet",)
     headline = ("closing", "contributions", "seeding", "jackpots")
     charted = "contributions"
 
     def sheet(self, query: Query) -> Sheet:
-        moves = figures.sheet_of(query, figures.METER)
-        owed = figures.ACCOUNTS[Account.METER]
-        ever = figures.read(replace(query, first=date.min), [owed], "bet")
-        closings = Counter({bet: sums[owed.key] for (bet,), sums in ever.items()})
-        rows = moves.rows
+        sheet = figures.sheet_of(query, figures.METER)
+        ever = figures.read(replace(query, first=date.min), [LIABILITY], "day", "bet")
+        closings: Counter[str] = Counter()
+        for (_, bet), sums in ever.items():
+            closings[bet] += sums[LIABILITY.key]
+        # A balance is the sum of all that moved since the first meter was seeded.
+        begun = min((day for day, _ in ever), default=query.first)
+
         if query.by == "bet":
-            still = closings.keys() - {row.cells["key"] for row in rows}
-            rows += [Row({"key": bet, **add_up(moves.columns, []).cells}) for bet in sorted(still)]
-        balance = closings.total()
-        for row in reversed(rows):
-            balance = _balance(row, closings[row.cells["key"]] if query.by == "bet" else balance)
-        _balance(moves.total, closings.total())
-        key, *moved = moves.columns
-        columns = [key, Column("opening", "Opening"), *moved, Column("closing", "Closing")]
-        return Sheet(columns, rows, moves.total)
+            idle = sorted(closings.keys() - {row.cells["key"] for row in sheet.rows})
+            sheet.rows += [Row({"key": bet, **add_up(sheet.columns, []).cells}) for bet in idle]
+        closing = closings.total()
+        for row in reversed(sheet.rows):
+            key = row.cells["key"]
+            _balance(row, closings[key] if query.by == "bet" else closing, query.within(key), begun)
+            closing = row.cells["opening"]
+        _balance(sheet.total, closings.total(), query, begun)
+        key_column, *moves = sheet.columns
+        sheet.columns = [key_column, _OPENING, *moves, _CLOSING]
+        return sheet
 
 
-def _balance(row: Row, closing: int) -> int:
-    """Adds a row's closing and opening balances, and returns the opening one."""
+def _balance(row: Row, closing: int, period: Query, begun: date) -> None:
+    """Adds a row's two balances, each of which opens to every round up to then."""
     cells = row.cells
-    opening: int = closing - cells["contributions"] - cells["seeding"] + cells["jackpots"]
-    cells |= {"opening": opening, "closing": closing}
-    return opening
+    cells["opening"] = closing - cells["contributions"] - cells["seeding"] + cells["jackpots"]
+    cells["closing"] = closing
+    if cells["opening"]:
+        eve = period.first - timedelta(days=1)
+        row.links["opening"] = LIABILITY.url(replace(period, first=begun, last=eve))
+    if closing:
+        row.links["closing"] = LIABILITY.url(replace(period, first=begun))

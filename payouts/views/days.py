@@ -18,7 +18,7 @@ from payouts.reports import figures
 from payouts.reports.base import Query
 from payouts.reports.rake import Rake
 from payouts.reports.table_win import Master, Variance
-from payouts.views import reports
+from payouts.views import drawing
 
 RECENT_DAYS = 14
 
@@ -46,7 +46,7 @@ def home(request: StaffRequest) -> HttpResponse:
         "through": through,
         "days": [lines[day] for day in sorted(lines, reverse=True)],
         "to_date": Rake().to_date(Query(today, today, "table")).values(),
-        "chart": reports.chart(rake, "rake", width=640),
+        "chart": drawing.chart(rake, "rake", width=640),
         "jobs": Job.objects.filter(Q(owner=request.user) | Q(key__startswith="pack "))[:6],
         "form": form,
     }
@@ -78,11 +78,13 @@ def day(request: StaffRequest, day: date) -> HttpResponse:
         "earlier": [other for (other,) in earlier if other < day],
         "form": form,
         "pack": pack.job_of(day),
-        "rake": reports.table(Rake().sheet(Query(day, day, "table"))),
+        "rake": drawing.table(Rake().sheet(Query(day, day, "table"))),
     }
     if house.chip_counts:
-        context["master"] = reports.table(Master().sheet(query))
-        context["variance"] = reports.table(Variance().sheet(query))
+        for report in (Master(), Variance()):
+            sheet = report.sheet(query)
+            sheet.columns = sheet.columns[1:]  # the day is the page's own
+            context[report.name] = drawing.table(sheet)
     return render(request, "payouts/day.html", context)
 
 

@@ -1,7 +1,6 @@
 """The page of any report, with its exports."""
 
 import io
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
@@ -10,21 +9,20 @@ from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from casino import charts, jobs
+from casino import jobs
 from casino.models import House, Role
 from casino.roles import StaffRequest, View, for_roles
-from paigow import money
-from paigow.documents import Json
 from paigow.errors import BadInput
 from payouts import days, exports
 from payouts.exports.printout import Printout
+from payouts.forms import refusals_on
 from payouts.reports import catalog
 from payouts.reports.asking import QueryForm
 from payouts.reports.base import Query, Report
-from payouts.reports.sheet import Column, Row, Sheet
+from payouts.reports.sheet import Column, Row
+from payouts.views.drawing import cells, chart, table
 
 ROWS_A_PAGE = 100
-MAX_BARS = 62
 
 
 def page(kind: type[Report]) -> View:
@@ -37,18 +35,16 @@ def page(kind: type[Report]) -> View:
         tabs = catalog.for_role(request.user.role, house)
         context = {
             "report": report,
+            "tabs": tabs if kind in tabs and len(tabs) > 1 else [],
             "form": form,
             "title": report.title,
             "formats": exports.FORMATS,
         }
-        context["tabs"] = tabs if kind in tabs and len(tabs) > 1 else []
         if form.is_valid():
             query = form.query()
-            try:
-                if format := request.GET.get("format"):
+            if format := request.GET.get("format"):
+                with refusals_on(form):
                     return _export(request, report, query, format)
-            except BadInput as error:
-                form.add_error(None, str(error))
             form.offer_choices(query)
             context |= _shown(request, report, query, days.current(house))
         return render(request, "payouts/report.html", context, status=400 if form.errors else 200)
@@ -59,46 +55,6 @@ def page(kind: type[Report]) -> View:
 @for_roles(Role.ACCOUNTING, Role.PIT)
 def first(request: StaffRequest) -> HttpResponseBase:
     return redirect(catalog.REPORTS[0].url_name)
-
-
-def cells(columns: Sequence[Column], rows: Sequence[Row]) -> list[list[Json]]:
-    """Rows as payouts/rows.html draws them."""
-    return [
-        [
-            {
-                "column": column,
-                "text": column.show(row),
-                "url": row.links.get(column.key),
-                "badge": row.badges.get(column.key),
-                "negative": column.is_number and (row.cells.get(column.key) or 0) < 0,
-            }
-            for column in columns
-        ]
-        for row in rows
-    ]
-
-
-def table(sheet: Sheet, rows: Sequence[Row] | None = None) -> Json:
-    """A sheet as payouts/sheet.html draws it, with all its rows or only some."""
-    return {
-        "columns": sheet.columns,
-        "rows": cells(sheet.columns, sheet.rows if rows is None else rows),
-        "foot": cells(sheet.columns, [sheet.labelled("Total", sheet.total)]),
-    }
-
-
-def chart(sheet: Sheet, key: str, width: int = 1180) -> Json | None:
-    """A bar for each row of a grouped sheet."""
-    if not key or sheet.columns[0].key != "key" or not 1 < len(sheet.rows) <= MAX_BARS:
-        return None
-    bars = [
-        charts.Bar(f"{name:%b} {name.day}" if isinstance(name, date) else name, cents or 0)
-        for name, cents in ((row.cells["key"], row.cells.get(key)) for row in sheet.rows)
-    ]
-    title = next(column.label for column in sheet.columns if column.key == key)
-    return charts.bar_chart(
-        title, bars, lambda cents: money.dollars(round(cents)).removesuffix(".00"), width
-    )
 
 
 def _shown(request: StaffRequest, report: Report, query: Query, today: date) -> dict[str, Any]:
@@ -123,6 +79,7 @@ def _shown(request: StaffRequest, report: Report, query: Query, today: date) -> 
         "page": page,
         "sheet": table(sheet, list(page)),
         "notes": sheet.notes,
+        "filters": report.filters_of(query),
         "apart": apart and table(report.sheet(replace(query, by=report.apart))),
         "to_date": to_date and {"columns": summed, "rows": cells(summed, to_date)},
     }

@@ -1,5 +1,6 @@
 import csv
 import io
+import unicodedata
 from datetime import datetime, timedelta
 from zipfile import ZipFile
 
@@ -71,7 +72,29 @@ def test_an_export_is_headed_with_property_period_filters_and_time(table, export
         "Filters": "Table: T1",
     }
     text = as_text(export("rake", "pdf", "table=T1"))
-    assert all(words in text for words in ("Nguyen's", "金龙", "2026-03-14 to", "Table: T1"))
+    assert all(words in text for words in ("Nguyễn's 金龙 Club", "2026-03-14 to", "Table: T1"))
+
+
+NAMES = [
+    "Đặng Thị Hường",
+    "Łukasz Żółć",
+    "İpek Çağrı Şen",
+    "Γιώργος Ψαρράς",
+    "Євген Ёлкин",
+    "김민준",
+    "髙橋 さくら",
+    "陳龍 陈龙",
+]
+
+
+def test_a_pdf_carries_the_letters_of_every_name_and_marks_any_that_it_lacks(cast, table, export):
+    sign(cast, "opener", 1_000, 8)
+    for note in (*NAMES, unicodedata.normalize("NFD", "Nguyễn"), "Som สม"):
+        sign(cast, "fill", 100, 9, note=note)
+    data = export("slips", "pdf")
+    text = as_text(data)
+    assert [name for name in (*NAMES, "Nguyễn", "Som [U+0E2A][U+0E21]") if name not in text] == []
+    assert b"/FontFile2" in data  # so the reader needs no font of its own
 
 
 def test_a_spreadsheet_gets_real_dates_and_numbers_and_inert_text(cast, table, export):

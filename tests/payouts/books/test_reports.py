@@ -166,6 +166,24 @@ def test_the_progressive_liability_ends_at_the_meter(busy_days):
     assert idle.cells["opening"] == idle.cells["closing"] == read_meter("progressive")
 
 
+@pytest.mark.parametrize("by", Progressive.groupings)
+def test_a_balance_opens_to_every_round_up_to_then(busy_days, by):
+    sheet = Progressive().sheet(Query(NEXT, NEXT, by))
+    for row in (*sheet.rows, sheet.total):
+        for key, days in (("opening", {DAY}), ("closing", {DAY, NEXT})):
+            rounds = opened(row.links[key]).rows
+            assert sum(round.cells["amount"] for round in rounds) == row.cells[key]
+            assert {round.cells["day"] for round in rounds} == days
+
+
+def test_every_sum_to_date_opens(busy_days):
+    for kind in REPORTS:
+        query = Query(DAY, NEXT, next(iter(kind.groupings), ""))
+        month = kind().to_date(query)["Month to date"]
+        assert month.links.keys() >= {key for key, value in month.cells.items() if value} != set()
+    assert month.links["debit"].endswith("/journal/?from=2026-03-01&to=2026-03-15&by=account")
+
+
 def test_tax_flags_voids_and_corrections_are_listed(busy_days):
     [flag] = report(Tax, table="T2")["rows"]
     assert (flag["round"], flag["player"], flag["win"]) == ("J1", "Card 4107", "999.02")
