@@ -1,22 +1,34 @@
 """What the server has to say about a felt, beyond the steps: the house way, the meter, the pay."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from casino import sql
-from paigow.record import Record, read_record
-from paigow.result import Result
+from paigow import deal, money
+from paigow.documents import Json
+from paigow.result import BankResult, HandResult, Result, SideResult
 from paigow.rules import RuleSet
-from paigow.settlement import approvals_needed, settle
+from paigow.settlement import approvals_needed
 from paigow.showdown import Shown, reveal
 from payouts import ledger
+from tables import records
 from tables.felt import endings
 from tables.felt.state import Felt
 from tables.models import Round
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Booked(Result):
+    """A round's amounts, read back from the books. Only its JSON has the cards and findings."""
+
+    round: Round
+
+    def to_json(self) -> Json:
+        return records.standing_result(self.round)
+
+
 class Payout(NamedTuple):
-    record: Record
-    result: Result
+    result: Booked
     needs_approval: bool
 
 
@@ -24,10 +36,8 @@ def payout(felt: Felt) -> Payout | None:
     """What was booked as due. Before Settle there is none, so no amount can be shown."""
     if felt.stage != "settled":
         return None
-    stored = sql.one(Round, felt.round_id).record
-    record = read_record(stored).model_copy(update={"approvals": felt.evidence.approvals})
-    result = settle(record, felt.rules)
-    return Payout(record, result, "payout" in approvals_needed(record, result, felt.rules))
+    result = _booked(sql.one(Round, felt.round_id), felt)
+    return Payout(result, "payout" in approvals_needed(endings.play_of(felt), result, felt.rules))
 
 
 def shown(felt: Felt) -> dict[int, Shown]:
@@ -45,3 +55,40 @@ def meter_cents(rules: RuleSet) -> int | None:
         return None
     standing = ledger.read_meter(bet.name)
     return bet.meter.seed_cents if standing is None else standing
+
+
+def _booked(round: Round, felt: Felt) -> Booked:
+    hands = tuple(_hand(stored, felt) for stored in round.result["hands"])
+    due = _main_wager(round.result["bank"])
+    # Whatever the hands won or lost, and the banker did not, is the house's half of a co-bank.
+    share = -sum(hand.gross_cents for hand in hands) - due["gross_cents"]
+    bank = BankResult(shown=None, house_share_cents=share, **due)
+    order = deal.comparison_order(felt.first_seat, felt.rules)
+    played = tuple(seat for seat in order if seat in felt.hands)
+    return Booked(round.id, felt.first_seat, bank, hands, played, round=round)
+
+
+def _hand(stored: Json, felt: Felt) -> HandResult:
+    side = {}
+    for name, stake in felt.hands[stored["seat"]].side_cents.items():
+        net, line = money.parse(stored["side"][name]), stored["lines"].get(name, "")
+        # The stored result says only that one of the hand's wins is taxable.
+        side[name] = SideResult(stake, net, line, taxable=stored["tax"] and net > 0)
+    return HandResult(
+        shown=None,
+        outcome=stored["outcome"],
+        action_cents=money.parse(stored["action"]),
+        side=side,
+        envy_cents=money.parse(stored["envy"]),
+        **_main_wager(stored),
+    )
+
+
+def _main_wager(stored: Json) -> dict[str, int]:
+    commission = money.parse(stored["commission"])
+    return {
+        "seat": stored["seat"],
+        "gross_cents": money.parse(stored["net"]) + commission,
+        "commission_cents": commission,
+        "fee_cents": money.parse(stored["fee"]),
+    }

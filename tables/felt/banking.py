@@ -74,11 +74,9 @@ def house_wager_limit_cents(felt: Felt) -> int:
 
 def check_cover(felt: Felt, extra_cents: int = 0) -> None:
     stake = felt.banker and felt.banker.stake_cents
-    if (
-        stake
-        and felt.rules.banking == "rotating"
-        and stake < (needed := to_cover_cents(felt, extra_cents))
-    ):
+    if not stake or felt.rules.banking != "rotating":
+        return
+    if stake < (needed := to_cover_cents(felt, extra_cents)):
         raise OutOfTurn(
             f"Seat {felt.bank_seat} has too few chips to bank: "
             f"{dollars(stake)} does not cover {dollars(needed)}."
@@ -91,8 +89,9 @@ def close_offers(felt: Felt, stamp: Stamp) -> Felt:
         return felt
     if felt.rules.banking == "players":
         raise OutOfTurn("The house never banks this game: a player must take the bank first.")
-    while (felt := _pass_barred(felt, stamp)) and (seat := offered_seat(felt)):
-        felt = _pass(felt, seat, "pass", stamp, implied=True)
+    felt = _pass_barred(felt, stamp)
+    while seat := offered_seat(felt):
+        felt = _pass_barred(_pass(felt, seat, "pass", stamp, implied=True), stamp)
     return felt
 
 
@@ -106,13 +105,8 @@ def _check_turn(felt: Felt, move: moves.Bank) -> None:
         place = felt.seats.get(move.seat)
         if place and (reason := felt.rotation.bar(place.key, rules)):
             raise OutOfTurn(f"Seat {move.seat} may not bank: the player {reason}.")
-        turn = (
-            f"seat {offered}'s"
-            if offered
-            else "nobody's"
-            if rules.banking == "players"
-            else "the house's"
-        )
+        otherwise = "nobody's" if rules.banking == "players" else "the house's"
+        turn = f"seat {offered}'s" if offered else otherwise
         raise OutOfTurn(f"It is {turn} turn at the bank, not seat {move.seat}'s.")
     if move.answer == "co-bank" and not (rules.co_bank and rules.banking == "rotating"):
         raise OutOfTurn("The house does not co-bank at this table.")

@@ -1,14 +1,14 @@
-"""Steps that end a round or put it right, its record, and what the next round starts from."""
+"""Steps that end a round, its record, and what the next round starts from."""
 
 from dataclasses import replace
 
 from paigow.deal import HOUSE
 from paigow.errors import BadInput
 from paigow.record import Bank, Hand, Moved, Pile, Record
-from paigow.rules import Remedy, RuleSet
+from paigow.rotation import Rotation
+from paigow.rules import RuleSet
 from tables.felt import banking, moves
-from tables.felt.dealing import close_bets
-from tables.felt.evidence import approve, flag, remember
+from tables.felt.evidence import approve
 from tables.felt.showing import needs
 from tables.felt.state import Depth, Felt, Opening, OutOfTurn, Place, Stamp, expect
 
@@ -17,55 +17,10 @@ class NeedsPit(Exception):
     """A step that was sent without the pit boss's approval that it needs."""
 
 
-def remedy_for(reason: moves.Reason, rules: RuleSet) -> Remedy:
-    remedy: Remedy = getattr(rules.remedies, reason.replace("-", "_"), "void-round")
-    return remedy
-
-
-def irregularity(felt: Felt, move: moves.Irregularity, stamp: Stamp) -> Felt:
-    expect(felt, "bets", "dice", "cards")
-    if move.reason == "other" and not move.note:
-        raise BadInput("note: say what happened")
-    remedy = remedy_for(move.reason, felt.rules)
-    if move.reason == "other" and move.seat is not None:
-        remedy = "void-hand"
-    if remedy == "void-hand":
-        if move.seat is None:
-            raise BadInput("seat: say whose hand it was")
-        if move.seat == felt.bank_seat:
-            remedy = "void-round"
-        elif move.seat not in [hand.seat for hand in felt.live]:
-            raise OutOfTurn(f"Seat {move.seat} has no hand in play.")
-        elif len(felt.live) == 1:
-            remedy = "void-round"
-    if move.cards_seen or move.reason == "exposed-card":
-        felt = remember(felt, cards_seen=True)
-    felt = flag(felt, move.reason, move.seat, move.note, remedy)
-    if remedy == "play-on":
-        return felt
-    if remedy == "roll-again":
-        if felt.evidence.cards_seen or any(hand.dragon_of for hand in felt.live):
-            raise OutOfTurn(
-                "The cards are out, so the dice cannot be rolled again: void the round."
-            )
-        offers = tuple(offer for offer in felt.offers if offer.of == "bank")
-        return replace(
-            felt, stage="bets" if felt.stage == "bets" else "dice", dice=(), offers=offers
-        )
-
-    if felt.evidence.cards_seen and not stamp.approved_by:
-        raise NeedsPit("Cards have been seen, so this void needs a pit boss's PIN.")
-    felt = approve(felt, "void", stamp)
-    reason = move.note if move.reason == "other" else move.reason.replace("-", " ")
-    if remedy == "void-hand" and move.seat is not None:
-        voided = felt.hands[move.seat].model_copy(update={"void": reason})
-        return replace(felt, hands=felt.hands | {move.seat: voided})
-    return replace(close_bets(felt) if felt.stage == "bets" else felt, stage="void", void=reason)
-
-
 def settle(felt: Felt, move: moves.Settle, stamp: Stamp) -> Felt:
     expect(felt, "cards")
-    for kind, seat in needs(felt):
+    if wanted := needs(felt):
+        kind, seat = wanted[0]
         whose = "the bank's" if seat == felt.bank_seat else f"seat {seat}'s"
         what = {"first-three": "first three cards", "cards": "cards", "declare": "outcome"}[kind]
         raise OutOfTurn(f"Enter {whose} {what} before settling.")
@@ -151,12 +106,8 @@ def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int)
         rotation = rotation.after_house_bank(wagers, felt.seating, felt.rules)
     if felt.stage == "slip":
         notice = f"Round {felt.round_id} is on a paper slip."
-    if (rules.banking, rules.seats, rules.co_bank) != (
-        felt.rules.banking,
-        felt.rules.seats,
-        felt.rules.co_bank,
-    ):
-        rotation, banker = type(rotation)(), None
+    if _bank_rules(rules) != _bank_rules(felt.rules):
+        rotation, banker = Rotation(), None
     if rules.digest != felt.rules.digest:
         notice = f"{notice} The rules have changed: this is {rules.title}.".strip()
     takers = [hand.dragon_of for hand in felt.hands.values() if hand.dragon_of and not felt.void]
@@ -171,6 +122,11 @@ def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int)
         last_dragon=takers[0] if takers else felt.opening.last_dragon,
         notice=notice,
     )
+
+
+def _bank_rules(rules: RuleSet) -> tuple[object, ...]:
+    """The settings that a circuit of the bank cannot outlive."""
+    return rules.banking, rules.seats, rules.co_bank
 
 
 def _under(rules: RuleSet, place: Place) -> Place:

@@ -6,7 +6,7 @@ from typing import Any
 
 from paigow.documents import Document
 from paigow.rules import RuleSet
-from tables.felt import banking, dealing, endings, moves, seats, showing
+from tables.felt import banking, dealing, endings, irregularities, moves, seats, showing
 from tables.felt.state import Felt, Opening, OutOfTurn, Stamp
 
 Handler = Callable[[Felt, Any, Stamp], Felt]
@@ -26,7 +26,7 @@ UNDOABLE: dict[type[Document], Handler] = {
 }
 # Nothing before one of these can be undone either.
 FINAL: dict[type[Document], Handler] = {
-    moves.Irregularity: endings.irregularity,
+    moves.Irregularity: irregularities.report,
     moves.Settle: endings.settle,
     moves.Approve: endings.approve_payout,
     moves.Pay: endings.pay,

@@ -6,6 +6,7 @@ from paigow.deal import HOUSE
 from paigow.money import dollars, plain
 from paigow.result import BankResult, Due, HandResult, Result
 from paigow.rules import RuleSet
+from tables.felt.state import Felt
 
 
 class Field(NamedTuple):
@@ -38,8 +39,11 @@ class Stop(NamedTuple):
         return abs(self.cents)
 
 
-def stops(result: Result, wagers_cents: dict[int, int], rules: RuleSet) -> list[Stop]:
-    route = [_hand_stop(result.hand(seat), wagers_cents[seat], rules) for seat in result.order]
+def stops(result: Result, felt: Felt) -> list[Stop]:
+    route = [
+        _hand_stop(result.hand(seat), felt.hands[seat].wager_cents, felt.rules)
+        for seat in result.order
+    ]
     return [*route, _banker_stop(result.bank)] if result.bank.seat != HOUSE else route
 
 
@@ -59,7 +63,8 @@ def _hand_stop(hand: HandResult, wager_cents: int, rules: RuleSet) -> Stop:
             continue
         lines.append((title, bet.net_cents))
         notes += [bet.line] if bet.line else []
-        notes += ["Tax form needed"] if bet.taxable else []
+    if any(bet.taxable for bet in hand.side.values()):
+        notes.append("Tax form needed")
     if hand.envy_cents:
         lines.append(("Envy", hand.envy_cents))
     if any(rules.bets[name].envy_from_cents for name in hand.side):
@@ -77,12 +82,13 @@ def _banker_stop(bank: BankResult) -> Stop:
 
 def _main(due: Due, label: str) -> tuple[list[tuple[str, int]], list[Field]]:
     lines = [(label, due.gross_cents)]
-    fields = [Field("paid", "After commission", plain(due.net_cents))]
-    for name, title, cents in (
-        ("commission_taken", "Commission", due.commission_cents),
-        ("fee_taken", "Fee", due.fee_cents),
-    ):
-        if cents:
-            lines.append(("Comm." if title == "Commission" else title, -cents))
-            fields.append(Field(name, title, plain(cents)))
+    fields = [
+        Field("paid", "After commission" if due.commission_cents else label, plain(due.net_cents))
+    ]
+    if due.commission_cents:
+        lines.append(("Comm.", -due.commission_cents))
+        fields.append(Field("commission_taken", "Commission", plain(due.commission_cents)))
+    if due.fee_cents:
+        lines.append(("Fee", -due.fee_cents))
+        fields.append(Field("fee_taken", "Fee", plain(due.fee_cents)))
     return lines, fields

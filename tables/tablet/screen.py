@@ -8,7 +8,7 @@ from paigow.documents import Json
 from paigow.houseway import low_size
 from paigow.showdown import is_bound, pushes_all
 from tables import standing
-from tables.felt import banking, dealing, endings, moves, showing
+from tables.felt import banking, dealing, irregularities, moves, showing
 from tables.felt.state import Felt
 from tables.models import Table
 from tables.tablet import payscreen
@@ -49,7 +49,7 @@ def screen(table: Table, felt: Felt) -> Json:
             (
                 reason,
                 reason.replace("-", " ").capitalize(),
-                REMEDIES[endings.remedy_for(reason, rules)],
+                REMEDIES[irregularities.remedy_for(reason, rules)],
             )
             for reason in get_args(moves.Reason)
         ],
@@ -60,8 +60,7 @@ def screen(table: Table, felt: Felt) -> Json:
         least, most = deal.dragon_limits(felt.hands[queue[0]].wager_cents, rules)
         context["dragon"] = {"seat": queue[0], "least": least, "most": most}
     if payout:
-        wagers = {hand.seat: hand.wager_cents for hand in payout.record.hands}
-        context |= {"payout": payout, "stops": payscreen.stops(payout.result, wagers, rules)}
+        context |= {"payout": payout, "stops": payscreen.stops(payout.result, felt)}
         for hand in payout.result.hands:
             drawn[hand.seat].outcome = hand.outcome
     return context
