@@ -6,10 +6,17 @@ from html import unescape
 
 from django.db.models import Sum
 from django.urls import reverse
+from django.utils import timezone
 
+from casino import locks
+from paigow.record import Correction
 from payouts.models import Total
 from pit import corrections
+from tables import booking
+from tables.models import Round
 from tests.support import BANK, WINNER, step
+
+SIGNED = {"asked_by": "pit1", "approved_by": "pit2"}
 
 
 def url(name, *arguments):
@@ -43,6 +50,13 @@ def deal(dealer, bank=BANK, relief=None, pay=True, **paid):
 def ask(asker, round_id="R1", change=None, follows=0):
     change = change or {"void": True}
     return corrections.ask(uuid.uuid4(), round_id, asker, "Seen on video", change, follows)
+
+
+def correct(round_id, **change):
+    """Books a correction at once, as if pit1 had asked and pit2 had approved."""
+    fix = Correction.read({"reason": "Seen on video", "at": timezone.now(), **SIGNED, **change})
+    with locks.command(Round.objects.get(pk=round_id).table_id):
+        booking.correct(round_id, fix)
 
 
 def as_typed(form):

@@ -6,8 +6,9 @@ from paigow.errors import BadInput
 from payouts import keyring
 from payouts.models import Link
 from pit.integrity.snapshot import snapshot
-from pit.integrity.verify import books, chains, heads, rounds
+from pit.integrity.verify import books, chains, heads, live, rounds
 from pit.integrity.verify.report import UNREADABLE, Report, counted
+from pit.integrity.verify.windows import Window
 from tables.models import stored_rules
 
 
@@ -21,8 +22,8 @@ def verify(
     with snapshot():
         total = Link.objects.count()
 
-        def check_window(links: list[Link]) -> None:
-            rounds.check(report, links)
+        def check_window(window: Window) -> None:
+            rounds.check(report, window)
             if progress:
                 progress(report.links, total)
 
@@ -33,6 +34,8 @@ def verify(
             "the ledger": rounds.check_none_is_lost,
             "the rule sets": books.check_rule_sets,
             "the tables": books.check_tables,
+            "the tables' rules": live.check_rules,
+            "the meters": live.check_meters,
             "the drafts": books.check_drafts,
             "the findings": books.check_queue,
             "the totals": books.check_totals,

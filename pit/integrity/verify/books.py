@@ -3,26 +3,21 @@
 import hashlib
 from collections import Counter, defaultdict
 from datetime import date
-from itertools import islice
 from typing import Any
-from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Subquery, Value
+from django.db.models import Exists, OuterRef, Subquery, Sum, Value
 from django.db.models.functions import Coalesce
 
 from paigow import catalog
 from paigow.documents import canonical
 from paigow.errors import BadInput
-from paigow.money import dollars
 from payouts import ledger, triggers
-from payouts.models import Account, Booking, Entry, Meter, Total, Tray
+from payouts.models import Booking, Entry, Total, Tray
 from payouts.models.ledger import FILED_BY
 from pit.integrity.verify.report import MAX_LISTED, UNREADABLE, Report
 from pit.models import Review, State, Ticket
 from tables.models import Finding, RuleVersion, Step, Table
 from tables.rulebook.models import Draft, Revision
-
-_CHUNK = 100
 
 
 def check_triggers(report: Report) -> None:
@@ -84,7 +79,7 @@ def check_drafts(report: Report) -> None:
 
 
 def check_totals(report: Report) -> None:
-    """Adds up the ledger a day at a time, and compares every total and meter."""
+    """Adds up the ledger a day at a time, and compares every total."""
     days = {
         day
         for model in (Booking, Total)
@@ -92,39 +87,31 @@ def check_totals(report: Report) -> None:
     }
     if None in days:
         report.add("the books", "a booking or a total is filed under something that is not a day")
-    meters: Counter[str] = Counter()
     for day in sorted(days - {None}):
         due = _totals_of(day)
-        for (*_, name), cents in due.items():
-            account, _, bet = name.partition("/")
-            if account == Account.METER:
-                meters[bet] += cents
         for *key, value in Total.objects.filter(day=day).values_list(*FILED_BY, "name", "value"):
             report.totals += 1
             _compare_total(report, tuple(key), value, due.pop(tuple(key), 0))
         for lacking, value in due.items():
             _compare_total(report, lacking, 0, value)
-    stored = dict(Meter.objects.values_list("bet", "cents"))
-    for bet in sorted(stored.keys() | meters.keys(), key=str):
-        if stored.get(bet, 0) != meters[bet]:
-            shown = dollars(stored[bet]) if type(stored.get(bet)) is int else "no amount"
-            what = f"it shows {shown}, and the ledger gives {dollars(meters[bet])}"
-            report.add(f"the {bet} meter", what)
 
 
 def _totals_of(day: date) -> Counter[tuple[Any, ...]]:
+    """As `ledger.sums` of each booking, but the database first adds up the rows that are alike."""
+    figures: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
+    bookings = Booking.objects.filter(day=day).values_list(*FILED_BY, "figures")
+    for *filed, counts in bookings.iterator():
+        figures[tuple(filed)].update(counts)
+    entries: dict[tuple[Any, ...], list[Entry]] = defaultdict(list)
+    alike = Entry.objects.filter(booking__day=day).values_list(
+        *(f"booking__{name}" for name in FILED_BY), "debit", "credit", "bet"
+    )
+    for *filed, debit, credit, bet, cents in alike.annotate(sum=Sum("cents")):
+        entries[tuple(filed)].append(Entry(debit=debit, credit=credit, bet=bet, cents=cents))
     due: Counter[tuple[Any, ...]] = Counter()
-    bookings = Booking.objects.filter(day=day).iterator(_CHUNK)
-    while chunk := list(islice(bookings, _CHUNK)):
-        # Named tuples stand in for entries, since they are cheaper to make.
-        entries: dict[UUID, list[Any]] = defaultdict(list)
-        rows = Entry.objects.filter(booking__in=chunk)
-        for row in rows.values_list("booking_id", "debit", "credit", "cents", "bet", named=True):
-            entries[row.booking_id].append(row)
-        for booking in chunk:
-            filed = [getattr(booking, name) for name in FILED_BY]
-            for name, value in ledger.sums(booking, entries[booking.id]).items():
-                due[*filed, name] += value
+    for key, counts in figures.items():
+        for name, value in ledger.sums(Booking(figures=counts), entries[key]).items():
+            due[*key, name] = value
     return due
 
 

@@ -1,34 +1,31 @@
-"""Recomputes every chain over every sealed model, a window of links at a time."""
+"""Recomputes every chain over every sealed model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
-from typing import Final
+from collections.abc import Callable
 
 from django.db.models import Count, Exists, OuterRef
 
 from payouts import chain, keyring, triggers
 from payouts.models import Link, Sealed
+from pit.integrity.verify import windows
 from pit.integrity.verify.report import MAX_LISTED, UNREADABLE, Report, chain_name, counted
 
-# How many links are in memory at once.
-WINDOW: Final = 50
 
-
-def check(report: Report, then: Callable[[list[Link]], None]) -> None:
+def check(report: Report, then: Callable[[windows.Window], None]) -> None:
     """Calls `then` with each window of links, once their hashes are checked."""
     keys = keyring.held()
     models = _by_chain(report)
     seen: Counter[type[Sealed]] = Counter()
     for name in list(Link.objects.order_by("chain").values_list("chain", flat=True).distinct()):
         before = Link(number=0, subject="its start")
-        for links in _windows(name):
-            rows = _rows(report, links, models[name].keys())
-            for link in links:
-                _check_link(report, keys, before, link, rows.get(link.number))
-                seen.update(type(row) for row in rows.get(link.number, ()))
+        for window in windows.along(report, name, models[name].keys()):
+            for link in window.links:
+                rows = window.rows.get(link.number)
+                _check_link(report, keys, before, link, rows)
+                seen.update(map(type, rows or ()))
                 before = link
-            report.links += len(links)
-            then(links)
+            report.links += len(window.links)
+            then(window)
         report.heads.append(str(before))
     report.rows = seen.total()
     for model in sum(models.values(), Counter[type[Sealed]]()) - seen:
@@ -46,33 +43,6 @@ def _by_chain(report: Report) -> dict[str, Counter[type[Sealed]]]:
         except UNREADABLE as error:
             report.add(f"the table {model._meta.db_table}", f"it cannot be read: {error}")
     return counts
-
-
-def _windows(name: str) -> Iterator[list[Link]]:
-    links = Link.objects.filter(chain=name).order_by("number")
-    window = list(links[:WINDOW])
-    while window:
-        yield window
-        window = list(links.filter(number__gt=window[-1].number)[:WINDOW])
-
-
-def _rows(
-    report: Report, links: list[Link], models: Collection[type[Sealed]]
-) -> dict[int, list[Sealed]]:
-    """Each link's rows, by its number. A link with a row that cannot be read is left out."""
-    rows: dict[int, list[Sealed]] = defaultdict(list, {link.number: [] for link in links})
-    within = {"chain": links[0].chain, "link__range": (links[0].number, links[-1].number)}
-    for model in models:
-        try:
-            for row in model._default_manager.filter(**within).order_by():
-                rows[row.link].append(row)
-        except UNREADABLE as error:
-            if len(links) > 1:
-                singly = (_rows(report, [link], models) for link in links)
-                return {number: found for one in singly for number, found in one.items()}
-            report.add_at(links[0], f"its {model._meta.verbose_name} cannot be read: {error}")
-            return {}
-    return rows
 
 
 def _check_link(

@@ -1,11 +1,13 @@
 """Settles each round again, and compares every stored copy of its money. It needs no key."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, Final
+from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, prefetch_related_objects
 
 from paigow.errors import BadInput
 from paigow.record import Record, read_record
@@ -13,18 +15,22 @@ from paigow.result import Result
 from paigow.settlement import settle
 from payouts import postings
 from payouts.ledger import Posting
-from payouts.models import Booking, Entry, Link, TaxFlag
+from payouts.models import Booking, Entry, Link, Sealed, TaxFlag
+from pit import versions
 from pit.integrity import comparing
 from pit.integrity.verify.report import MAX_LISTED, UNREADABLE, Report
+from pit.integrity.verify.windows import Window, read
 from tables import records
 from tables.models import Finding, Hand, Payment, Round, stored_rules
 
 Event = Booking.Event
 
-_EVENTS: Final = (Event.SETTLE, Event.PAY, Event.REVERSAL, Event.CORRECTION)
-_ENTRY: Final = ("debit", "credit", "cents", "seat", "bet")
-_FLAG: Final = ("seat", "player", "bet", "stake_cents", "win_cents")
-_HAND: Final = ("seat", "is_bank", "player", "wager_cents", "total_cents", "cards", "mis_set")
+_EVENTS: Final[tuple[str, ...]] = (Event.SETTLE, Event.PAY, Event.REVERSAL, Event.CORRECTION)
+_ENTRY: Final = attrgetter("debit", "credit", "cents", "seat", "bet")
+_FLAG: Final = attrgetter("seat", "player", "bet", "stake_cents", "win_cents")
+_HAND: Final = attrgetter(
+    "seat", "is_bank", "player", "wager_cents", "total_cents", "cards", "mis_set"
+)
 
 Rows = Counter[tuple[Any, ...]]
 
@@ -49,20 +55,21 @@ class Stored:
     filed: set[tuple[str, ...]] = field(default_factory=set)
 
 
-def check(report: Report, links: list[Link]) -> None:
+def check(report: Report, window: Window) -> None:
     """Checks the rounds that were settled in these links, with all that happened to them since."""
-    by_number = {link.number: link for link in links}
-    within = Round.objects.filter(chain=links[0].chain, link__in=by_number).order_by("link")
+    links = {link.number: link for link in window.links}
+    rounds = [round for round in window.of(Round) if round.link in links]
     try:
-        rounds = list(records.with_history(within))
-        stored = _fetch([round.id for round in rounds])
+        stored = _gather(window, rounds)
     except UNREADABLE as error:
         if len(links) == 1:
-            report.add_at(links[0], f"its round cannot be read: {error}")
+            report.add_at(window.links[0], f"its round cannot be read: {error}")
         else:
-            for link in links:
-                check(report, [link])
+            for link in window.links:
+                check(report, Window([link], {link.number: window.rows.get(link.number, [])}))
         return
+    for link in window.links:
+        _check_kept_together(report, link, window.rows.get(link.number, []))
     for round in rounds:
         report.rounds += 1
         try:
@@ -70,7 +77,7 @@ def check(report: Report, links: list[Link]) -> None:
         except (BadInput, *UNREADABLE) as error:
             faults = [f"it can no longer be settled: {error}"]
         for fault in faults:
-            report.add_at(by_number[round.link], fault, f"round {round.id}")
+            report.add_at(links[round.link], fault, f"round {round.id}")
 
 
 def check_none_is_lost(report: Report) -> None:
@@ -80,23 +87,42 @@ def check_none_is_lost(report: Report) -> None:
         report.add(f"round {round_id}", "it is in the ledger, but gone", round_id=str(round_id))
 
 
-def _fetch(ids: list[str]) -> dict[str, Stored]:
+def _check_kept_together(report: Report, link: Link, rows: list[Sealed]) -> None:
+    """Hands are sealed with their round, and ledger rows with their booking: `_gather` needs it."""
+    owners = {row.id for row in rows if isinstance(row, Round | Booking)}
+    for row in rows:
+        if isinstance(row, Hand) and row.round_id not in owners:
+            report.add_at(link, "a hand is sealed apart from its round", f"round {row.round_id}")
+        elif isinstance(row, Entry | TaxFlag) and row.booking_id not in owners:
+            report.add_at(link, "a ledger row is sealed apart from its booking")
+
+
+def _gather(window: Window, rounds: list[Round]) -> dict[str, Stored]:
+    """Most of a round's rows are in its window. Only those outside it are read again."""
     stored: dict[str, Stored] = defaultdict(Stored)
-    for round_id, *hand in Hand.objects.filter(round__in=ids).values_list("round", *_HAND):
-        stored[round_id].hands[tuple(hand)] += 1
+    ids = [round.id for round in rounds]
+    prefetch_related_objects(rounds, "payment", "corrections")
+    for hand in window.of(Hand):
+        stored[hand.round_id].hands[_HAND(hand)] += 1
     findings = Finding.objects.filter(round__in=ids).values_list("round", "link", "kind", "seat")
     for round_id, link, kind, seat in findings:
         stored[round_id].findings.append((link, kind, seat))
-    bookings = Booking.objects.filter(round_id__in=ids, event__in=_EVENTS)
-    by_id = {}
-    for one in sorted(bookings, key=lambda one: (one.link, _EVENTS.index(Event(one.event)))):
+
+    first, last = window.links[0], window.links[-1]
+    every = Booking.objects.filter(round_id__in=ids)
+    outside = list(read(every.exclude(chain=first.chain, link__range=(first.number, last.number))))
+    bookings = [one for one in window.of(Booking) + outside if one.event in _EVENTS]
+    by_id: dict[UUID, Booked] = {}
+    for one in sorted(bookings, key=lambda one: (one.link, _EVENTS.index(one.event))):
         by_id[one.id] = Booked(one.event, one.figures)
         stored[one.round_id].bookings.append(by_id[one.id])
         stored[one.round_id].filed.add((one.table, one.dealer, one.game, one.rules))
-    for booking, *entry in Entry.objects.filter(booking__in=by_id).values_list("booking", *_ENTRY):
-        by_id[booking].entries[tuple(entry)] += 1
-    for booking, *flag in TaxFlag.objects.filter(booking__in=by_id).values_list("booking", *_FLAG):
-        by_id[booking].tax_flags[tuple(flag)] += 1
+    for entry in (*window.of(Entry), *read(Entry.objects.filter(booking__in=outside))):
+        if booked := by_id.get(entry.booking_id):
+            booked.entries[_ENTRY(entry)] += 1
+    for flag in (*window.of(TaxFlag), *read(TaxFlag.objects.filter(booking__in=outside))):
+        if booked := by_id.get(flag.booking_id):
+            booked.tax_flags[_FLAG(flag)] += 1
     return stored
 
 
@@ -110,16 +136,19 @@ def _faults(round: Round, stored: Stored) -> Iterator[str]:
 
     payment: Payment | None = getattr(round, "payment", None)
     corrections = list(round.corrections.all())
-    if corrections or (payment and payment.changes):
+    changes = set(payment.changes) if payment else set()
+    if corrections or changes:
         record = records.full_record(round)
-        result = settle(record.model_copy(update={"corrections": ()}), rules)
+    # A tablet's "paid as shown" adds only a step, which cannot change the result.
+    if changes - {"steps"}:
+        result = settle(versions.record_after(record, 0), rules)
     if payment:
         due.append(_booked(Event.PAY, record, result))
         found |= comparing.findings_of(result)
         links.add(payment.link)
     standing = list(due)
     for count, correction in enumerate(corrections, 1):
-        after = record.model_copy(update={"corrections": record.corrections[:count]}).corrected()
+        after = versions.record_after(record, count)
         result = settle(after, rules)
         for difference in comparing.differences(correction.result, records.amounts(result)):
             yield f"in correction {count}, {difference}"
@@ -146,6 +175,9 @@ def _check_copies(round: Round, record: Record, result: Result, stored: Stored) 
         "time": (round.at.timestamp(), record.at and record.at.timestamp()),
         "gaming day": (round.day, record.day),
         "rule set": (round.rules_id, record.rules_hash),
+        "game": (round.game, record.game),
+        "banker": (round.banker, record.bank.seat),
+        "dice total": (round.dice, sum(record.dice) if record.dice else None),
         "void": (round.void, bool(record.void)),
         "total wagered": (round.wagered_cents, sum(hand.wager_cents for hand in record.hands)),
         "house result": (round.house_cents, result.house_cents),
@@ -153,7 +185,7 @@ def _check_copies(round: Round, record: Record, result: Result, stored: Stored) 
     for name, (column, recorded) in copies.items():
         if column != recorded:
             yield f"its {name} does not match its record"
-    if stored.hands != _rows(records.hand_rows(record, result), _HAND):
+    if stored.hands != Counter(map(_HAND, records.hand_rows(record, result))):
         yield "its hands, as kept for search, do not match its record"
     if stored.filed - {(round.table_id, round.dealer_id, round.game, round.rules_id)}:
         yield "the ledger files it under another table, dealer or game"
@@ -179,7 +211,8 @@ def _booked(event: Booking.Event, record: Record, result: Result) -> Booked:
     figures = posting.booking.figures
     if event != Event.CORRECTION:
         figures["unconfirmed"] = 1 if event == Event.SETTLE else -1
-    return Booked(event, figures, _rows(posting.entries, _ENTRY), _rows(posting.tax_flags, _FLAG))
+    entries, flags = map(_ENTRY, posting.entries), map(_FLAG, posting.tax_flags)
+    return Booked(event, figures, Counter(entries), Counter(flags))
 
 
 def _reversal(standing: list[Booked]) -> Booked:
@@ -194,7 +227,3 @@ def _reversal(standing: list[Booked]) -> Booked:
             reversal.tax_flags[*rest, -stake, -win] += 1
     reversal.figures = {name: value for name, value in figures.items() if value}
     return reversal
-
-
-def _rows(rows: Iterable[object], columns: tuple[str, ...]) -> Rows:
-    return Counter(tuple(getattr(row, column) for column in columns) for row in rows)

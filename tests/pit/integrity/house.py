@@ -6,17 +6,16 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from casino import locks
 from casino.models import Role, Staff
 from paigow import catalog
-from paigow.record import Correction
 from payouts import chips, closing, drop
 from pit import corrections, findings
 from pit.models import State
-from tables import booking, play
+from tables import play
 from tables.demo.rounds import random_round
-from tables.models import Finding, Round
+from tables.models import Finding
 from tables.rulebook import drafts
+from tests.pit.support import correct
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book, step
 
 DAY = date(2026, 3, 14)
@@ -28,7 +27,6 @@ STAFF = {
     "books": Role.ACCOUNTING,
     "admin": Role.ADMINISTRATOR,
 }
-PIT = {"asked_by": "pit1", "approved_by": "pit2"}
 
 
 def build():
@@ -43,12 +41,6 @@ def build():
     correct("jackpot-void", void=True)
     book(a_record(id="late", at="2026-03-14T23:00:00-07:00"))
     _tablet_play(staff["d1"])
-
-
-def correct(round_id, **change):
-    fix = Correction.read({"reason": "Seen on video", "at": timezone.now(), **PIT, **change})
-    with locks.command(Round.objects.get(pk=round_id).table_id):
-        booking.correct(round_id, fix)
 
 
 def _worked_rounds():

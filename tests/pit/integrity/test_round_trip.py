@@ -9,6 +9,7 @@ from payouts.models.ledger import FILED_BY
 from pit.integrity.verify import verify
 from tests.pit.integrity import house as sample
 from tests.pit.integrity.tampering import command
+from tests.pit.support import SIGNED
 from tests.support import a_record, book
 
 EVER = ("--from", "2000-01-01", "--to", "2199-01-01")
@@ -35,7 +36,7 @@ def test_an_export_imported_into_an_empty_house_gives_the_same_totals(db, tmp_pa
 
 
 def test_a_file_cannot_book_what_no_house_could_have_exported(db):
-    fix = {"reason": "Video", "at": "2026-03-15T10:00:00-07:00", "void": True, **sample.PIT}
+    fix = {"reason": "Video", "at": "2026-03-15T10:00:00-07:00", "void": True, **SIGNED}
     for fields, complaint in [
         ({"day": "2025-12-31"}, "before the round was played"),
         ({"day": "9999-12-31"}, "in the future"),

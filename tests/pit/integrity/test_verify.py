@@ -1,7 +1,9 @@
 import json
 import threading
 from datetime import date, datetime, timedelta
+from functools import partial
 from io import StringIO
+from uuid import uuid4
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -10,7 +12,7 @@ from django.db import connection, models
 from casino import locks
 from payouts import chain, postings
 from payouts.models import Booking, ChipSlip, Drop, Entry, Link, Meter, TaxFlag, Total, Tray
-from pit.integrity.verify import chains, heads, verify
+from pit.integrity.verify import heads, verify, windows
 from pit.models import Proposal, Ticket
 from tables.models import (
     Correction,
@@ -58,6 +60,8 @@ def copies():
         ("plain", swap(plain, "result", "Kd", "Qd")),
         ("plain", change(plain, wagered_cents=1)),
         ("plain", change(plain, house_cents=1)),
+        ("plain", change(plain, dice=10)),
+        ("plain", change(plain, banker=2)),
         ("plain", change(hands, wager_cents=1)),
         ("plain", change(hands, total_cents=1)),
         ("plain", change(hands, cards="Jk")),
@@ -82,7 +86,7 @@ def test_an_honest_house_is_intact_in_windows_of_any_size(house, monkeypatch):
     assert whole.intact
     assert whole.rounds == Round.objects.count() == 20
     assert sorted(whole.heads) == sorted(chain.heads())
-    monkeypatch.setattr(chains, "WINDOW", 3)
+    monkeypatch.setattr(windows, "SIZE", 3)
     assert verify() == whole
 
 
@@ -107,6 +111,23 @@ def test_settling_again_finds_an_edit_by_someone_who_has_the_key(house):
         report = after(lambda: (edit(), reseal(name)))  # noqa: B023 - called at once
         assert "changed, added or deleted" not in said(report)
         assert round_id in [damage.round_id for damage in report.damage]
+
+
+def test_a_row_added_to_a_later_link_by_someone_who_has_the_key_is_found(house, monkeypatch):
+    monkeypatch.setattr(windows, "SIZE", 3)
+
+    def copy_to_last_link(row):
+        row.pk = uuid4() if isinstance(row, Booking) else None
+        row.link = Link.objects.filter(chain="T1").latest("number").number
+        row.save(force_insert=True)
+        reseal("T1")
+
+    for rows, complaint in [
+        (Hand.objects.filter(round="plain"), "a hand is sealed apart from its round"),
+        (Entry.objects.filter(booking__round_id="plain"), "sealed apart from its booking"),
+        (Booking.objects.filter(round_id="plain", event="pay"), "holds settle, pay, pay for it"),
+    ]:
+        assert complaint in said(after(partial(copy_to_last_link, rows.first())))
 
 
 def test_every_column_of_every_sealed_row_is_hashed(house):
