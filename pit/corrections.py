@@ -15,7 +15,7 @@ from paigow.errors import BadInput
 from paigow.record import Correction, Record
 from paigow.settlement import settle
 from payouts import chain
-from pit import access
+from pit import access, versions
 from pit.models import Decision, Proposal
 from pit.statement import statement
 from tables import booking, models, records
@@ -47,11 +47,9 @@ def waiting(hidden_round: str | None) -> QuerySet[Proposal]:
 def effect_of(proposal: Proposal) -> Effect:
     """What a proposal does to the round as its asker saw it. BadInput if that cannot settle."""
     whole, rules = records.full_record(proposal.round), stored_rules(proposal.round.rules_id)
-    earlier = whole.corrections[: proposal.follows]
-    before, after = (
-        whole.model_copy(update={"corrections": fixes}).corrected()
-        for fixes in (earlier, (*earlier, _as_correction(proposal, proposal.by)))
-    )
+    before = versions.record_after(whole, proposal.follows)
+    fix = _as_correction(proposal, proposal.by)
+    after = before.model_copy(update={"corrections": (fix,)}).corrected()
     was, now = (statement(record, settle(record, rules), rules) for record in (before, after))
 
     def shifts() -> Iterator[Shift]:

@@ -5,6 +5,7 @@ shared out among them all, so it holds for the page as a whole and not just for 
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 from typing import Final, NamedTuple
@@ -15,7 +16,7 @@ from pit.tallies import Tallies, Tally
 
 # The most that an honest dealer risks of any alert at all, in one period.
 FALSE_ALARM_RATE: Final = 0.01
-_RISK: Final = FALSE_ALARM_RATE / 7  # for each field of `Checks`
+_RISK: Final = FALSE_ALARM_RATE / 8  # for each field of `Checks`
 
 THREE_DICE: Final = Counter(map(sum, product(range(1, 7), repeat=3)))
 JOKER_CHANCE: Final = 7 / len(DECK)
@@ -47,6 +48,7 @@ class Checks(NamedTuple):
     mis_sets: Check
     payments: Check
     voids: Check
+    corrections: Check
     favour: Check
     dice: Check
     bank_joker: Check
@@ -60,26 +62,16 @@ class Favour(NamedTuple):
 
 
 def checks(dealer: str, tallies: Tallies) -> Checks:
-    own, everyone = tallies[dealer], tallies.values()
+    own = tallies[dealer]
+
+    def compare(title: str, unit: str, counts: Callable[[Tally], tuple[int, int]]) -> Check:
+        return _against_others(title, unit, counts(own), list(map(counts, tallies.values())))
+
     return Checks(
-        _against_others(
-            "Mis-sets",
-            "hands",
-            (own.missed.total(), own.checked.total()),
-            [(each.missed.total(), each.checked.total()) for each in everyone],
-        ),
-        _against_others(
-            "Wrong payments",
-            "rounds",
-            (len(own.mispaid_rounds), own.rounds),
-            [(len(each.mispaid_rounds), each.rounds) for each in everyone],
-        ),
-        _against_others(
-            "Voids",
-            "rounds",
-            (own.voids, own.rounds),
-            [(each.voids, each.rounds) for each in everyone],
-        ),
+        compare("Mis-sets", "hands", lambda each: (each.missed.total(), each.checked.total())),
+        compare("Wrong payments", "rounds", lambda each: (len(each.mispaid_rounds), each.rounds)),
+        compare("Voids", "rounds", lambda each: (each.voids, each.rounds)),
+        compare("Corrected rounds", "rounds", lambda each: (each.corrected, each.rounds)),
         next((favour.check for favour in favours(own)), None) or _favour(own, None),
         _dice(own),
         _joker("Joker in the bank's hand", own.jokers[True], own.sampled[True], 0),

@@ -94,8 +94,13 @@ class SearchForm(forms.Form):
     amount_cents = MoneyField(label="Wager or net", signed=True, required=False)
     cards = CardsField(label="Cards held", required=False)
     kind = forms.ChoiceField(
-        label="Finding",
-        choices={"": "With or without", "any": "Any finding", **findings.KINDS},
+        label="Marked with",
+        choices={
+            "": "Anything or nothing",
+            search.CORRECTED: "A correction",
+            search.ANY_FINDING: "Any finding",
+            **findings.KINDS,
+        },
         required=False,
     )
     # Where the last stretch stopped.

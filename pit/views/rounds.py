@@ -7,7 +7,7 @@ from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.settlement import settle
 from payouts.models import Link
-from pit import findings, floor, replay, timeline
+from pit import findings, floor, replay, timeline, versions
 from pit.statement import statement
 from pit.views.guards import explains_refusal, visible_round
 from tables import play, records
@@ -42,9 +42,9 @@ def page(request: StaffRequest, round_id: str) -> HttpResponse:
 def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
     """The round after `asked` of its corrections, or after all of them."""
     whole, rules = records.full_record(round), stored_rules(round.rules_id)
-    versions = range(len(whole.corrections) + 1)
-    version = next((number for number in versions if str(number) == asked), versions[-1])
-    record = whole.model_copy(update={"corrections": whole.corrections[:version]}).corrected()
+    numbers = range(len(whole.corrections) + 1)
+    version = next((number for number in numbers if str(number) == asked), numbers[-1])
+    record = versions.record_after(whole, version)
     result = settle(record, rules)
     booked = [round.result, *(fix.result for fix in round.corrections.all())][version]
     return {
@@ -53,7 +53,7 @@ def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
         "result": result,
         "rules": rules,
         "corrections": whole.corrections,
-        "versions": versions,
+        "versions": numbers,
         "version": version,
         "as_booked": records.amounts(result) == booked,
         "confirmed": hasattr(round, "payment"),

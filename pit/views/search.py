@@ -18,12 +18,8 @@ def page(request: StaffRequest) -> HttpResponse:
             return redirect("pit:round", *found_id)
         form.add_error("round", "No round has this id.")
     if form.is_valid():
-        query = form.query()
-        found = search.find(query, form.mark(), access.hidden_from(request.user))
-        hands = search.matching_hands(query, found.rounds)
         context |= {
-            "found": found,
-            "rows": [(round, hands.get(round.id)) for round in found.rounds],
+            "found": search.find(form.query(), form.mark(), access.hidden_from(request.user)),
             "continued": form.mark() is not None,
         }
     return render(request, "pit/search_rows.html" if request.htmx else "pit/search.html", context)

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from math import comb
@@ -12,8 +13,8 @@ from pit import chance, dealers, tallies
 from pit.tallies import Tally
 from tables.demo.rounds import random_round
 from tables.models import Round
-from tests.pit.support import text, url
-from tests.support import BANK, MIS_SET_BANK, WINNER, a_record, book
+from tests.pit.support import correct, text, url
+from tests.support import BANK, LOSER, MIS_SET_BANK, WINNER, a_record, book
 
 MARCH = {"since": "2026-03-01", "until": "2026-03-31"}
 START = datetime(2026, 3, 1, 20, tzinfo=UTC)
@@ -50,7 +51,9 @@ def test_fair_shares_match_exact_fractions(case):
     assert chance.fair_share(*case, 0.001).high == exact_ends(terms, 0, Fraction(1, 1000))[1]
 
 
-def a_month(rng, mis_sets=0.01, slips=0.005, voids=0.005, dice=None, joker=7 / 53, friend=0):
+def a_month(
+    rng, mis_sets=0.01, slips=0.005, voids=0.005, fixes=0.005, dice=None, joker=7 / 53, friend=0
+):
     """One dealer's counts for 4,000 rounds of four hands."""
     rounds, hands = 4000, 16_000
     tally = Tally(rounds=rounds, voids=rng.binomial(rounds, voids))
@@ -66,6 +69,7 @@ def a_month(rng, mis_sets=0.01, slips=0.005, voids=0.005, dice=None, joker=7 / 5
         for number in range(errors):
             tally.favoured[player].add((f"{player} {number}", 1))
             tally.mispaid_rounds.add(f"{player} {number}")
+    tally.corrected = rng.binomial(rounds, fixes)
     return tally
 
 
@@ -83,6 +87,7 @@ def test_honest_dealers_raise_no_more_alerts_than_the_stated_rate():
         ({"mis_sets": 0.025}, ["mis_sets"]),
         ({"slips": 0.015}, ["payments"]),
         ({"voids": 0.015}, ["voids"]),
+        ({"fixes": 0.015}, ["corrections"]),
         ({"friend": 8}, ["favour"]),
         ({"dice": [0.15] * 5 + [0.25]}, ["dice"]),
         ({"joker": 0.17}, ["bank_joker", "players_joker"]),
@@ -114,7 +119,7 @@ def test_an_honest_month_through_the_books_raises_no_alert(cast, client_of):
     book(*month)
     page = client_of(cast.pit1).get(url("dealers"), MARCH)
     checks = [check for _, _, checks in page.context["rows"] for check in checks]
-    assert len(checks) == 14
+    assert len(checks) == 2 * len(dealers.Checks._fields)
     assert not any(check.too_few or check.alert for check in checks)
 
 
@@ -163,3 +168,54 @@ def test_only_fair_samples_count_toward_the_joker_and_only_real_dice_toward_the_
     tally = tallies.count(Round.objects.all())["d1"]
     assert (tally.sampled, tally.jokers[False], tally.unseen) == ({True: 5, False: 3}, 2, 1)
     assert (tally.dice, tally.rounds, tally.voids) == ({9: 5}, 7, 2)
+
+
+def counted():
+    return tallies.count(Round.objects.all())["d1"]
+
+
+def seat(wager=20, player="Ann", cards=WINNER, **more):
+    return [{"seat": 1, "wager": wager, "player": player, **cards, **more}]
+
+
+def test_a_correction_that_changes_no_fact_changes_no_count_but_its_own(db):
+    where = {"table": "T1", "dealer": "d1", "at": START}
+    rounds = [
+        random_round(Random(game), catalog.game(game), error_rate=0.5, id=game, **where)
+        for game in catalog.names()
+    ]
+    surrender = [{"seat": 2, "wager": 5, "declared": "surrender"}]
+    book(*rounds, a_record(depth="full", hands=seat(paid=25) + surrender))
+    before = counted()
+    for round_id in Round.objects.values_list("id", flat=True):
+        correct(round_id)
+    after = counted()
+    assert after.corrected == after.rounds == 10
+    assert after == replace(before, corrected=10)
+
+
+def test_putting_an_error_right_does_not_take_it_off_the_dealer(db):
+    book(a_record(bank=MIS_SET_BANK, hands=seat(paid=9)))
+    correct("R1", bank=BANK, hands=seat(paid=15))
+    correct("R1", hands=seat())
+    for voids in (0, 1):
+        tally = counted()
+        assert (tally.missed.total(), tally.checked.total(), tally.hands) == (1, 1, 1)
+        assert (tally.underpaid_cents, tally.corrected, tally.voids) == ([10_00], 1, voids)
+        correct("R1", void=True)
+
+
+def test_what_a_correction_brings_to_light_counts(db):
+    book(a_record(hands=seat(player="Bo", paid=21)))
+    with_joker = {"low": "Jk Qs", "high": WINNER["high"]}
+    correct("R1", bank=MIS_SET_BANK, hands=seat(cards=with_joker, paid=30))
+    tally = counted()
+    assert (tally.missed.total(), tally.jokers[False], tally.overpaid_cents) == (1, 1, [11_00])
+    assert (tally.hands_of, tally.favoured_cents) == ({"Ann": 1}, {"Ann": 11_00})
+
+
+def test_a_loser_that_was_entered_as_a_winner_is_an_error_in_its_favour(db):
+    book(a_record(hands=seat()), a_record(id="R2", hands=seat(player="Bo", cards=LOSER)))
+    correct("R1", hands=seat(cards=LOSER))
+    correct("R2", hands=seat(player="Bo"))
+    assert counted().favoured_cents == {"Ann": 19_00 + 20_00}

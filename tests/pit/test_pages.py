@@ -25,7 +25,7 @@ def test_list_pages_take_the_same_queries_however_many_rounds_there_are(cast, cl
             where = {"table": f"T{n}", "dealer": f"d{n}", "at": at, "bank": MIS_SET_BANK}
             round = book(*(a_record(id=f"{kind}{n}", **where) for kind in "ABCDE"))
             findings.review(round.findings.get(), cast.pit2, State.ESCALATED, "Again")
-            corrections.approve(ask(cast.pit1, f"A{n}").id, cast.pit2)
+            corrections.approve(ask(cast.pit1, f"E{n}").id, cast.pit2)
             ask(cast.pit1, f"B{n}")
             second_look.give_up(second_look.draw(cast.pit2, round.day, f"T{n}"), "No camera")
 

@@ -2,7 +2,7 @@ import pytest
 
 from pit import search
 from pit.paging import PAGE_SIZE
-from tests.pit.support import text, url
+from tests.pit.support import correct, text, url
 from tests.support import LOSER, MIS_SET_BANK, WINNER, a_record, book
 
 
@@ -20,7 +20,9 @@ def found(cast, client_of):
     client = client_of(cast.pit1)
 
     def run(query):
-        return "".join(round.id for round, _ in client.get(url("search"), query).context["rows"])
+        return "".join(
+            hit.round.id for hit in client.get(url("search"), query).context["found"].hits
+        )
 
     return run
 
@@ -47,6 +49,30 @@ def test_each_thing_that_is_known_narrows_the_search(found):
         assert found(query) == expected, query
 
 
+def test_a_corrected_round_is_found_by_each_version_and_shown_as_it_stands(cast, client_of):
+    book(a_record(id="other", at="2026-03-14T20:00:00-07:00"), a_record())
+    correct("R1", hands=[{"seat": 2, "wager": 40, "player": "Ann Lee", **LOSER}])
+    correct("R1", hands=[{"seat": 3, "wager": 100, "player": "Card 4107", **WINNER}])
+    client = client_of(cast.pit1)
+
+    def rows(**query):
+        page = client.get(url("search"), query)
+        return [(hit.round.id, hit.superseded) for hit in page.context["found"].hits]
+
+    for now in ({"seat": 3}, {"player": "card 41"}, {"amount_cents": 100}, {"amount_cents": -95}):
+        assert rows(**now) == [("R1", False)], now
+    for before in ({"player": "ann"}, {"cards": "10d qh"}, {"amount_cents": 40, "seat": 2}):
+        assert rows(**before) == [("R1", True)], before
+    assert rows(amount_cents=13) == [("R1", True), ("other", False)]
+    assert rows(kind="corrected") == [("R1", False)]
+    assert rows(player="ann", amount_cents=100) == rows(player="ann", table="T1", kind="any") == []
+    assert "before it was corrected $100.00 −$95.00 Corrected" in text(
+        client.get(url("search"), {"player": "ann"})
+    )
+    correct("R1", void=True)
+    assert "$100.00 $0.00 Void Corrected" in text(client.get(url("search")))
+
+
 def test_a_round_id_goes_straight_to_its_replay(cast, client_of):
     book(a_record())
     client = client_of(cast.pit1)
@@ -69,6 +95,6 @@ def test_stretches_and_pages_give_every_match_once_even_at_equal_times(db, monke
     answers = [search.find(search.Query(seat=1))]
     while mark := answers[-1].stopped_at:
         answers.append(search.find(search.Query(seat=1), mark))
-    ids = [round.id for answer in answers for round in answer.rounds]
+    ids = [hit.round.id for answer in answers for hit in answer.hits]
     assert ids == [f"R{n:02d}" for n in reversed(range(40)) if n % 4]
-    assert 0 < max(len(answer.rounds) for answer in answers) <= min(PAGE_SIZE, stretch + 2)
+    assert 0 < max(len(answer.hits) for answer in answers) <= min(PAGE_SIZE, stretch + 2)
