@@ -8,7 +8,7 @@ from typing import IO
 from casino.models import House
 from casino.spreadsheet.dates import Order
 from casino.spreadsheet.header import Column, key
-from casino.spreadsheet.sheet import Row, Sheet, spelt_as
+from casino.spreadsheet.sheet import DASHES, Row, Sheet, table_among
 from casino.spreadsheet.writing import as_csv
 from paigow.errors import BadInput, quote
 from payouts import days, drop
@@ -18,7 +18,12 @@ MAX_ROWS = 5_000
 COLUMNS = (
     Column("day", "date", required=True, also=("date", "gaming day", "gaming date")),
     Column("table", required=True, also=("table no", "table number")),
-    Column("drop", "amount", required=True, also=("amount", "count", "drop amount")),
+    Column(
+        "drop",
+        "amount",
+        required=True,
+        also=("amount", "count", "drop amount", "total", "total drop"),
+    ),
     Column("shift"),
     Column("box", also=("box id", "box no", "box number")),
     Column("reason"),
@@ -54,10 +59,14 @@ def template() -> str:
 
 def read(file: IO[bytes], order: Order | None = None) -> list[Counted]:
     """Checks every row. It writes nothing, and raises BadInput at the first fault."""
-    table_of, house = spelt_as(Tray.codes()), House.get()
+    table_of, house = table_among(Tray.codes()), House.get()
     found: dict[tuple[date, str], list[Row]] = defaultdict(list)
+    day = table = None
     for row in Sheet(file, COLUMNS, order, max_rows=MAX_ROWS):
-        day, table = row.day("day"), row.read("table", table_of)
+        # A cell that is merged down several rows is saved only in the first of them.
+        is_part = row.text("shift") or row.text("box")
+        day = row.day("day") or day
+        table = row.read("table", table_of) or (table if is_part else None)
         if day is None or table is None:
             raise row.fault("table" if day else "day", "is empty: fill it in, or remove the row")
         found[day, table].append(row)
@@ -107,15 +116,14 @@ def _by_shift(rows: list[Row], shifts: list[str]) -> dict[str, list[Row]]:
 
 
 def _counted_twice(row: Row, other: Row, fix: str) -> BadInput:
-    table, day = quote(other.text("table")), row.day("day")
-    return row.fault(
-        "table", f"{table} is counted for {day} in row {other.number} too: remove one, or {fix}"
-    )
+    return row.fault("table", f"row {other.number} counts the same day: remove one, or {fix}")
 
 
 def _shift(typed: str, shifts: list[str]) -> str:
     """The house's name for it: "Graveyard", "Grave shift" and "G" are all "grave"."""
     word, names = key(typed).removesuffix("shift"), {key(name): name for name in shifts if name}
+    if word not in names and word in ("all", "allday", "wholeday"):
+        return drop.WHOLE_DAY
     if not word:
         return typed
     fits = [
@@ -136,7 +144,7 @@ def _counted(day: date, table: str, shift: str, rows: list[Row]) -> Counted:
 
 
 def _cents(row: Row) -> int:
-    cents = row.cents("drop")
+    cents = None if row.text("drop") in DASHES else row.cents("drop")
     if cents is None:
         raise row.fault("drop", "is empty: write 0 for an empty box, or remove the row")
     if cents < 0:

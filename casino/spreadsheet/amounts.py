@@ -20,7 +20,8 @@ _NUMBER = re.compile(
 )
 # A lone mark before three digits may part the thousands or the cents.
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[,.][0-9]{3}")
-_SCIENTIFIC = re.compile(r"[0-9][,.]([0-9]{1,20})[eE]([+-]?[0-9]{1,2})")
+_SCIENTIFIC = re.compile(r"[0-9](?:[,.]([0-9]{1,20}))?[eE]([+-]?[0-9]{1,2})")
+_NO_CENTS = re.compile(r"(?<=[0-9][,.])[-–—]+$")  # as in 1.250,-
 
 
 class _Written(NamedTuple):
@@ -41,7 +42,7 @@ def cents(text: str, marks: Set[str]) -> int:
         return 0
     sign, number = _unwrap(text)
     if scientific := _SCIENTIFIC.fullmatch(number):
-        if len(scientific[1]) - int(scientific[2]) < 2:
+        if len(scientific[1] or "") - int(scientific[2]) < 2:
             raise BadInput(f"{quote(text)} may have been rounded: format the column as a number")
         return money.parse(Decimal(sign + number.replace(",", ".")))
     if _TWO_WAYS.fullmatch(number):
@@ -59,7 +60,7 @@ def cents(text: str, marks: Set[str]) -> int:
 
 
 def _unwrap(text: str) -> _Written:
-    match = _SIGNED.fullmatch(_CURRENCY.sub("", text, count=1).strip())
+    match = _SIGNED.fullmatch(_NO_CENTS.sub("00", _CURRENCY.sub("", text, count=1).strip()))
     if match is None or match.lastgroup is None:
         return _Written("", "")
     return _Written("" if match.lastgroup == "plain" else "-", match[match.lastgroup].strip())

@@ -21,12 +21,14 @@ Order: TypeAlias = Literal["mdy", "dmy"]
 ORDERS: dict[Order, str] = {"mdy": "month first", "dmy": "day first"}
 
 _CLOCK = re.compile(
-    r"(?:^|(?<=[0-9])t|,? (?:at )?)"
+    r"(?:^|(?<=[0-9])t|,? (?:at |@ ?)?)"
     r"(?P<hour>[0-9]{1,2})(?::(?P<minute>[0-9]{2})|(?= ?[ap]\.?m))"
     r"(?::(?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]{1,9}))?)?"
-    r"(?: ?(?P<half>[ap])\.?m\.?)?"
+    r"(?: ?(?P<half>[ap])(?:\.?m\.?|\b))?"
     r" ?(?P<zone>[a-z]{1,5})? ?(?P<offset>[+-][0-9]{1,2}(?::?[0-9]{2})?)?$"
 )
+# 2105, 21.05 or 21h05. Not 0.25, which is how a spreadsheet stores 06:00.
+_NO_COLON = re.compile(r" (?!0\.)([0-9]{1,2})[.h]?([0-9]{2})(?: ?h(?:rs)?)?(?=(?: ?[ap]\.?m\.?)?$)")
 _FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=[0-9])(st|nd|rd|th)\b|\bof\b")
 _EXAMPLE = "write it as in 2026-03-14"
 
@@ -39,6 +41,10 @@ def order_shown(text: str) -> Order | None:
     """The order that this date proves its file to use, if it proves one."""
     readings = _readings(_split(text)[0])
     return next(iter(readings)) if len(readings) == 1 else None
+
+
+def is_date(text: str) -> bool:
+    return bool(_readings(_split(text)[0]))
 
 
 def day(text: str, order: Order | None) -> date:
@@ -60,6 +66,9 @@ def moment(text: str, order: Order | None) -> datetime:
 
 def _split(text: str) -> tuple[str, re.Match[str] | None]:
     text = text.lower()[:80]
+    # Only after a whole date, or the year of "14 March 2026" would be 20:26.
+    if (bare := _NO_COLON.search(text)) and _readings(text[: bare.start()]):
+        text = _NO_COLON.sub(r" \1:\2", text)
     clock = _CLOCK.search(text)
     return text[: clock.start()] if clock else text, clock
 
@@ -67,7 +76,7 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
 def _parts(written: str) -> list[str]:
     if re.fullmatch("20[0-9]{6}", written):
         return [written[:4], written[4:6], written[6:]]
-    return re.findall(r"[0-9]+|[^0-9\s,./-]+", _FILLER.sub("", written))
+    return re.findall(r"[0-9]+|[^0-9\s,./年月日년월일-]+", _FILLER.sub("", written))
 
 
 def _readings(written: str) -> dict[Order | None, date]:

@@ -13,7 +13,7 @@ from paigow.errors import BadInput, quote
 
 SEARCHED_ROWS = 50
 _SEPARATORS = ",;\t|"
-_NOTES = ("note", "comment", "remark")
+_NOTES = ("note", "comment", "remark", "initials", "signature", "countedby", "verifiedby")
 
 
 @dataclass(frozen=True)

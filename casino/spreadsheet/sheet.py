@@ -3,7 +3,8 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
@@ -25,6 +26,9 @@ _NOTHING = frozenset({"", "N/A", "n/a", "NA", "NULL", "null", "None", "none", "N
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 # A Chinese or Japanese keyboard types letters and digits full width.
 _PLAIN = _INVISIBLE | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_SIGNATURE = re.compile(r"(counted|prepared|checked|verified|approved|signed) by\b", re.IGNORECASE)
+_TOTAL = re.compile(r"(\S+ )?(sub-?|grand)?totals?( [a-z]+)?:?", re.IGNORECASE)
+_SUM = re.compile(r"[-−+()$0-9., ']+")
 
 
 class Sheet:
@@ -166,12 +170,29 @@ class Row:
         return self.read(name, _flag)
 
 
-def spelt_as(names: Iterable[str]) -> Callable[[str], str]:
-    """Mends the case of a typed name, where only one known name fits."""
-    alike: dict[str, list[str]] = {}
-    for name in set(names):
-        alike.setdefault(name.casefold(), []).append(name)
-    return lambda typed: fits[0] if len(fits := alike.get(typed.casefold(), [])) == 1 else typed
+def spelt_as(names: Iterable[str], also: Iterable[tuple[str, str]] = ()) -> Callable[[str], str]:
+    """Mends the case and spacing of a typed name, where only one known name fits.
+
+    `also` pairs a name with something else that it is called.
+    """
+
+    def loosely(name: str) -> str:
+        return name.casefold().replace(" ", "").replace("’", "'")
+
+    known = set(names)
+    alike: dict[str, set[str]] = defaultdict(set)
+    for name, called in (*((name, name) for name in known), *also):
+        alike[loosely(called)].add(name)
+
+    def mend(typed: str) -> str:
+        fits = alike.get(loosely(typed), ())
+        return next(iter(fits)) if len(fits) == 1 and typed not in known else typed
+
+    return mend
+
+
+def table_among(codes: Collection[str]) -> Callable[[str], str]:
+    return spelt_as(codes, ((code, f"table {code}") for code in codes))
 
 
 def whole_number(cell: str) -> int:
@@ -195,10 +216,13 @@ def _tidy(cell: str) -> str:
 
 
 def _is_aside(filled: list[str]) -> bool:
-    """Whether a row is a comment, an example, or a line of totals."""
+    """Whether a row is a comment, an example, a signature or a line of totals."""
     label, *rest = filled
     # Not any row that starts with #, or a slip numbered "# 42" would be lost without a word.
     if label.startswith("# Example" if rest else "#"):
         return True
-    is_total = key(label) in ("total", "totals", "subtotal", "grandtotal")
-    return is_total and all(re.fullmatch(r"[-−+()$0-9., ']+", cell) for cell in rest)
+    if _SIGNATURE.match(label) and len(rest) <= 1:
+        return True
+    if rest and key(rest[0]) in ("total", "subtotal") and dates.is_date(label):
+        label, *rest = rest
+    return bool(_TOTAL.fullmatch(label)) and all(map(_SUM.fullmatch, rest))

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,8 @@ _NOT_TEXT = {
     b"\x1f\x8b": "a compressed file",
     b"{\\rtf": "a rich text document",
 }
+# No Western European word has such a run, but Chinese or Cyrillic misread as one is little else.
+_NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{3}")
 
 
 def evident_encoding(head: bytes) -> str | None:
@@ -94,6 +97,10 @@ def lines(file: IO[bytes], encoding: str) -> Iterator[str]:
             if "\0" in line or "\ufffd" in line:
                 raise BadInput(
                     f"line {number} holds a character that is not text: save the file as CSV UTF-8"
+                )
+            if encoding == "cp1252" and _NOT_WESTERN.search(line):
+                raise BadInput(
+                    f"line {number} has letters in an unknown encoding: save the file as CSV UTF-8"
                 )
             yield line
     finally:

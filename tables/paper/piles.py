@@ -1,5 +1,7 @@
 """One row of a file of rounds, as the bank or a hand of the round record."""
 
+import re
+
 from casino.spreadsheet.sheet import DASHES, NO, Row, whole_number
 from paigow import cards, money
 from paigow.deal import HOUSE
@@ -16,6 +18,8 @@ _CALLS = {
     }.items()
     for spelling in (call, *spellings)
 }
+# As in KD9C or Kd-9c.
+_BETWEEN_CARDS = re.compile(r"(?:(?<=[cdhs♣♦♥♠])|(?<=jk))[-/]?(?=[2-9tjqka]|10)", re.IGNORECASE)
 _ONLY_THE_BANKS = ("co_bank", "stake")
 _ONLY_A_HANDS = ("wager", "side", "declared", "dragon_of", "second_of", "first_three")
 
@@ -32,7 +36,7 @@ def read_pile(row: Row) -> Json:
         "void": row.read("void", lambda reason: None if reason.casefold() in NO else reason),
     }
     for name in ("low", "high", "cards", "first_three"):
-        pile[name] = row.read(name, lambda text: cards.show(cards.parse(text)))
+        pile[name] = row.read(name, _cards)
     for name in ("dragon_of", "second_of"):
         pile[name] = row.whole(name)
     for name in ("wager", "stake"):
@@ -67,9 +71,13 @@ def as_hand(row: Row, pile: Json) -> Json:
 
 def _seat(text: str) -> int:
     name = text.casefold()
-    return (
-        HOUSE if name in ("house", "dealer", "bank") else whole_number(name.removeprefix("seat "))
-    )
+    if name in ("house", "dealer", "bank"):
+        return HOUSE
+    return whole_number(re.sub(r"^(seat|s)? ?#?(?=[0-9])", "", name))
+
+
+def _cards(text: str) -> str:
+    return cards.show(cards.parse(_BETWEEN_CARDS.sub(" ", text)))
 
 
 def _call(text: str) -> str:

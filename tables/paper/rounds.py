@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from casino.models import Staff
 from casino.spreadsheet.dates import Order
-from casino.spreadsheet.sheet import Row, Sheet, spelt_as, whole_number
+from casino.spreadsheet.sheet import Row, Sheet, spelt_as, table_among, whole_number
 from paigow import catalog, money
 from paigow.deal import HOUSE, check_dice
 from paigow.documents import Json
@@ -24,8 +24,9 @@ class PaperRounds:
 
     def __init__(self, file: IO[bytes], order: Order | None = None) -> None:
         self._rules = {table.code: table.rule_set for table in Table.objects.all()}
-        self._table = spelt_as(self._rules)
-        self._dealer = spelt_as(Staff.objects.values_list("username", flat=True))
+        self._table = table_among(self._rules)
+        staff = dict(Staff.objects.values_list("username", "name"))
+        self._dealer = spelt_as(staff, also=staff.items())
         self._game = spelt_as([*catalog.names(), *(r.name for r in self._rules.values())])
         bets = {bet for rules in self._rules.values() for bet in rules.bets}
         self._sheet = Sheet(file, columns(sorted({*catalog.names("side_bets"), *bets})), order)

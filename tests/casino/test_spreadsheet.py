@@ -6,7 +6,7 @@ import pytest
 
 from casino.spreadsheet import amounts, dates, text
 from casino.spreadsheet.header import Column
-from casino.spreadsheet.sheet import Sheet
+from casino.spreadsheet.sheet import Sheet, spelt_as
 from paigow.errors import BadInput
 
 COLUMNS = [
@@ -41,6 +41,9 @@ SAVED = {
     "trailing separators": CLEAN.replace("0\n", "0,\n"),
     "padded": re.sub("([^,\n]+)", r' "\1" ', CLEAN),
     "total": CLEAN + 'Total,,"$1,236.50"\n',
+    "subtotals and signatures": CLEAN.replace("\n2026-04", "\n3/14/26 Total,,1250\n2026-04")
+    + "2026-04-03,Total,-13.50\nTotal paid:,,1236.50\n\nCounted by: J. Wu\n",
+    "chinese dates": CLEAN.replace("2026-03-14", "2026年3月14日"),
     "header twice": CLEAN.replace("\n2026-04", "\nDay,Player,Paid out\n2026-04"),
     "any header": "Paid Out ($), DAY ,Notes,Player\n"
     "1250,2026-03-14,late,Café 7\n-13.5,2026-04-03,,N/A\n",
@@ -73,6 +76,10 @@ REFUSED = [
     (HEAD + '2026-03-14,"x,1\n2026-03-15,y,2\n', "row 2: a quotation mark"),
     (HEAD + '2026-03-14,",1\n2026-03-15,",2\n', "row 2: a quotation mark"),
     (HEAD + "2026-03-14,x\0,1\n", "line 2 holds a character that is not text"),
+    *(
+        ((HEAD + f"2026-03-14,{name},1\n").encode(encoding), "save the file as CSV UTF-8")
+        for name, encoding in (("陈龙", "gbk"), ("Лев", "cp1251"), ("민준", "cp949"))
+    ),
     (HEAD + "x" * 70_000, "line 2 is over the limit"),
     ("Title\n\n" + HEAD + "2026-03-14,,1.250\n", "row 4, paid_out: '1.250' could be 1250 or"),
     (HEAD + "03/04/2026,,1\n", "row 2, day: '03/04/2026' could be 4 March 2026 or 3 April 2026"),
@@ -109,6 +116,8 @@ def test_the_option_says_which_way_dates_run():
         (".5", 50),
         ("0.650", 65),
         ("$ -", 0),
+        ("1.250,-", 1250_00),
+        ("0E-02", 0),
         ("1.18750E+03", 1187_50),
     ],
 )
@@ -133,6 +142,12 @@ def test_an_amount_in_doubt_is_refused(written):
         ("3/14/26 12:05 AM", "2026-03-14T00:05:00"),
         ("March 14th, 2026 at 12:05 p.m.", "2026-03-14T12:05:00"),
         ("14-Mar-26 9pm", "2026-03-14T21:00:00"),
+        ("14 March 2026 2105", "2026-03-14T21:05:00"),
+        ("3/14/26 905", "2026-03-14T09:05:00"),
+        ("14.03.2026 21.05", "2026-03-14T21:05:00"),
+        ("14/03/2026 21h05", "2026-03-14T21:05:00"),
+        ("3/14/26 @ 9:05p", "2026-03-14T21:05:00"),
+        ("3/14/26 9.05 pm", "2026-03-14T21:05:00"),
         ("20260314 21:05", "2026-03-14T21:05:00"),
         ("2026-11-01 01:30 PDT", "2026-11-01T01:30:00-07:00"),
         ("2026-11-01 01:30 PST", "2026-11-01T01:30:00-08:00"),
@@ -144,11 +159,26 @@ def test_times(written, meant):
 
 @pytest.mark.parametrize(
     "written",
-    ["2026-03-14", "21:05", "2026-02-30 21:05", "2026-03-14 25:00", "2026-03-14 21:05 EST"],
+    [
+        "2026-03-14",
+        "14 March 2026",
+        "2026-03-14 0.25",
+        "21:05",
+        "2026-02-30 21:05",
+        "2026-03-14 25:00",
+        "2026-03-14 21:05 EST",
+    ],
 )
 def test_a_time_in_doubt_is_refused(written):
     with pytest.raises(BadInput):
         dates.moment(written, None)
+
+
+def test_a_name_is_mended_only_where_one_person_fits():
+    staff = {"ann": "Ann O'Neil", "wu1": "Li Wu", "wu2": "Li Wu", "lee": "Ann"}
+    mend = spelt_as(staff, also=staff.items())
+    typed = ["WU 1", "ann o’neil", "Li Wu", "ann", "wu-1"]
+    assert list(map(mend, typed)) == ["wu1", "ann", "Li Wu", "ann", "wu-1"]
 
 
 def test_reading_stops_at_the_limits():

@@ -61,7 +61,7 @@ def test_each_shift_may_come_in_a_file_of_its_own(run):
     [
         ("night", "row 4: shift: 'night' is not one of day, swing, grave"),
         ("2", "row 4: shift: '2' is not one of"),
-        ("Day", "row 4, table: 'T1' is counted for 2026-03-15 in row 3 too"),
+        ("Day", "row 4, table: row 3 counts the same day"),
         ("", "give every row of this table's day its shift"),
     ],
 )
@@ -84,6 +84,14 @@ def test_a_count_rooms_own_sheet(run):
     assert entered() == [8000_00, 1950_50]
 
 
+def test_merged_cells_run_down_their_rows(run):
+    run(
+        "Date,Table,Shift,Total drop,Counted by\n3/14/2026,Table T1,All day,8000.00,JW\n"
+        "3/15/2026,T1,Day,1250.50,JW\n,,Swing,700.00,JW\n,T1 total,,1950.50,\n"
+    )
+    assert entered() == [8000_00, 1950_50]
+
+
 def test_a_recount_needs_its_reason(run):
     run(COUNTS)
     with pytest.raises(CommandError, match=r"row 2: .*needs a reason"):
@@ -96,9 +104,11 @@ def test_a_recount_needs_its_reason(run):
     ("old", "new", "message"),
     [
         ("700.00", "", "row 4, drop: is empty"),
+        ("700.00", "-", "row 4, drop: is empty: write 0"),
+        ("2026-03-15,t1,700.00,swing", ",,9250.50,", "row 4, table: is empty"),
         ("700.00", "(700.00)", "row 4, drop: '(700.00)' is negative"),
-        ("swing", "Day", "row 4, table: 'T1' is counted for 2026-03-15 in row 3 too"),
-        ("swing", "", "row 4, table: 'T1' is counted for 2026-03-15 in row 3 too"),
+        ("swing", "Day", "row 4, table: row 3 counts the same day"),
+        ("swing", "", "row 4, table: row 3 counts the same day"),
         ("t1", "T7", "row 4: table: 'T7' is not known"),
         ("2026-03-15,t1", "2199-03-15,t1", "row 4: day: 2199-03-15 is in the future"),
         ("2026-03-15,t1", "03/04/2026,t1", "--dates mdy"),

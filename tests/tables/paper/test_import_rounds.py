@@ -51,6 +51,20 @@ def test_slips_are_booked_once_and_marked_late(run):
     assert run(ROUNDS) == "Booked 0 rounds; skipped 2 already booked."
 
 
+def test_a_slip_typed_as_it_was_written(run, cast):
+    cast.d1.name = "Mai Trần"
+    cast.d1.save()
+    run(
+        "id,table,dealer,date,time,dice,seat,wager,low,high\n"
+        "P-1,Table t1,mai trần,3/14/26,2105,342,House,,KD9C,As-7h-5s-3d-2c\n"
+        ",,,,,,#1,13,JkQs,8♠8♥8♣10♦2♦\n"
+    )
+    record = Round.objects.get(pk="P-1").record
+    assert (record["table"], record["dealer"]) == ("T1", "d1")
+    assert record["at"] == "2026-03-14T21:05:00-07:00"
+    assert (record["hands"][0]["low"], record["hands"][0]["high"]) == ("Jk Qs", "8s 8h 8c Td 2d")
+
+
 @pytest.mark.parametrize("game", catalog.names())
 def test_every_game_books_from_csv_as_its_record_settles(run, game):
     rng, rules = Random(game), catalog.game(game)
