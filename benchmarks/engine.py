@@ -61,17 +61,19 @@ def deal(shuffle: random.Random, count: int, size: int, deck: int) -> list[Cards
 
 
 def rank_five(shuffle: random.Random) -> Iterator[Row]:
-    """Without the joker, which the rivals lack."""
+    """Without the joker, which the rivals lack. Cold includes building the ranking's tables."""
     eval7, phevaluator = map(importlib.import_module, ("eval7", "phevaluator"))
     their_cards = [eval7.Card(name) for name in NAMES[:JOKER]]
     runs = []
     for _ in range(REPEATS):
         first, second = (deal(shuffle, HANDS, 5, 52) for _ in range(2))
         parsed = [[their_cards[card] for card in hand] for hand in second]
+        start = time.process_time()
         high = Ranking("second", "bug").high
+        building = time.process_time() - start
         runs.append(
             (
-                rate(high, first),
+                HANDS / (building + HANDS / rate(high, first)),
                 rate(high, second),
                 rate(eval7.evaluate, parsed),
                 spread_rate(phevaluator.evaluate_5cards, second),

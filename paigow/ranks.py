@@ -7,10 +7,12 @@ Low and high hands share one scale, so a foul is just `low > high`.
 'straight, A-2-3-4-5'
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import cache
-from typing import Final, Literal, TypeAlias
+from itertools import combinations, combinations_with_replacement, pairwise
+from operator import itemgetter
+from typing import Any, Final, Literal, TypeAlias, cast
 
 from paigow.cards import ACE, DECK, JOKER, RANK, SUIT, Card, rank_letter
 
@@ -35,6 +37,7 @@ class Category(IntEnum):
 
 MADE: Final = {Category.STRAIGHT, Category.FLUSH, Category.STRAIGHT_FLUSH, Category.ROYAL_FLUSH}
 
+# Each hand without a straight or flush, by how many cards it has of each rank.
 _BY_COUNTS: Final[dict[tuple[int, ...], Category]] = {
     (5,): Category.FIVE_OF_A_KIND,
     (4, 1): Category.FOUR_OF_A_KIND,
@@ -42,18 +45,19 @@ _BY_COUNTS: Final[dict[tuple[int, ...], Category]] = {
     (3, 1, 1): Category.THREE_OF_A_KIND,
     (2, 2, 1): Category.TWO_PAIR,
     (2, 1, 1, 1): Category.PAIR,
+    (1, 1, 1, 1, 1): Category.HIGH_CARD,
 }
-_WHEEL: Final = [ACE, 5, 4, 3, 2]
+_RANKS: Final = range(2, ACE + 1)
+_WHEEL: Final = (ACE, 5, 4, 3, 2)
+_STRAIGHTS: Final = (_WHEEL, *(tuple(range(top, top - 5, -1)) for top in range(6, ACE + 1)))
 
-# No two choices of five ranks have the same sum of these weights, deuce to ace and then the joker.
-# They are small because Python adds integers under 2**30 fastest.
-_WEIGHTS: Final = (0, 1, 5, 22, 94, 312, 992, 2422, 5624, 12522, 19998, 43258, 79415, 400000)
-# Five of these add up to a key that holds the sum of the weights above the count of each suit.
-_SUIT_BITS: Final = 11
-_KEYS: Final = [
-    _WEIGHTS[card // 4] << _SUIT_BITS | (0 if card == JOKER else 6 ** SUIT[card]) for card in DECK
-]
-_FLUSH_SUMS: Final = {count * 6**suit for suit in range(4) for count in (4, 5)}
+# A hand's key is the sum of its cards' weights, which gives a digit for the count of each rank.
+_WEIGHT: Final = {rank: 6 ** (rank - 2) for rank in _RANKS}
+_JOKER_WEIGHT: Final = 6 * _WEIGHT[ACE]
+
+# Strengths by key.
+_Table: TypeAlias = dict[int, Strength]
+_Tree: TypeAlias = Sequence[Sequence[Sequence[Sequence[Sequence[Strength]]]]]
 
 
 def strength(category: Category, *ranks: int) -> Strength:
@@ -83,7 +87,7 @@ class Ranking:
     def __init__(self, wheel: Wheel, joker: Joker) -> None:
         self.wheel = wheel
         self.joker = joker
-        self.high = self._memoised_high()
+        self.high = _ranker(*_with_joker(*_naturals(wheel), joker))
         self._lows = [[self._two(a, b) for b in DECK] for a in DECK]
 
     def low(self, cards: Sequence[Card]) -> Strength:
@@ -101,50 +105,88 @@ class Ranking:
             a = b = min(a, b)
         return short_strength((RANK[a], RANK[b]))
 
-    def _memoised_high(self) -> Callable[[Sequence[Card]], Strength]:
-        suited: dict[int, Strength] = {}
-        mixed: dict[int, Strength] = {}
-        known = [suited if total in _FLUSH_SUMS else mixed for total in range(1 << _SUIT_BITS)]
-        keys = _KEYS
 
-        def high(cards: Sequence[Card]) -> Strength:
-            """The strength of five different cards."""
-            a, b, c, d, e = cards
-            key = keys[a] + keys[b] + keys[c] + keys[d] + keys[e]
-            try:
-                return known[key & 2047][key >> 11]
-            except KeyError:
-                value = known[key & 2047][key >> 11] = self._work_out(cards)
-                return value
+def _key(ranks: Iterable[int]) -> int:
+    return sum(_WEIGHT[rank] for rank in ranks)
 
-        return high
 
-    def _work_out(self, cards: Sequence[Card]) -> Strength:
-        ranks = [RANK[card] for card in cards if card != JOKER]
-        suited = len({SUIT[card] for card in cards if card != JOKER}) == 1
-        if len(ranks) == 5:
-            return self._natural(ranks, suited)
-        best = 0
-        # With a pair held there is no straight or flush to complete, so a bug is just an ace.
-        for rank in (ACE,) if self.joker == "bug" and len(set(ranks)) < 4 else range(2, ACE + 1):
-            value = self._natural([*ranks, rank], suited and rank not in ranks)
-            if self.joker == "wild" or rank == ACE or category_of(value) in MADE:
-                best = max(best, value)
-        return best
+def _grouped(counts: tuple[int, ...], category: Category) -> _Table:
+    """Every hand with so many cards of each rank. Of two groups of one size, the higher leads."""
+    hands: list[tuple[int, int, tuple[int, ...]]] = [(0, category, ())]
+    for before, count in pairwise((0, *counts)):
+        hands = [
+            (key + count * _WEIGHT[rank], value << 4 | rank, (*held, rank))
+            for key, value, held in hands
+            for rank in (range(2, held[-1]) if count == before else _RANKS)
+            if rank not in held
+        ]
+    shift = 4 * (5 - len(counts))
+    return {key: value << shift for key, value, _ in hands}
 
-    def _natural(self, ranks: list[int], suited: bool) -> Strength:
-        order = sorted(set(ranks), reverse=True)
-        if len(order) < 5:
-            order.sort(key=ranks.count, reverse=True)
-            return strength(_BY_COUNTS[tuple(map(ranks.count, order))], *order)
-        run = Category.STRAIGHT_FLUSH if suited else Category.STRAIGHT
-        if order == _WHEEL:
-            # A-5 sorts under A-K and over K-Q; 5-4 sorts under 6-5.
-            return strength(run, ACE, 5) if self.wheel == "second" else strength(run, 5, 4)
-        if order[0] - order[4] == 4:
-            royal = suited and order[0] == ACE
-            return strength(Category.ROYAL_FLUSH if royal else run, *order[:2])
-        return strength(Category.FLUSH if suited else Category.HIGH_CARD, *order)
+
+def _naturals(wheel: Wheel) -> tuple[_Table, _Table]:
+    """The hands without the joker: those of mixed suits, and those of one."""
+    mixed: _Table = {}
+    for counts, category in _BY_COUNTS.items():
+        mixed |= _grouped(counts, category)
+    suited = _grouped((1, 1, 1, 1, 1), Category.FLUSH)
+    for ranks in _STRAIGHTS:
+        # A straight goes by its top two ranks. A-5 sorts under A-K and over K-Q; 5-4 under 6-5.
+        tops = (5, 4) if ranks == _WHEEL and wheel == "lowest" else ranks[:2]
+        key, royal = _key(ranks), min(ranks) == 10
+        mixed[key] = strength(Category.STRAIGHT, *tops)
+        suited[key] = strength(Category.ROYAL_FLUSH if royal else Category.STRAIGHT_FLUSH, *tops)
+    return mixed, suited
+
+
+def _with_joker(mixed: _Table, suited: _Table, joker: Joker) -> tuple[_Table, _Table]:
+    """Adds the joker to every four cards, as the best card that it may be."""
+    weights = _WEIGHT.values()
+    for four in map(sum, combinations_with_replacement(weights, 4)):
+        if joker == "wild":
+            mixed[four + _JOKER_WEIGHT] = max([mixed[four + weight] for weight in weights])
+        else:
+            mixed[four + _JOKER_WEIGHT] = mixed[four + _WEIGHT[ACE]]
+    for ranks in _STRAIGHTS:
+        for missing in ranks:
+            key = _key(ranks) - _WEIGHT[missing] + _JOKER_WEIGHT
+            mixed[key] = max(mixed[key], mixed[_key(ranks)])
+    # A flush has no second card of a rank, so the joker is always one that is missing.
+    for four in map(sum, combinations(weights, 4)):
+        suited[four + _JOKER_WEIGHT] = max([suited.get(four + weight, 0) for weight in weights])
+    return mixed, suited
+
+
+def _tree(table: _Table) -> _Tree:
+    """`table` as nested rows, so that `tree[a][b][c][d][e]` is the strength of those cards.
+
+    Python indexes faster than it adds. The same ranks in any order lead to the same row, so there
+    are only 3,060 rows.
+    """
+    weights = (*_WEIGHT.values(), _JOKER_WEIGHT)
+    by_card = itemgetter(*(card // 4 for card in DECK))
+    level: dict[int, Any] = table
+    for held in (4, 3, 2, 1, 0):
+        find, keys = level.get, map(sum, combinations_with_replacement(weights, held))
+        level = {key: by_card([find(key + weight) for weight in weights]) for key in keys}
+    return cast(_Tree, level[0])
+
+
+def _ranker(mixed: _Table, suited: _Table) -> Callable[[Sequence[Card]], Strength]:
+    tree = _tree(mixed)
+    # Suits as bits, of which the joker has all four.
+    suit = [15 if card == JOKER else 1 << SUIT[card] for card in DECK]
+    weight = [_JOKER_WEIGHT if card == JOKER else _WEIGHT[RANK[card]] for card in DECK]
+
+    def high(cards: Sequence[Card]) -> Strength:
+        """The strength of five different cards."""
+        a, b, c, d, e = cards
+        # The first test is only a short cut, since most hands fail it.
+        if suit[a] & suit[b] and suit[a] & suit[b] & suit[c] & suit[d] & suit[e]:
+            return suited[weight[a] + weight[b] + weight[c] + weight[d] + weight[e]]
+        return tree[a][b][c][d][e]
+
+    return high
 
 
 @cache
