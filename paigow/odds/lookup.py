@@ -1,13 +1,13 @@
 """The simulation's fast path. It holds no rule: the live rules fill its tables, class by class."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Final, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from paigow.cards import JOKER, Cards, show
+from paigow.cards import DECK, JOKER, Cards, show
 from paigow.classes import classes
 from paigow.errors import BadInput
 from paigow.odds.outcomes import Strengths
@@ -15,10 +15,8 @@ from paigow.patterns import Pattern
 from paigow.ranks import Ranking
 from paigow.setting import Setter, splits
 
-Hands: TypeAlias = NDArray[np.int8]  # the last axis holds a hand's seven cards
+Hands: TypeAlias = NDArray[np.int8]  # the last axis holds a hand's cards
 Numbers: TypeAlias = NDArray[np.intp]  # of classes
-
-SPLITS: Final = 21
 
 # A hand as bits: thirteen for each suit, then the joker.
 _BITS: Final = np.array([1 << 13 * (card % 4) + card // 4 for card in range(JOKER)] + [1 << 52])
@@ -37,16 +35,16 @@ def _suit_keys() -> NDArray[np.int64]:
 
 
 def _keys(hands: Hands) -> NDArray[np.int64]:
-    bits, table = _BITS[hands].sum(axis=-1), _suit_keys()
+    bits, table = sum(_BITS.take(cards) for cards in np.moveaxis(hands, -1, 0)), _suit_keys()
     joker = bits >> 52 << 13
-    # The joker needs no digit of its own: without it the ranks would add up to seven.
+    # The joker needs no digit of its own: without it the ranks would add up to the hand's size.
     keys: NDArray[np.int64] = np.sum([table[bits >> 13 * s & 8191 | joker] for s in range(4)], 0)
     return keys
 
 
 @cache
-def _index() -> tuple[NDArray[np.int64], Hands]:
-    examples = classes(7, 1, True).examples
+def _index(size: int) -> tuple[NDArray[np.int64], Hands]:
+    examples = classes(size, 1, True).examples
     keys = _keys(examples)
     order = np.argsort(keys)
     return keys[order], examples[order]
@@ -55,62 +53,72 @@ def _index() -> tuple[NDArray[np.int64], Hands]:
 def class_numbers(hands: Hands) -> Numbers:
     # Searching for keys in order is several times as fast, as the index is then read only once.
     keys, places = np.unique(_keys(hands), return_inverse=True)
-    return np.searchsorted(_index()[0], keys)[places]
+    return np.searchsorted(_index(hands.shape[-1])[0], keys)[places]
 
 
 class Table:
     """A row of numbers for each class, worked out when a hand of that class is first met."""
 
-    def __init__(self, width: int, work_out: Callable[[Cards], Sequence[int]]) -> None:
-        self._examples, self._work_out = _index()[1], work_out
+    def __init__(self, width: int, work_out: Callable[[Hands], ArrayLike], size: int = 7) -> None:
+        self._examples, self._work_out = _index(size)[1], work_out
         self._rows = np.zeros((len(self._examples), width), dtype=np.int32)
         self._known = np.zeros(len(self._examples), dtype=bool)
 
     def __getitem__(self, numbers: Numbers) -> Strengths:
+        """An array shaped like `numbers` for each column."""
         new = np.unique(numbers[~self._known[numbers]])
         if new.size:
-            self._rows[new] = [self._work_out(tuple(c)) for c in self._examples[new].tolist()]
+            self._rows[new] = np.reshape(self._work_out(self._examples[new]), (new.size, -1))
             self._known[new] = True
-        return self._rows.take(numbers, axis=0)
+        return np.ascontiguousarray(np.moveaxis(self._rows.take(numbers, axis=0), -1, 0))
+
+
+def _each(hands: Hands) -> Iterator[Cards]:
+    return zip(*hands.T.tolist(), strict=True)
 
 
 @lru_cache(maxsize=8)
 def house_way(setter: Setter) -> Table:
     """The strengths of the low and the high."""
 
-    def work_out(cards: Cards) -> tuple[int, int]:
-        low, high = setter.strengths(*setter.set(cards)[:2])
-        if low > high:
-            raise BadInput(f"house_way: {setter.way.name} fouls {show(cards)}")
-        return low, high
+    def work_out(hands: Hands) -> list[int]:
+        found: list[int] = []
+        for low, high, _ in map(setter.set, _each(hands)):
+            found += setter.strengths(low, high)
+            if found[-2] > found[-1]:
+                raise BadInput(f"house_way: {setter.way.name} fouls {show(low + high)}")
+        return found
 
     return Table(2, work_out)
 
 
 @lru_cache(maxsize=2)
 def replies(ranking: Ranking) -> Table:
-    """Low, high, low, high and so on, of each legal split that no other beats; then zeros."""
+    """Every legal low, best first; then for each, the best high that goes with it or a better one.
 
-    def work_out(cards: Cards) -> list[int]:
-        every = [(ranking.low(low), ranking.high(high)) for low, high in splits(cards)]
-        row, best_high = [], 0
-        for low, high in sorted(every, reverse=True):
-            if high >= low and high > best_high:
-                row += [low, high]
-                best_high = high
-        return row + [0] * (2 * SPLITS - len(row))
+    A foul's low is zero.
+    """
+    pairs = np.array([[ranking.low((a, b)) for b in DECK] for a in DECK], dtype=np.int64)
+    fives = Table(1, lambda hands: [*map(ranking.high, _each(hands))], size=5)
+    low_places, high_places = map(np.array, zip(*splits(range(7)), strict=True))
 
-    return Table(2 * SPLITS, work_out)
+    def work_out(hands: Hands) -> NDArray[np.int64]:
+        lows = pairs[hands[:, low_places[:, 0]], hands[:, low_places[:, 1]]]
+        [highs] = fives[class_numbers(hands[:, high_places])]
+        legal = np.sort(np.where(lows <= highs, lows << 32 | highs, 0))[:, ::-1]
+        return np.hstack([legal >> 32, np.maximum.accumulate(legal & 0xFFFFFFFF, axis=1)])
+
+    return Table(2 * len(low_places), work_out)
 
 
 @lru_cache(maxsize=8)
 def _matching(pattern: Pattern) -> Table:
-    return Table(1, lambda cards: [pattern.matches(cards)])
+    return Table(1, lambda hands: [*map(pattern.matches, _each(hands))])
 
 
 def matching(pattern: Pattern, hands: Hands, numbers: Numbers) -> NDArray[np.bool_]:
     if not (pattern.plus and pattern.suited):
-        return _matching(pattern)[numbers][..., 0].astype(bool)
+        return _matching(pattern)[numbers].astype(bool).reshape(numbers.shape)
     # A class does not say whether two odd cards share a suit, so these hands are asked one by one.
     found = matching(pattern.model_copy(update={"suited": False}), hands, numbers)
     found[found] = [pattern.matches(cards) for cards in hands[found].tolist()]

@@ -88,7 +88,7 @@ class Referee:
         self, low: Strengths, high: Strengths, bank_low: Strengths, bank_high: Strengths
     ) -> NDArray[np.int8]:
         order = 3 * _order(low, bank_low) + _order(high, bank_high) + 4
-        results: NDArray[np.int8] = self._results[order]
+        results: NDArray[np.int8] = self._results.take(order)
         return results
 
 

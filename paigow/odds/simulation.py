@@ -8,15 +8,24 @@ taken over whole deals.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paigow.cards import DECK
 from paigow.houseway import HouseWay
 from paigow.odds import lookup
 from paigow.odds.lookup import Hands, Numbers
-from paigow.odds.outcomes import Banking, Figures, MainOdds, Progress, Referee, after_commission
+from paigow.odds.outcomes import (
+    Banking,
+    Figures,
+    MainOdds,
+    Progress,
+    Referee,
+    Strengths,
+    after_commission,
+)
 from paigow.rules import RuleSet
 from paigow.setting import setter
 
@@ -30,38 +39,49 @@ OPPONENTS: Final = (np.arange(PILES)[:, None] + np.arange(1, PILES)) % PILES
 
 
 def shuffle(generator: np.random.Generator, deals: int) -> Hands:
-    """Cards by deal, pile and place."""
-    decks = generator.permuted(np.tile(np.arange(53, dtype=np.int8), (deals, 1)), axis=1)
-    return decks[:, : PILES * 7].reshape(deals, PILES, 7)
+    """Cards by pile, deal and place."""
+    # Sorting by random tags is several times as fast as NumPy's own shuffle of short rows.
+    tags = generator.integers(1 << 32, size=(deals, len(DECK)), dtype=np.uint32)
+    decks = (np.sort(tags << 6 | np.array(DECK, dtype=np.uint32)) & 63).astype(np.int8)
+    return decks[:, : PILES * 7].reshape(deals, PILES, 7).swapaxes(0, 1)
 
 
 class Showdowns:
-    """Results by deal, bank and opponent: 1, 0 or -1 to the opponent."""
+    """Results by bank, opponent and deal: 1, 0 or -1 to the opponent.
+
+    Deals come last because NumPy is fast only along a long last axis.
+    """
 
     def __init__(self, rules: RuleSet, hands: Hands) -> None:
         self.rules, self.referee = rules, Referee(rules)
         self.numbers: Numbers = lookup.class_numbers(hands)
-        self.plays = np.ones((*self.numbers.shape, 1), dtype=np.int8)
+        self.plays = np.ones(self.numbers.shape, dtype=np.int8)
         if rules.push_on:
             self.plays[lookup.matching(rules.push_on, hands, self.numbers)] = 0
 
     def between(self, player: HouseWay, bank: HouseWay) -> NDArray[np.int8]:
-        return self._against(self._set(player), self._set(bank))
+        low, high = self._set(player)
+        return self._against(low[OPPONENTS], high[OPPONENTS], self._set(bank))
 
     def best_replies(self, bank: HouseWay) -> NDArray[np.int8]:
-        banks, replies = self._set(bank), lookup.replies(self.rules.ranking)[self.numbers]
-        # Strengths of zero only fill out a row, and they lose to anything.
-        used = np.flatnonzero(replies.any(axis=(0, 1)))[::2]
-        results = [self._against(replies[..., place : place + 2], banks) for place in used]
+        banks = self._set(bank)
+        lows, highs = np.split(lookup.replies(self.rules.ranking)[self.numbers], 2)
+        beating = sum((low[OPPONENTS] > banks[0][:, None]).view(np.int8) for low in lows)
+        # One of three is as good as any: the last low that beats the bank's, the next, which may
+        # copy it, and whatever leaves the best high.
+        last, piles = len(lows) - 1, np.arange(self.numbers.size).reshape(PILES, -1)[OPPONENTS]
+        results = []
+        for choice in (beating - 1, beating, last):
+            places = np.clip(choice, 0, last).astype(np.intp) * self.numbers.size + piles
+            results.append(self._against(lows.take(places), highs.take(places), banks))
         best: NDArray[np.int8] = np.max(results, axis=0)
         return best
 
-    def _set(self, way: HouseWay) -> NDArray[np.int32]:
+    def _set(self, way: HouseWay) -> Strengths:
         return lookup.house_way(setter(way, self.rules.ranking))[self.numbers]
 
-    def _against(self, players: NDArray[np.int32], banks: NDArray[np.int32]) -> NDArray[np.int8]:
-        low, high = (players[..., half].take(OPPONENTS, axis=1) for half in (0, 1))
-        return self.referee(low, high, banks[..., :1], banks[..., 1:]) * self.plays
+    def _against(self, low: Strengths, high: Strengths, banks: Strengths) -> NDArray[np.int8]:
+        return self.referee(low, high, *banks[:, :, None]) * self.plays[:, None]
 
 
 class _Mean:
@@ -92,12 +112,11 @@ class _Tally:
         self.net = _Mean()
 
     def add(self, results: NDArray[np.int8], rules: RuleSet) -> None:
-        by_deal = results.reshape(len(results), -1)
-        wins, losses = (by_deal > 0).sum(axis=1), (by_deal < 0).sum(axis=1)
+        wins, losses = _by_deal(results > 0), _by_deal(results < 0)
         self.wins += int(wins.sum())
         self.losses += int(losses.sum())
         self.played += results.size
-        self.net.add((after_commission(wins, rules) - losses) / by_deal.shape[1])
+        self.net.add((after_commission(wins, rules) - losses) / OPPONENTS.size)
 
     def figures(self) -> Figures:
         win, lose = self.wins / self.played, self.losses / self.played
@@ -159,11 +178,18 @@ def simulate(
 def _banking(won: NDArray[np.int8], rules: RuleSet) -> Iterator[NDArray[np.float64]]:
     """For each deal, a banker's mean net against one hand, then two, up to a full table."""
     # Only the commission depends on who plays together, so all six opponents give the gross.
-    each = won.reshape(len(won), -1).mean(axis=1)
-    gross = np.zeros(won.shape[:2], dtype=np.int8)
+    each = _by_deal(won) / OPPONENTS.size
+    gross = np.zeros_like(won[:, :1])
     # The other seats, and the house's own hand where it plays one.
     for hands in range(1, rules.seats + (rules.banking != "players")):
-        gross += won[..., hands - 1]
+        gross += won[:, hands - 1 : hands]
         # Against one hand, every opponent is a table of its own.
-        wins = np.maximum(gross if hands > 1 else won.reshape(len(won), -1), 0).mean(axis=1)
+        tables = gross if hands > 1 else won
+        wins = _by_deal(np.maximum(tables, 0)) / tables[..., 0].size
         yield hands * each - (wins - after_commission(wins, rules))
+
+
+def _by_deal(results: NDArray[Any]) -> NDArray[np.int8]:
+    """A deal has 42 showdowns, so its total fits in a byte."""
+    totals: NDArray[np.int8] = results.sum(axis=(0, 1), dtype=np.int8)
+    return totals
