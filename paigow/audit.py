@@ -7,7 +7,7 @@ from typing import Final
 from paigow.cards import show
 from paigow.deal import HOUSE, dragon_limits, place
 from paigow.money import dollars
-from paigow.payoff import call_outcomes, main_wagers
+from paigow.payoff import call_outcomes, main_nets
 from paigow.record import Hand, Pile, Record
 from paigow.result import Due, Finding, HandResult, Result
 from paigow.rules import RuleSet
@@ -87,9 +87,12 @@ def wrong_calls(record: Record, result: Result, rules: RuleSet) -> Findings:
 
 
 def payments(record: Record, result: Result, rules: RuleSet) -> Findings:
-    piles: list[tuple[Pile, Due]] = [(record.bank, result.bank), *_hands(record, result)]
+    hands = _hands(record, result)
+    piles: list[tuple[Pile, Due]] = [(record.bank, result.bank), *hands]
     for pile, due in piles:
         slips, seat = due.slips(pile), pile.seat
+        if not any(slips):
+            continue
         if slips.payout_cents:
             what = (
                 f"The main wager of {place(seat)}" if due is not result.bank else "The bank's net"
@@ -103,7 +106,7 @@ def payments(record: Record, result: Result, rules: RuleSet) -> Findings:
         ):
             if short:
                 yield _slip(kind, seat, f"The {kind} from {place(seat)}", owed, short, sign=-1)
-    for hand, due in _hands(record, result):
+    for hand, due in hands:
         for name, over in side_slips(hand, due).items():
             label = f"The {name} bet of" if name in due.side else "Envy for"
             expected = due.side[name].net_cents if name in due.side else due.envy_cents
@@ -112,6 +115,8 @@ def payments(record: Record, result: Result, rules: RuleSet) -> Findings:
 
 def side_slips(hand: Hand, due: HandResult) -> dict[str, int]:
     """What each side bet was overpaid by. Envy goes under the empty name."""
+    if not hand.side_paid_cents and hand.envy_paid_cents is None:
+        return {}
     over = {name: paid - due.side[name].net_cents for name, paid in hand.side_paid_cents.items()}
     if hand.envy_paid_cents is not None:
         over[""] = hand.envy_paid_cents - due.envy_cents
@@ -236,8 +241,8 @@ def _changes(
     record: Record, result: Result, rules: RuleSet, outcomes: dict[int, Outcome]
 ) -> dict[int, int]:
     """How much more each seat would net with these outcomes."""
-    hands = main_wagers(record, _live(record, result), outcomes, rules)
-    return {hand.seat: hand.net_cents - result.hand(hand.seat).net_cents for hand in hands}
+    nets = main_nets(record, _live(record, result), outcomes, rules)
+    return {seat: net - result.hand(seat).net_cents for seat, net in nets.items()}
 
 
 def _had_it_stood(

@@ -24,6 +24,7 @@ NAMES: Final = (*(rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS)
 RANK: Final = (*(2 + card // 4 for card in range(52)), ACE)
 SUIT: Final = (*(card % 4 for card in range(52)), 4)
 
+_AS_SHOWN = {name: card for card, name in enumerate(NAMES)}
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)} | {"joker": JOKER, "🃏": JOKER}
 # Phones put an emoji variation selector after a suit symbol.
 _SUIT_SYMBOLS = str.maketrans("♠♥♦♣♤♡♢♧", "shdcshdc", "\ufe0e\ufe0f")
@@ -35,13 +36,19 @@ def card_of(rank: int, suit: int) -> Card:
 
 def parse(text: str) -> Cards:
     """Reads cards as people type them: any case, `10h`, `A♠`, `joker`, commas or spaces."""
-    cards = []
-    for word in re.findall(r"[^\s,;]+", text):
-        card = _BY_NAME.get(word.lower().translate(_SUIT_SYMBOLS).replace("10", "t"))
-        if card is None:
-            raise BadInput(f"{quote(word)} is not a card: write rank then suit, as in As Td 9c Jk")
-        cards.append(card)
-    return tuple(cards)
+    try:
+        return tuple([_AS_SHOWN[word] for word in text.split()])
+    except KeyError:
+        return tuple(map(_typed, re.findall(r"[^\s,;]+", text)))
+
+
+def _typed(word: str) -> Card:
+    card = _BY_NAME.get(word.lower().translate(_SUIT_SYMBOLS).replace("10", "t"))
+    if card is None:
+        raise BadInput(
+            f"{quote(word)} is not a card: write rank then suit, as in As Td 9c Jk"
+        ) from None
+    return card
 
 
 def show(cards: Iterable[Card]) -> str:

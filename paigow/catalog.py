@@ -52,14 +52,26 @@ def house_way(name: str, field: str = "house_way") -> HouseWay:
 
 def game(name: str, settings: Json | None = None, rule_set: Json | None = None) -> RuleSet:
     """The game `name`, built in or spelt out in `rule_set`, with `settings` laid over it."""
+    if not settings and rule_set is None:
+        return _as_built_in(name)
     base = _built_in("games", name, "game") if rule_set is None else rule_set
     try:
-        rules = _cached(json.dumps(base | (settings or {}), sort_keys=True, default=str))
+        rules = _shared(base | (settings or {}))
     except BadInput as error:
         raise BadInput(f"rules: {error}") from None
     if rules.name != name:
         raise BadInput(f"game: {quote(name)} is not the name of its rules, {quote(rules.name)}")
     return rules
+
+
+@cache
+def _as_built_in(name: str) -> RuleSet:
+    return _shared(_built_in("games", name, "game"))
+
+
+def _shared(data: Json) -> RuleSet:
+    """The same contents give the same object, with all that it has worked out."""
+    return _cached(json.dumps(data, sort_keys=True, default=str))
 
 
 @lru_cache(maxsize=512)

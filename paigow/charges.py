@@ -24,6 +24,8 @@ def commission_cents(win_cents: int, percent: Decimal, rounding: Rounding) -> in
 
 
 def fee_cents(tiers: tuple[Tier, ...], amount_cents: int) -> int:
-    # A flat fee is due even from a banker whose every opponent was voided.
+    if len(tiers) == 1 and not tiers[0].over_cents:
+        return tiers[0].fee_cents
+    # The first tier is due even from a banker whose every opponent was voided.
     reached = [tier for tier in tiers if amount_cents > tier.over_cents or not tier.over_cents]
     return max(reached, key=lambda tier: tier.over_cents).fee_cents if reached else 0

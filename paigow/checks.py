@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from paigow.cards import JOKER, NAMES, Cards, show
+from paigow.cards import JOKER, NAMES, Cards, parse, show
 from paigow.deal import HOUSE, check_dice
 from paigow.errors import BadInput, quote
 from paigow.record import Bank, Hand, Pile, Record
@@ -40,16 +40,27 @@ def check_record(record: Record, rules: RuleSet) -> None:
 
 def check_shoe(piles: Iterable[tuple[str, Cards]], rules: RuleSet) -> None:
     """No card turns up more often than the shoe holds it. Each pile comes with its name."""
-    holders: dict[int, list[str]] = {}
-    for name, cards in piles:
-        for card in cards:
-            if card == JOKER and rules.cards == 3:
-                raise BadInput(f"{name}: this game has no joker, Jk")
-            holders.setdefault(card, []).append(name)
-            if len(holders[card]) > rules.decks:
-                times = "twice" if rules.decks == 1 else f"more than {rules.decks} times"
-                where = " and ".join(dict.fromkeys(holders[card]))
-                raise BadInput(f"{NAMES[card]} appears {times}: in {where}")
+    piles = list(piles)
+    dealt = [card for _, cards in piles for card in cards]
+    if rules.cards == 3 and JOKER in dealt:
+        holder = next(name for name, cards in piles if JOKER in cards)
+        raise BadInput(f"{holder}: this game has no joker, Jk")
+    if len(set(dealt)) == len(dealt):
+        return
+    [(card, count)] = Counter(dealt).most_common(1)
+    if count > rules.decks:
+        times = "twice" if rules.decks == 1 else f"more than {rules.decks} times"
+        where = " and ".join(name for name, cards in piles if card in cards)
+        raise BadInput(f"{NAMES[card]} appears {times}: in {where}")
+
+
+def read_hand(text: str, rules: RuleSet) -> Cards:
+    """One hand as a person types it, which these rules could have dealt."""
+    hand = parse(text)
+    if len(hand) != rules.cards:
+        raise BadInput(f"a hand has {rules.cards} cards, and this is {len(hand)}")
+    check_shoe([("the hand", hand)], rules)
+    return hand
 
 
 def check_cards(pile: Pile, rules: RuleSet) -> None:
@@ -108,6 +119,8 @@ def _check_bets(hand: Hand, rules: RuleSet) -> None:
 
 
 def _check_owner(hand: Hand, record: Record, rules: RuleSet) -> None:
+    if hand.dragon_of is None and hand.second_of is None:
+        return
     players = {h.seat for h in record.hands if h.dragon_of is None and h.second_of is None}
     for field, owner in (("dragon_of", hand.dragon_of), ("second_of", hand.second_of)):
         if owner is None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from typing import Annotated, Any, Final, NoReturn, Self, TypeAlias
@@ -59,11 +60,12 @@ def check_storable(value: object, depth: int = 0) -> None:
     if isinstance(value, str):
         if _UNSTORABLE.search(value):
             raise BadInput(f"{quote(value)} holds a character that is not text")
-    elif isinstance(value, dict | list):
+    elif isinstance(value, (dict, list)):
         if depth >= MAX_DEPTH:
             raise BadInput(f"the JSON is nested deeper than {MAX_DEPTH} levels")
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            check_storable(item, depth + 1)
+            if not (isinstance(item, str) and item.isprintable()):
+                check_storable(item, depth + 1)
 
 
 def canonical(document: object) -> str:
@@ -76,11 +78,10 @@ def _no_constant(name: str) -> NoReturn:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Json:
-    document: Json = {}
-    for key, value in pairs:
-        if key in document:
-            raise BadInput(f"the field {quote(key)} is given twice")
-        document[key] = value
+    document = dict(pairs)
+    if len(document) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise BadInput(f"the field {quote(key)} is given twice")
     return document
 
 

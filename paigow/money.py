@@ -6,6 +6,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Final
 
 from paigow.errors import BadInput, quote
@@ -17,6 +18,12 @@ _AMOUNT = re.compile(r"([+-]?)\$?([0-9]{0,20})(?:\.([0-9]{0,20}))?")
 
 def parse(value: object) -> int:
     """Cents from an amount in dollars, given as text or a number."""
+    if isinstance(value, str) and len(value) <= 8:
+        return _parse_usual(value)
+    return _parse(value)
+
+
+def _parse(value: object) -> int:
     if isinstance(value, float):
         value = Decimal(repr(value))
     if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 20:
@@ -33,12 +40,17 @@ def parse(value: object) -> int:
     return -cents if match[1] == "-" else cents
 
 
+# The same few amounts come round after round.
+_parse_usual = lru_cache(maxsize=1024)(_parse)
+
+
 def ungroup(text: str) -> str:
     """Drops thousands commas from a typed amount, where they can be nothing else."""
     grouped = re.fullmatch(r"[+-]?\$?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?", text)
     return text.replace(",", "") if grouped else text
 
 
+@lru_cache(maxsize=1024, typed=True)
 def plain(cents: int) -> str:
     """The form used in JSON and CSV."""
     whole, part = divmod(abs(cents), 100)

@@ -50,6 +50,9 @@ Ranks = Annotated[
     _TEXT,
 ]
 
+# The joker adds to neither.
+_RANK_BITS: Final = (*(1 << rank for rank in RANK[:JOKER]), 0)
+_SUIT_DIGITS: Final = (*(16**suit for suit in SUIT[:JOKER]), 0)
 _ROYAL: Final = 0b11111 << 10
 _GROUPS: Final[dict[Holding, tuple[int, ...]]] = {
     "five-of-a-kind": (5,),
@@ -86,33 +89,36 @@ def _flushes(mask: int, length: int, joker: bool) -> tuple[Holding, ...]:
 
 @cache
 def _groups(counts: tuple[int, ...]) -> tuple[Holding, ...]:
-    """What a pile holds, given how many cards it has of each rank, most first."""
-    padded = (*counts, 0, 0)
+    """What a pile holds, given how many cards it has of each rank."""
+    padded = (*sorted(counts, reverse=True), 0, 0)
     return tuple(name for name, needed in _GROUPS.items() if all(map(ge, padded, needed)))
 
 
-def runs(cards: Sequence[Card]) -> set[Holding]:
+@cache
+def _flush_suit(counts: int, needed: int) -> int | None:
+    """The suit that has so many cards, given a hex digit for the count of each."""
+    return next((suit for suit in range(4) if counts >> 4 * suit & 15 >= needed), None)
+
+
+def runs(cards: Sequence[Card]) -> tuple[Holding, ...]:
     """The straights and flushes among `cards`: five long, or all of a shorter pile."""
     length, joker = min(5, len(cards)), JOKER in cards
-    masks, sizes = [0] * 5, [0] * 5
+    mask = counts = 0
     for card in cards:
-        suit = SUIT[card]
-        masks[suit] |= 1 << RANK[card]
-        sizes[suit] += 1
-    longest = max(sizes[:4])
-    flush = longest + joker >= length
-    found = set(_flushes(masks[sizes.index(longest)], length, joker) if flush else ())
-    if _has_run(masks[0] | masks[1] | masks[2] | masks[3], length, joker):
-        found.add("straight")
-    return found
+        mask |= _RANK_BITS[card]
+        counts += _SUIT_DIGITS[card]
+    found: tuple[Holding, ...] = ("straight",) if _has_run(mask, length, joker) else ()
+    suit = _flush_suit(counts, length - joker)
+    if suit is None:
+        return found
+    suited = sum({_RANK_BITS[card] for card in cards if SUIT[card] == suit})
+    return found + _flushes(suited, length, joker)
 
 
 def holdings(cards: Sequence[Card]) -> set[Holding]:
     """Every holding among `cards`: a full house also holds three of a kind and a pair."""
     ranks = [RANK[card] for card in cards]
-    found = runs(cards)
-    found.update(_groups(tuple(sorted(map(ranks.count, set(ranks)), reverse=True))))
-    return found or {"pai-gow"}
+    return {*runs(cards), *_groups(tuple(map(ranks.count, set(ranks))))} or {"pai-gow"}
 
 
 class Pattern(Document):

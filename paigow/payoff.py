@@ -1,6 +1,6 @@
 """The money that a valid record gives, before any audit."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 from paigow.charges import commission_cents, fee_cents
 from paigow.deal import HOUSE, comparison_order, first_position
@@ -25,12 +25,22 @@ def pay_off(record: Record, rules: RuleSet) -> Result:
         shown = {hand.seat: reveal(hand, rules) for hand in live if hand.held}
         outcomes = call_outcomes(record, live, shown, bank_shown, rules)
         envy = settle_envy(record, live, rules)
-        for hand in main_wagers(record, live, outcomes, rules):
-            seat = hand.seat
-            played[seat] = replace(
-                hand, shown=shown.get(seat), side=side[seat], envy_cents=envy[seat]
+        for hand, outcome, action in _action(record, live, outcomes):
+            seat, gross = hand.seat, gross_cents(outcome, action, rules)
+            commission, rounding = _commission(seat, gross, rules)
+            played[seat] = HandResult(
+                seat=seat,
+                shown=shown.get(seat),
+                outcome=outcome,
+                action_cents=action,
+                gross_cents=gross,
+                commission_cents=commission,
+                rounding_cents=rounding,
+                fee_cents=fee_cents(rules.fee, hand.wager_cents) if seat != HOUSE else 0,
+                side=side[seat],
+                envy_cents=envy[seat],
             )
-        bank = replace(_bank(record, live, list(played.values()), rules), shown=bank_shown)
+        bank = _bank(record, live, list(played.values()), bank_shown, rules)
 
     hands = tuple(played.get(seat) or _void(by_seat[seat]) for seat in sorted(by_seat))
     return Result(record.id, first, bank, hands, tuple(order), meter)
@@ -46,11 +56,22 @@ def call_outcomes(
     return {hand.seat: outcome_of(hand, plays.get(hand.seat), against, rules) for hand in live}
 
 
-def main_wagers(
+def main_nets(
     record: Record, live: list[Hand], outcomes: dict[int, Outcome], rules: RuleSet
-) -> list[HandResult]:
-    """Settles `live` in order, until a limited stake is used up."""
-    results, stake_left = [], record.bank.stake_cents
+) -> dict[int, int]:
+    """What each seat's main wager would net with these outcomes."""
+    nets = {}
+    for hand, outcome, action in _action(record, live, outcomes):
+        gross = gross_cents(outcome, action, rules)
+        nets[hand.seat] = gross - _commission(hand.seat, gross, rules)[0]
+    return nets
+
+
+def _action(
+    record: Record, live: list[Hand], outcomes: dict[int, Outcome]
+) -> Iterator[tuple[Hand, Outcome, int]]:
+    """Each of `live` with its outcome and how much of it plays, as a limited stake is used up."""
+    stake_left = record.bank.stake_cents
     for hand in live:
         outcome, action = outcomes[hand.seat], hand.wager_cents
         if stake_left == 0:
@@ -58,32 +79,22 @@ def main_wagers(
         elif stake_left is not None and outcome != "push":
             action = min(action, stake_left)
             stake_left -= action
-        gross, is_player = gross_cents(outcome, action, rules), hand.seat != HOUSE
-        commission, rounding = _commission(gross if is_player else 0, rules)
-        results.append(
-            HandResult(
-                seat=hand.seat,
-                outcome=outcome,
-                action_cents=action,
-                gross_cents=gross,
-                commission_cents=commission,
-                rounding_cents=rounding,
-                fee_cents=fee_cents(rules.fee, hand.wager_cents) if is_player else 0,
-            )
-        )
-    return results
+        yield hand, outcome, action
 
 
-def _bank(record: Record, live: list[Hand], hands: list[HandResult], rules: RuleSet) -> BankResult:
+def _bank(
+    record: Record, live: list[Hand], hands: list[HandResult], shown: Shown, rules: RuleSet
+) -> BankResult:
     bank, gross = record.bank, -sum(hand.gross_cents for hand in hands)
     if bank.seat == HOUSE:
-        return BankResult(seat=HOUSE, gross_cents=gross)
+        return BankResult(seat=HOUSE, shown=shown, gross_cents=gross)
     # The house takes a co-bank's odd cent, won or lost.
     share = (abs(gross) // 2) * (1 if gross > 0 else -1) if bank.co_bank else gross
-    commission, rounding = _commission(share, rules)
+    commission, rounding = _commission(bank.seat, share, rules)
     at_risk = bank.stake_cents or sum(hand.wager_cents for hand in live)
     return BankResult(
         seat=bank.seat,
+        shown=shown,
         gross_cents=share,
         house_share_cents=gross - share,
         commission_cents=commission,
@@ -92,7 +103,10 @@ def _bank(record: Record, live: list[Hand], hands: list[HandResult], rules: Rule
     )
 
 
-def _commission(win_cents: int, rules: RuleSet) -> tuple[int, int]:
+def _commission(seat: int, win_cents: int, rules: RuleSet) -> tuple[int, int]:
+    """What is due, and the part of it that rounding to quarters added."""
+    if seat == HOUSE or win_cents <= 0:
+        return 0, 0
     due = commission_cents(win_cents, rules.commission, rules.rounding)
     return due, due - commission_cents(win_cents, rules.commission, "cent")
 

@@ -47,7 +47,7 @@ class Moved(Document):
     paid_cents: Money | None = None
     commission_taken_cents: Amount | None = None
     fee_taken_cents: Amount | None = None
-    side_paid_cents: Annotated[dict[Slug, Money], Field(max_length=4)] = {}
+    side_paid_cents: Annotated[dict[Slug, Money], Field(max_length=4)] = Field(default_factory=dict)
     envy_paid_cents: Amount | None = None
 
 
@@ -75,7 +75,7 @@ class Bank(Pile):
 
 class Hand(Pile):
     wager_cents: Bet
-    side_cents: Annotated[dict[Slug, Bet], Field(max_length=4)] = {}
+    side_cents: Annotated[dict[Slug, Bet], Field(max_length=4)] = Field(default_factory=dict)
     declared: Call | None = None
     void: Sentence | None = None
     dragon_of: Position | None = None
@@ -204,7 +204,11 @@ def read_record(data: Json) -> Record:
 
 def _without_nulls(value: object) -> object:
     if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+        return {
+            key: item if isinstance(item, str) else _without_nulls(item)
+            for key, item in value.items()
+            if item is not None
+        }
     if isinstance(value, list):
         return [_without_nulls(item) for item in value]
     return value

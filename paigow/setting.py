@@ -138,12 +138,14 @@ class Setter:
         return Setting(low(hand), high(hand), say)
 
     def strengths(self, low: Cards, high: Cards) -> tuple[Strength, Strength]:
-        return self.ranking.low(low), self.ranking.of(high)
+        ranking = self.ranking
+        return ranking.low(low), ranking.high(high) if len(high) == 5 else ranking.low(high)
 
     def is_foul(self, low: Cards, high: Cards) -> bool:
         if len(low) != low_size(self.way.cards):
             return True
-        return self.ranking.low(low) > self.ranking.of(high)
+        weaker, stronger = self.strengths(low, high)
+        return weaker > stronger
 
     def wild_choices(self, cards: Sequence[Card]) -> Iterator[Setting]:
         """The legal settings that the house way gives with the joker as each card not held."""

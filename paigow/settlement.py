@@ -20,7 +20,8 @@ def settle(record: Record, rules: RuleSet | None = None) -> Result:
     record = record.corrected()
     check_record(record, rules)
     result = pay_off(record, rules)
-    return replace(result, findings=audit(record, result, rules))
+    findings = audit(record, result, rules)
+    return replace(result, findings=findings) if findings else result
 
 
 def approvals_needed(

@@ -37,13 +37,14 @@ def reveal(pile: Pile, rules: RuleSet) -> Shown:
     setter, bound = rules.setter, is_bound(pile)
     way = setter.set(pile.held)
     # A record can carry a house way of its own, which nobody has proved.
-    if setter.is_foul(way.low, way.high):
+    right = setter.strengths(way.low, way.high)
+    if right[0] > right[1]:
         raise BadInput(f"house_way: {setter.way.name} fouls {show(pile.held)}")
     if pile.cards:
         return Shown(None, way, way, bound, None)
     low, high = pile.low or (), pile.high or ()
     attempt, foul = Setting(low, high), setter.is_foul(low, high)
-    if bound and (foul or setter.strengths(low, high) != setter.strengths(way.low, way.high)):
+    if bound and (foul or setter.strengths(low, high) != right):
         return Shown(attempt, way, way, bound, "house-way")
     if foul:
         reset = rules.foul == "reset" or isinstance(pile, Bank)

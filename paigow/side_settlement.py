@@ -81,13 +81,16 @@ def settle_envy(record: Record, live: list[Hand], rules: RuleSet) -> dict[int, i
     """Envy by seat."""
     envy = {hand.seat: 0 for hand in live}
     piles: list[Pile] = [record.bank, *(hand for hand in live if hand.dragon_of is None)]
+    piles = [pile for pile in piles if pile.seat != HOUSE]
     for bet in rules.side_bets:
         floor = bet.envy_from_cents
         envious = [h for h in live if floor and h.side_cents.get(bet.name, 0) >= floor]
         for pile in piles if envious else ():
-            line = None if pile.seat == HOUSE else line_of(bet, pile, record.bank.held)
-            for hand in envious if line else ():
-                if line and not _same_player(hand, pile):
+            line = line_of(bet, pile, record.bank.held)
+            if not (line and line.envy_cents):
+                continue
+            for hand in envious:
+                if not _same_player(hand, pile):
                     envy[hand.seat] += line.envy_cents
     return envy
 

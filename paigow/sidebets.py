@@ -1,6 +1,7 @@
 """Side bets: the pay-table format, and which line a hand is paid on."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictInt, model_validator
@@ -11,6 +12,9 @@ from paigow.errors import BadInput
 from paigow.patterns import Pattern, holdings
 
 Percent = Annotated[StrictInt, Field(ge=1, le=100)]
+
+# A round asks about each pile for every bet, and again for envy.
+_holdings = lru_cache(maxsize=32)(holdings)
 
 
 class Line(Document):
@@ -79,17 +83,19 @@ class SideBet(Document):
         meter_cents: int | None = None,
     ) -> Line | None:
         """The best-paying line that `cards` (the first three, for such a bet) make, if any."""
-        pile = (*cards, *bank) if self.judged_on == "hand-and-bank" else cards
-        held = holdings(pile) if pile else set()
+        pile = (*cards, *bank) if self.judged_on == "hand-and-bank" else tuple(cards)
+        held = _holdings(pile) if pile else set()
         lines = [
             line
             for line in self.lines
-            if (line.hand is None or line.hand.matches(pile, held))
-            and (line.bank is None or (bank and line.bank.matches(bank)))
+            if (line.hand is None or (line.hand.holds in held and line.hand.matches(pile, held)))
+            and (line.bank is None or (bank and line.bank.matches(bank, _holdings(tuple(bank)))))
         ]
+        if not lines:
+            return None
         stake = stake_cents or self.min_cents
         meter = meter_cents or (self.meter.seed_cents if self.meter else 0)
-        return max(lines, key=lambda line: line.net_cents(stake, meter), default=None)
+        return max(lines, key=lambda line: line.net_cents(stake, meter))
 
     def net_cents(self, line: Line | None, stake_cents: int, meter_cents: int = 0) -> int:
         if line is None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from paigow import cards, money
-from paigow.checks import check_shoe
+from paigow.checks import read_hand
 from paigow.deal import HOUSE
 from paigow.documents import Json
 from paigow.errors import BadInput
@@ -38,10 +38,7 @@ class HandForm(forms.Form):
     )
 
     def run(self, rules: RuleSet) -> TriedHand:
-        hand = cards.parse(self.cleaned_data["hand"])
-        if len(hand) != rules.cards:
-            raise BadInput(f"a hand has {rules.cards} cards, and this is {len(hand)}")
-        check_shoe([("the hand", hand)], rules)
+        hand = read_hand(self.cleaned_data["hand"], rules)
         low, high, _ = setting = rules.setter.set(hand)
         side = []
         for bet in rules.side_bets:

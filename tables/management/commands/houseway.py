@@ -5,8 +5,8 @@ from typing import Any
 
 from casino.commands import ChungCommand
 from paigow import cards, catalog
-from paigow.checks import check_shoe
-from paigow.errors import BadInput, quote
+from paigow.checks import read_hand
+from paigow.errors import BadInput
 from paigow.rules import RuleSet
 from paigow.setting import Setting
 from tables import jsonlines
@@ -18,23 +18,27 @@ class Command(ChungCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("cards", nargs="+", help="the cards, or - for standard input")
-        parser.add_argument("--way", help=f"one of {', '.join(catalog.names('house_ways'))}")
+        parser.add_argument(
+            "--way", default="classic", help=f"one of {', '.join(catalog.names('house_ways'))}"
+        )
         parser.add_argument("--json", action="store_true", dest="as_json")
 
-    def handle(self, *, way: str | None, as_json: bool, **options: Any) -> None:
-        rules = _rules_for(way or "classic")
+    def handle(self, *, way: str, as_json: bool, **options: Any) -> None:
+        rules = _rules_for(way)
         if options["cards"] != ["-"]:
-            self._print(_set(" ".join(options["cards"]), rules), as_json)
+            self._print(rules.setter.set(read_hand(" ".join(options["cards"]), rules)), as_json)
             return
         failed = False
         for number, line in jsonlines.lines(sys.stdin.buffer):
             try:
-                self._print(_set(line, rules), as_json)
+                self._print(rules.setter.set(read_hand(line, rules)), as_json)
             except BadInput as error:
                 failed = True
                 self.stderr.write(f"line {number}: {error}")
                 if as_json:
                     self.stdout.write(json.dumps({"error": str(error)}))
+            # A program at the other end of a pipe may wait for each answer.
+            self.stdout.flush()
         if failed:
             sys.exit(1)
 
@@ -47,18 +51,5 @@ class Command(ChungCommand):
 
 
 def _rules_for(way: str) -> RuleSet:
-    ways = catalog.names("house_ways")
-    if way not in ways:
-        raise BadInput(f"--way: {quote(way)} is not one of {', '.join(ways)}")
-    try:
-        return catalog.game("standard", {"house_way": way})
-    except BadInput:
-        return catalog.game("three-card", {"house_way": way})
-
-
-def _set(text: str, rules: RuleSet) -> Setting:
-    hand = cards.parse(text)
-    if len(hand) != rules.cards:
-        raise BadInput(f"{rules.house_way.name} sets {rules.cards} cards, and this is {len(hand)}")
-    check_shoe([("the hand", hand)], rules)
-    return rules.setter.set(hand)
+    cards_set = catalog.house_way(way, "--way").cards
+    return catalog.game("standard" if cards_set == 7 else "three-card", {"house_way": way})
