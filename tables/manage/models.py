@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 
 from payouts.models import Sealed
@@ -10,6 +12,8 @@ class Change(Sealed):
         STAFF = "staff"
         TABLE = "table"
         PROPERTY = "property"
+
+    NEW_SECRET: ClassVar = {"pin": "New PIN.", "password": "New password."}
 
     of = models.CharField(max_length=8, choices=Of)
     subject = models.CharField(max_length=80, blank=True)  # a username or a table's code

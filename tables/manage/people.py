@@ -20,15 +20,15 @@ def hire(by: Staff, person: Staff, pin: str, password: str) -> None:
     person.set_password(password or None)
     if pin:
         person.set_pin(pin)
-    with _changing(by, person) as said:
+    with _changing(by.username, person) as said:
         if Staff.objects.filter(username__iexact=person.username).exists():
             raise Conflict(f"The username {person.username} is taken.")
         person.save()
-        said.append(f"Added as {person.get_role_display().lower()}.")
+        said.append(_added(person))
 
 
 def change(by: Staff, person: Staff, name: str, role: str, is_active: bool) -> None:
-    with _changing(by, person) as said:
+    with _changing(by.username, person) as said:
         person.refresh_from_db()
         before = _particulars(person)
         # A token has its holder's powers, so it must not outlive the role that it was issued for.
@@ -49,9 +49,9 @@ def set_secrets(by: Staff, person: Staff, pin: str = "", password: str = "") -> 
     # Hashing is slow by design, so it is done before any lock is taken.
     given = {"pin": pin, "password": password}
     hashes = {field: make_password(secret) for field, secret in given.items() if secret}
-    with _changing(by, person) as said:
+    with _changing(by.username, person) as said:
         Staff.objects.filter(pk=person.pk).update(**hashes)
-        said += ["New PIN." if field == "pin" else "New password." for field in hashes]
+        said += [Change.NEW_SECRET[field] for field in hashes]
     person.refresh_from_db()
 
 
@@ -62,13 +62,17 @@ def locked_out(request: HttpRequest) -> set[str]:
 
 
 def unlock(by: Staff, person: Staff) -> None:
-    with _changing(by, person) as said:
+    with _changing(by.username, person) as said:
         if reset(username=person.username):
             said.append("Unlocked.")
 
 
-def issue_token(by: Staff, person: Staff, table: str) -> str:
+def issue_token(by: str, person: Staff, table: str) -> str:
+    """`by` is a username or `log.COMMAND_LINE`. A person who is not yet saved is added."""
     with _changing(by, person) as said:
+        if person.pk is None:
+            person.save()
+            said.append(_added(person))
         person.refresh_from_db()
         if not person.is_active or person.role == Role.ADMINISTRATOR:
             raise Conflict("Only an active dealer, pit boss or accountant can hold a token.")
@@ -79,19 +83,23 @@ def issue_token(by: Staff, person: Staff, table: str) -> str:
 
 
 def revoke_token(by: Staff, person: Staff, number: int) -> None:
-    with _changing(by, person) as said:
+    with _changing(by.username, person) as said:
         if person.tokens.filter(pk=number).delete()[0]:
             said.append(f"API token {number} revoked.")
 
 
 @contextmanager
-def _changing(by: Staff, person: Staff) -> Iterator[list[str]]:
+def _changing(by: str, person: Staff) -> Iterator[list[str]]:
     """One change to staff at a time, so that two administrators cannot remove each other."""
     with locks.command():
         locks.hold_property()
         said: list[str] = []
         yield said
         log.record(by, Change.Of.STAFF, person.username, *said)
+
+
+def _added(person: Staff) -> str:
+    return f"Added as {person.get_role_display().lower()}."
 
 
 def _particulars(person: Staff) -> dict[str, str]:

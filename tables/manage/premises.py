@@ -17,7 +17,7 @@ def add_table(by: Staff, code: str, name: str, rules: RuleSet, depth: str) -> No
         locks.hold_property()
         play.create_table(code, rules, by.username, name=name, depth=depth)
         what = f"Added with {rules.title} (version {rules.digest[:8]}), at {depth} depth."
-        log.record(by, Change.Of.TABLE, code, what)
+        log.record(by.username, Change.Of.TABLE, code, what)
 
 
 def change_table(by: Staff, code: str, name: str, depth: str, is_active: bool) -> None:
@@ -31,7 +31,8 @@ def change_table(by: Staff, code: str, name: str, depth: str, is_active: bool) -
                 "The dealer must finish it before the table goes out of service."
             )
         after = play.change_table(code, by.username, name=name, depth=depth, is_active=is_active)
-        log.record(by, Change.Of.TABLE, code, *log.differences(_table(before), _table(after)))
+        said = log.differences(_table(before), _table(after))
+        log.record(by.username, Change.Of.TABLE, code, *said)
 
 
 def change_house(by: Staff, house: House) -> None:
@@ -39,7 +40,7 @@ def change_house(by: Staff, house: House) -> None:
         locks.hold_property()
         said = log.differences(_house(House.get()), _house(house))
         house.save()
-        log.record(by, Change.Of.PROPERTY, "", *said)
+        log.record(by.username, Change.Of.PROPERTY, "", *said)
 
 
 def shifts_in_order(house: House) -> list[tuple[str, str]]:

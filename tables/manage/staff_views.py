@@ -99,9 +99,8 @@ def issue_token(request: StaffRequest, staff_id: int) -> HttpResponse:
     form = forms.TokenForm(request.POST, holder=someone)
     if form.is_valid():
         try:
-            secret = people.issue_token(
-                request.user, someone, str(form.cleaned_data.get("table", ""))
-            )
+            table = str(form.cleaned_data.get("table", ""))
+            secret = people.issue_token(request.user.username, someone, table)
         except BadInput as refusal:
             form.add_error(None, str(refusal))
         else:

@@ -3,9 +3,10 @@ from typing import Any
 
 from casino import locks
 from casino.commands import ChungCommand
-from casino.models import Role, Staff, Token
+from casino.models import Role, Staff
 from paigow.errors import BadInput, quote
 from tables.imports import new_staff
+from tables.manage import log, people
 from tables.models import Table
 
 
@@ -28,10 +29,11 @@ class Command(ChungCommand):
                 "and so can import_rounds --create"
             )
         with locks.command():
+            locks.hold_property()
             staff = Staff.objects.filter(username=name).first() or new_staff(name, Role(role))
             if staff.role != role:
                 raise BadInput(f"--role: {name}'s role is {staff.role}")
             if not staff.is_active:
                 raise BadInput(f"{name} is no longer active")
-            staff.save()
-            self.stdout.write(Token.issue(staff, table))
+            secret = people.issue_token(log.COMMAND_LINE, staff, table)
+        self.stdout.write(secret)

@@ -3,6 +3,7 @@ import re
 import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth.hashers import check_password
+from django.core.management import call_command
 from django.db import IntegrityError, transaction
 from django.test import Client, RequestFactory
 from django.urls import reverse
@@ -205,3 +206,16 @@ def test_only_an_administrator_manages(cast, client_of, table, who):
 
     for page, args in pages.items():
         assert client.post(reverse(f"manage:{page}", args=args)).status_code == 403
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_token_command_is_in_the_log_without_its_secret(table):
+    for _ in range(2):
+        call_command("token", "d9", role="dealer", table="T1")
+
+    first, second = Token.objects.order_by("pk")
+    assert log() == [
+        ("(command line)", "d9", f"Added as dealer. API token {first.pk} issued for table T1."),
+        ("(command line)", "d9", f"API token {second.pk} issued for table T1."),
+    ]
+    call_command("verify")
