@@ -1,6 +1,7 @@
 """Putting a rule set on tables: by a pit boss who had no hand in it, once its way is proved."""
 
 from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -11,9 +12,16 @@ from paigow import proof
 from paigow.rules import RuleSet
 from payouts import chain
 from tables import play
+from tables.manage import log
+from tables.manage.models import Change
 from tables.models import Table
 from tables.rulebook import shelf
 from tables.rulebook.models import Draft, Publication, Revision
+
+# Whoever resets a pit boss's sign-in can use it. The wait lets its owner find that out.
+WAIT_AFTER_RESET = timedelta(hours=24)
+# How long before a publication a change to its pit boss is still shown beside it.
+RECENT = timedelta(days=30)
 
 
 def authors(rules: RuleSet) -> set[str]:
@@ -28,12 +36,29 @@ def check(by: Staff, rules: RuleSet) -> None:
         raise NotAllowed("Only a pit boss publishes rules.")
     if rules not in shelf.built_in() and by.username in authors(rules):
         raise NotAllowed("You worked on these rules, so another pit boss must publish them.")
+    if not shelf.is_approved(rules) and (reset := _last_reset(by)):
+        free = timezone.localtime(reset.at + WAIT_AFTER_RESET)
+        raise NotAllowed(
+            f"{reset.by} has just reset your sign-in, so you cannot publish a draft until "
+            f"{free:%H:%M} on {free:%A}. Another pit boss can."
+        )
     in_force = Table.objects.filter(rules=rules.digest)
     if not (shelf.is_approved(rules) or shelf.open_drafts(rules).exists() or in_force.exists()):
         raise Conflict(
             "These rules are not an open draft as it now stands: it may have been changed or "
             "discarded. Open it again from the list of rules."
         )
+
+
+def _last_reset(person: Staff) -> Change | None:
+    changes = log.made_by_others(person.username, timezone.now(), WAIT_AFTER_RESET)
+    secrets = tuple(Change.NEW_SECRET.values())
+    return next((change for change in changes if change.what.startswith(secrets)), None)
+
+
+def authors_hand_in(publisher: str, rules: RuleSet, at: datetime) -> list[Change]:
+    """What the rules' authors had lately changed about their publisher, such as adding them."""
+    return list(log.made_by_others(publisher, at, RECENT).filter(by__in=authors(rules)))
 
 
 def publish(by: Staff, rules: RuleSet, codes: Collection[str]) -> None:

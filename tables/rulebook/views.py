@@ -173,7 +173,11 @@ def history(request: StaffRequest) -> HttpResponse:
     page = Paginator(edits.union(put, all=True).order_by("-link"), 50).get_page(
         request.GET.get("page")
     )
-    rows = [(at, by, stored_rules(digest), *rest) for _, at, by, digest, *rest in page]
+    rows = []
+    for _, at, by, digest, what, draft_id in page:
+        rules = stored_rules(digest)
+        doubts = [] if draft_id else publishing.authors_hand_in(by, rules, at)
+        rows.append((at, by, rules, what, draft_id, doubts))
     return render(request, "tables/rulebook/history.html", {"page": page, "rows": rows})
 
 

@@ -1,8 +1,10 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
+from django.utils import timezone
 
 from casino.errors import NotAllowed
 from casino.models import Role, Staff
@@ -11,6 +13,7 @@ from paigow.errors import BadInput
 from paigow.settlement import settle
 from payouts import triggers
 from tables import play, records
+from tables.manage import people
 from tables.models import Round, Table
 from tables.rulebook import drafts, publishing
 from tables.rulebook.models import Publication
@@ -102,6 +105,37 @@ def test_verify_covers_who_changed_the_rules(draft, edit, publish):
 
     with pytest.raises(CommandError, match="damaged: 1 fault"):
         call_command("verify")
+
+
+@pytest.mark.parametrize("secret", [{"password": "known to the author"}, {"pin": "1111"}])
+def test_a_reset_sign_in_cannot_publish_a_draft_for_a_day(cast, draft, publish, secret):
+    people.set_secrets(cast.admin, cast.pit1, **secret)
+    # Whoever holds the new password can change it again, so that proves nothing.
+    people.set_secrets(cast.pit1, cast.pit1, password="changed once more")
+
+    assert "admin has just reset your sign-in" in publish(draft.rules_id).text
+    assert on_the_felt().name == "standard"
+    publish(catalog.game("bonus").digest)
+    assert on_the_felt().name == "bonus"
+
+
+def test_history_shows_an_authors_hand_in_the_publisher(cast, draft, publish, monkeypatch):
+    people.set_secrets(cast.admin, cast.pit1, password="known to the author")
+    tomorrow = timezone.now() + timedelta(hours=25)
+    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    puppet = Staff(username="pit3", role=Role.PIT)
+    people.hire(cast.admin, puppet, "1111", "known to the author")
+
+    for who in (puppet, cast.pit1, cast.pit2):
+        browser = publish(draft.rules_id, who).client
+
+    history = browser.get(reverse("rulebook:history")).text
+    assert re.findall(
+        r"admin, who drafted these rules, had changed (\w+) .*: (.*)</p>", history
+    ) == [
+        ("pit1", "New password."),
+        ("pit3", "Added as pit boss."),
+    ]
 
 
 def test_a_way_that_leaves_a_hand_unset_is_refused_with_that_hand(draft, edit, publish):
@@ -200,7 +234,7 @@ def test_the_review_shows_what_differs_and_the_history_who_did_it(
 
     publish(draft.rules_id)
     rows = client_of(cast.admin).get(reverse("rulebook:history")).context["rows"]
-    assert [(by, what[:20]) for _, by, _, what, _ in rows] == [
+    assert [(by, what[:20]) for _, by, _, what, *_ in rows] == [
         ("pit1", "T1"),
         ("admin", "Pay table of fortune"),
         ("admin", "Copied from Fortune "),
