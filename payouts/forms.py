@@ -127,7 +127,7 @@ class DropsForm(forms.Form):
             cells: list[dict[str, Any]] = [
                 {"field": self[name]}
                 if (name := self._places.get((table, shift)))
-                else {"cents": one.cents.get(shift)}
+                else {"cents": one.cents.get(shift) if shift else one.total_cents}
                 for shift in self.shifts
             ]
             yield table, one, cells

@@ -144,10 +144,11 @@ def table_days(query: Query) -> list[TableDay]:
         place = bisect_left(closings, day, key=lambda closing: closing[0])
         one.is_closed = place < len(closings)
         one.threshold = closings[place][1] if one.is_closed else threshold
+    # A count room lists every table, so a drop of zero alone is no sign that one was open.
     return [
         one
         for _, one in sorted(lines.items())
-        if one.slips or one.drop is not None or one.rounds > 0 or one.recorded
+        if one.slips or one.drop or one.rounds > 0 or one.recorded
     ]
 
 

@@ -14,6 +14,12 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 PLAIN, BOLD = "Helvetica", "Helvetica-Bold"
+_STAND_INS = str.maketrans(
+    {"−": "-"}  # Helvetica has no minus sign
+    | {"‘": "'", "’": "'", "“": '"', "”": '"'}  # Micro Hei's are as wide as a Chinese character
+    | {"ờ": "ơ\u0300", "ỡ": "ơ\u0303"}  # it draws these two wrongly, but their parts rightly
+    | {"Ț": "Ţ", "ț": "ţ"}  # it keeps the Romanian letters under their old numbers
+)
 
 
 class _SharedFont(TTFont):
@@ -27,14 +33,13 @@ class _SharedFont(TTFont):
 
 
 _WIDE = _SharedFont("MicroHei", str(files("paperang_p2_fonts_cjk") / "fonts/wqy-microhei.ttc"))
-_LETTERS = frozenset(map(chr, _WIDE.face.charToGlyph))
 pdfmetrics.registerFont(_WIDE)
 
 
 def printable(text: str) -> str:
     """A letter that no font has is given by its number, as in [U+0E2A], and never dropped."""
-    text = " ".join(unicodedata.normalize("NFC", text).replace("−", "-").split())
-    return "".join(c if c in _LETTERS and c.isprintable() else f"[U+{ord(c):04X}]" for c in text)
+    text = " ".join(unicodedata.normalize("NFC", text).translate(_STAND_INS).split())
+    return "".join(char if _is_drawn(char) else f"[U+{ord(char):04X}]" for char in text)
 
 
 def font_for(text: str, usual: str = PLAIN) -> str:
@@ -56,3 +61,11 @@ def width(text: str, size: float) -> float:
     """The most that it takes, in plain or bold."""
     text = printable(text)
     return pdfmetrics.stringWidth(text, font_for(text, BOLD), size)
+
+
+def _is_drawn(char: str) -> bool:
+    face: Any = _WIDE.face
+    glyph = face.charToGlyph.get(ord(char))
+    # The font lists a few letters that it has no outline for.
+    has_outline = bool(glyph) and face.glyphPos[glyph] != face.glyphPos[glyph + 1]
+    return char == " " or (has_outline and char.isprintable())

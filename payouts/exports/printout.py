@@ -22,6 +22,8 @@ class Printout:
     @classmethod
     def of(cls, report: Report, query: Query) -> Self:
         sheet = report.sheet(query)
+        if not sheet.rows:
+            sheet.notes.insert(0, report.empty)
         to_date = [sheet.labelled(label, row) for label, row in report.to_date(query).items()]
         return cls(report.title_for(query), _heading(report, query), sheet, to_date, report.charted)
 

@@ -106,4 +106,4 @@ class Behind(Report):
 
 
 def _figure(query: Query) -> Figure:
-    return figures.BY_KEY[query.filters.get("figure", "rake")]
+    return figures.BY_KEY[query.filters["figure"]]

@@ -1,10 +1,10 @@
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from casino.errors import Conflict
 from casino.models import House
 from paigow.errors import BadInput
-from payouts import closing, drop
+from payouts import closing, drop, triggers
 from payouts.models import Drop
 from payouts.reckoning import Status
 from payouts.reports.registers import Corrections, Drops
@@ -52,6 +52,11 @@ def test_a_drop_that_someone_else_just_entered_is_not_overwritten(cast, client_o
     assert Drop.objects.count() == 1
 
 
+def test_a_zero_for_a_table_that_never_opened_leaves_nothing_to_put_right():
+    enter_drop(0)
+    assert closing.close(DAY, "books").waived == []
+
+
 def test_nothing_is_shown_until_every_shift_is_in(closer):
     enter_drop(250, shift="swing")
     enter_drop(350, shift="day")
@@ -62,6 +67,16 @@ def test_nothing_is_shown_until_every_shift_is_in(closer):
     enter_drop(0, shift="grave")
     assert (line().drop, line().status, drop.is_blind(closer)) == (600_00, Status.BALANCED, False)
     call_command("verify")
+
+
+@pytest.mark.parametrize("change", [{"shift": "swing"}, {"shifts_due": None}])
+def test_a_count_s_shift_is_sealed_with_it(transactional_db, change):
+    enter_drop(250, shift="day")
+    triggers.remove()
+    Drop.objects.update(**change)
+    triggers.install()
+    with pytest.raises(CommandError, match="damaged"):
+        call_command("verify")
 
 
 def test_a_recount_changes_only_its_shift(closer):

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from casino import jobs
 from casino.models import House, Job
 from payouts import closing, days, pack
-from payouts.exports import as_pdf
+from payouts.exports import as_pdf, lettering
 from payouts.reports.base import Query
 from payouts.reports.catalog import REPORTS
 from payouts.reports.sheet import Kind
@@ -92,9 +92,14 @@ def test_a_pdf_carries_the_letters_of_every_name_and_marks_any_that_it_lacks(cas
     for note in (*NAMES, unicodedata.normalize("NFD", "Nguyễn"), "Som สม"):
         sign(cast, "fill", 100, 9, note=note)
     data = export("slips", "pdf")
-    text = as_text(data)
+    text = unicodedata.normalize("NFC", as_text(data))
     assert [name for name in (*NAMES, "Nguyễn", "Som [U+0E2A][U+0E21]") if name not in text] == []
     assert b"/FontFile2" in data  # so the reader needs no font of its own
+
+
+def test_letters_that_the_font_draws_wrongly_or_not_at_all_are_not_left_to_it():
+    assert lettering.printable("Cường Dưỡng") == "Cươ\u0300ng Dươ\u0303ng"
+    assert lettering.printable("Mǎ") == "M[U+01CE]"
 
 
 def test_a_spreadsheet_gets_real_dates_and_numbers_and_inert_text(cast, table, export):
@@ -119,6 +124,10 @@ def test_the_command_writes_each_format(table, tmp_path):
     assert (row[:3], row[-1]) == (["T1", "1", "1.00"], "-20.00")
     assert as_xlsx((tmp_path / "xlsx").read_bytes())[HEADER + 1][2].value == 1
     assert "-$20.00" in as_text((tmp_path / "pdf").read_bytes())
+
+
+def test_an_empty_report_says_so_on_paper(export):
+    assert "No payout was flagged" in as_text(export("tax", "pdf"))
 
 
 def test_too_many_rows_for_a_pdf_are_refused_on_the_page(table, export, monkeypatch):

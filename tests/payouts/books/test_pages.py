@@ -75,6 +75,12 @@ def test_a_refused_count_is_still_on_the_form(cast, client_of, change, message):
     assert not ChipSlip.objects.exists()
 
 
+def test_the_rounds_page_names_the_figure_that_it_shows(cast, client_of):
+    page = client_of(cast.books).get("/books/reports/rounds/").text
+    assert "Rake, round by round" in page
+    assert '<option value="rake" selected>' in page
+
+
 def test_the_opener_starts_from_the_last_closer(cast, client_of):
     sign(cast, "opener", 1_000, 8)
     sign(cast, "closer", 987.65, 9)
