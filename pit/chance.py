@@ -1,7 +1,7 @@
 """What chance alone would give. Every range is exact, from the distribution itself.
 
 >>> binomial(100, 0.5, 0.05)
-Range(low=40, high=60, mean=50.0)
+Range(low=40, high=60)
 """
 
 from typing import NamedTuple
@@ -15,15 +15,16 @@ class Range(NamedTuple):
 
     low: int
     high: int
-    mean: float
+
+    def __str__(self) -> str:
+        return f"{self.low:,} to {self.high:,}" if self.low < self.high else f"{self.low:,}"
 
 
 def binomial(trials: int, chance: float, risk: float) -> Range:
     """Counts outside this range come up with probability `risk` at most, half on each side."""
     counts = np.arange(trials, dtype=float)
     ratios = (trials - counts) / (counts + 1) * chance / (1 - chance)
-    low, high = _ends(ratios, risk / 2, risk / 2)
-    return Range(low, high, trials * chance)
+    return Range(*_ends(ratios, risk / 2, risk / 2))
 
 
 def fair_share(own: int, everyone: int, events: int, risk: float) -> Range:
@@ -36,7 +37,7 @@ def fair_share(own: int, everyone: int, events: int, risk: float) -> Range:
     ratios = (events - counts) * (own - counts)
     ratios /= (counts + 1) * (everyone - events - own + counts + 1)
     _, high = _ends(ratios, 0, risk)
-    return Range(0, least + high, own * events / everyone if everyone else 0)
+    return Range(0, least + high)
 
 
 def _ends(ratios: NDArray[np.float64], below: float, above: float) -> tuple[int, int]:

@@ -1,9 +1,10 @@
-"""What a correction changes in a round's record, field by field, for the person who approves it."""
+"""What a correction changes in a round's record, field by field."""
 
 from typing import Final, NamedTuple
 
 from paigow.documents import Json
 from paigow.record import Record
+from pit.replay import position
 
 _LABELS: Final = {
     "side": "bet",
@@ -16,7 +17,7 @@ _LABELS: Final = {
 
 
 class Change(NamedTuple):
-    seat: int
+    where: str
     what: str
     before: str
     after: str
@@ -26,7 +27,7 @@ def changes(before: Record, after: Record) -> list[Change]:
     was, now = _fields(before), _fields(after)
     return [
         Change(
-            seat, what, was.get((seat, what), _absent(what)), now.get((seat, what), _absent(what))
+            position(seat), what, *(each.get((seat, what), _absent(what)) for each in (was, now))
         )
         for seat, what in sorted(was | now, key=lambda key: key[0])
         if was.get((seat, what)) != now.get((seat, what))

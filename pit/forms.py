@@ -79,7 +79,6 @@ class ReviewForm(forms.Form):
 
 
 class SearchForm(forms.Form):
-    round = forms.CharField(label="Round id", max_length=64, required=False)
     table = table_field()
     dealer = dealer_field()
     since = MinuteField(label="From", required=False)
@@ -103,6 +102,7 @@ class SearchForm(forms.Form):
         },
         required=False,
     )
+    round = forms.CharField(label="Or a round's id", max_length=64, required=False)
     # Where the last stretch stopped.
     before = MinuteField(required=False)
     before_id = forms.SlugField(max_length=64, required=False)

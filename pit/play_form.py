@@ -13,7 +13,7 @@ from paigow.rules import RuleSet
 from pit.forms import CardsField, NoteField
 from pit.replay import position
 
-CALLS: Final = {"": "By the cards"} | {
+CALLS: Final = {"": "—"} | {
     call: call.capitalize() for call in ("win", "push", "lose", "surrender")
 }
 _ON_THE_BANK: Final = {"low", "high", "player", "paid", "commission_taken", "fee_taken"}

@@ -39,6 +39,7 @@ class Tally:
     # Hands that had to be set the house way, by the rule that applied, and by day.
     checked: Counter[str] = field(default_factory=Counter)
     missed: Counter[str] = field(default_factory=Counter)
+    checked_on: Counter[date] = field(default_factory=Counter)
     missed_on: Counter[date] = field(default_factory=Counter)
 
     mispaid_rounds: set[str] = field(default_factory=set)
@@ -58,6 +59,7 @@ class Tally:
     def add_settings(self, day: date, rule: str, checked: int, missed: int) -> None:
         self.checked[rule] += checked
         self.missed[rule] += missed
+        self.checked_on[day] += checked
         self.missed_on[day] += missed
 
     def add_hands(self, player: str, number: int) -> None:

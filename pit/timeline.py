@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
+
+from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
 
 from paigow import money
 from paigow.deal import place
 from paigow.errors import BadInput
-from paigow.record import Offer, Record
+from paigow.record import Record
 from tables.models import Round, Step
 from tables.play import APPROVED_BY, OPEN
 
@@ -21,7 +26,7 @@ _ANSWERS = {
 
 
 class Moment(NamedTuple):
-    at: datetime
+    at: datetime | None
     by: str
     words: str
     number: int | None  # of the stored step, where the felt can be drawn as it was then
@@ -41,10 +46,18 @@ def moments(steps: list[Step], record: Record) -> list[Moment]:
     return [Moment(s.at, s.by or "", step_words(s.kind, s.data), None) for s in record.steps]
 
 
-def offer_words(offer: Offer) -> str:
-    words = f"Seat {offer.seat} {_ANSWERS[offer.answer].format(offer.of)}"
-    words += " (implied)" if offer.implied and not offer.note else ""
-    return f"{words}: {offer.note}" if offer.note else words
+def offers(record: Record) -> list[Moment]:
+    """Seats that gave the same answer at the same moment share a line."""
+    lines = []
+    alike = attrgetter("of", "answer", "implied", "note", "at")
+    for (of, answer, implied, note, at), run in groupby(record.offers, alike):
+        seats = [str(offer.seat) for offer in run]
+        words = (
+            f"Seat{pluralize(seats)} {get_text_list(seats, 'and')} {_ANSWERS[answer].format(of)}"
+        )
+        ending = f": {note}" if note else " (implied)" if implied else ""
+        lines.append(Moment(at, "", words + ending, None))
+    return lines
 
 
 def step_words(kind: str, data: Any) -> str:

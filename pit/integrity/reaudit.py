@@ -221,7 +221,12 @@ def _is_declared(hand: Json) -> bool:
 
 
 def _largest(rows: list[Json]) -> list[Json]:
-    return sorted(rows, key=lambda row: -abs(row["house_change"] or 0))[:MAX_LISTED]
+    """A round that cannot be settled has no amount, and comes last."""
+
+    def size(row: Json) -> int:
+        return -1 if row["house_change"] is None else abs(row["house_change"])
+
+    return sorted(rows, key=size, reverse=True)[:MAX_LISTED]
 
 
 def _cell(text: str) -> str:

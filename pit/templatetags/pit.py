@@ -8,7 +8,6 @@ from pit import findings, replay, timeline
 register = template.Library()
 
 register.filter(replay.position)
-register.filter(timeline.offer_words)
 register.filter(timeline.step_words)
 
 

@@ -1,21 +1,17 @@
-from collections.abc import Mapping
-from datetime import date, timedelta
-from statistics import median
+from datetime import timedelta
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from casino.charts import Bar, bar_chart
 from casino.models import House, Role, Staff
 from casino.roles import StaffRequest, for_roles
 from paigow.documents import Json
-from paigow.money import dollars
 from payouts import days
-from pit import access, dealers, tallies
+from pit import access, dealer_charts, dealers, tallies
 from pit.forms import PeriodForm
-from pit.tallies import Tallies, Tally
+from pit.tallies import Tallies
 
-HALF_WIDTH = 560
+ONE_IN = round(1 / dealers.FALSE_ALARM_RATE)
 
 
 @for_roles(Role.PIT)
@@ -25,20 +21,12 @@ def overview(request: StaffRequest) -> HttpResponse:
         (staff, counted[staff.username], dealers.checks(staff.username, counted))
         for staff in Staff.objects.filter(username__in=counted)
     ]
-    bars = [
-        Bar(
-            str(staff),
-            check.share,
-            None if check.too_few else (0, check.expected.high / check.sample),
-        )
-        for staff, _, (check, *_) in rows
-    ]
     context = {
         "form": form,
         "rows": rows,
         "alerts": [(staff, check) for staff, _, checks in rows for check in checks if check.alert],
-        "chart": bar_chart("Mis-set rate by dealer", bars, "{:.1%}".format, 1200),
-        "one_in": round(1 / dealers.FALSE_ALARM_RATE),
+        "chart": dealer_charts.mis_set_rates((str(who), its.mis_sets) for who, _, its in rows),
+        "one_in": ONE_IN,
     }
     return render(request, "pit/dealers.html", context)
 
@@ -47,7 +35,7 @@ def overview(request: StaffRequest) -> HttpResponse:
 def one(request: StaffRequest, staff_id: int) -> HttpResponse:
     dealer = get_object_or_404(Staff, pk=staff_id)
     form, counted = _period(request)
-    context: Json = {"dealer": dealer, "form": form, "one_in": round(1 / dealers.FALSE_ALARM_RATE)}
+    context: Json = {"dealer": dealer, "form": form, "one_in": ONE_IN}
     if tally := counted.get(dealer.username):
         others = [gap for each in counted.values() if each is not tally for gap in each.timed]
         context |= {
@@ -58,7 +46,7 @@ def one(request: StaffRequest, staff_id: int) -> HttpResponse:
             "overpaid_cents": sum(tally.overpaid_cents),
             "underpaid_cents": sum(tally.underpaid_cents),
             "others_pace": tallies.quartiles(others),
-            "charts": _charts(tally),
+            "charts": dealer_charts.of_one(tally),
         }
     return render(request, "pit/dealer.html", context)
 
@@ -69,23 +57,3 @@ def _period(request: StaffRequest) -> tuple[PeriodForm, Tallies]:
     if not form.is_valid():
         return form, {}
     return form, tallies.count(form.rounds().exclude(pk=access.hidden_from(request.user) or ""))
-
-
-def _charts(tally: Tally) -> Json:
-    def by_day(values: Mapping[date, float]) -> list[Bar]:
-        return [Bar(f"{day:%b} {day.day}", values.get(day, 0)) for day in sorted(tally.days)]
-
-    pace = {day: round(median(gaps)) for day, gaps in tally.gaps.items()}
-    dice = [
-        Bar(str(total), check.count, None if check.too_few else check.expected[:2])
-        for total, check in zip(
-            sorted(dealers.THREE_DICE), dealers.dice_checks(tally), strict=False
-        )
-    ]
-    paid = by_day(tally.mispaid_cents_on)
-    return {
-        "missed": bar_chart("Mis-sets by day", by_day(tally.missed_on), width=HALF_WIDTH),
-        "paid": bar_chart("Net overpayment by day", paid, lambda c: dollars(round(c)), HALF_WIDTH),
-        "pace": bar_chart("Seconds a round, by day", by_day(pace), width=HALF_WIDTH),
-        "dice": bar_chart("Dice totals", dice, width=HALF_WIDTH),
-    }

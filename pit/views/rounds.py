@@ -8,6 +8,7 @@ from paigow.errors import BadInput
 from paigow.settlement import settle
 from payouts.models import Link
 from pit import findings, floor, replay, timeline, versions
+from pit.changes import changes
 from pit.statement import statement
 from pit.views.guards import explains_refusal, visible_round
 from tables import play, records
@@ -44,7 +45,8 @@ def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
     whole, rules = records.full_record(round), stored_rules(round.rules_id)
     numbers = range(len(whole.corrections) + 1)
     version = next((number for number in numbers if str(number) == asked), numbers[-1])
-    record = versions.record_after(whole, version)
+    each = [versions.record_after(whole, number) for number in numbers]
+    record = each[version]
     result = settle(record, rules)
     booked = [round.result, *(fix.result for fix in round.corrections.all())][version]
     return {
@@ -52,7 +54,10 @@ def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
         "record": record,
         "result": result,
         "rules": rules,
-        "corrections": whole.corrections,
+        "corrections": [
+            (fix, [] if fix.void else changes(each[number], each[number + 1]))
+            for number, fix in enumerate(whole.corrections)
+        ],
         "versions": numbers,
         "version": version,
         "as_booked": records.amounts(result) == booked,
@@ -60,6 +65,7 @@ def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
         "layout": replay.as_settled(record, result, rules),
         "checks": replay.setting_checks(result, rules),
         "statement": statement(record, result, rules),
+        "offers": timeline.offers(whole),
         "moments": timeline.moments(steps, whole),
     }
 

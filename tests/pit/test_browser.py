@@ -6,11 +6,20 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from paigow import catalog
-from pit import search
+from pit import search, second_look
 from tables import play
 from tables.demo.rounds import random_round
-from tests.pit.support import deal, totals, url
-from tests.support import a_record, book
+from tests.pit.support import correct, deal, totals, url
+from tests.support import MIS_SET_BANK, WINNER, a_record, book
+
+
+def hold_the_floor_still(page):
+    """Opens the floor with its polls cut off, so that nothing is replaced under a click."""
+    page.route(
+        f"**{url('floor')}",
+        lambda route: route.continue_() if route.request.is_navigation_request() else route.abort(),
+    )
+    page.goto(url("floor"))
 
 
 def test_a_dispute_goes_from_search_to_a_two_person_correction(new_page, cast, table, monkeypatch):
@@ -24,6 +33,9 @@ def test_a_dispute_goes_from_search_to_a_two_person_correction(new_page, cast, t
     first.get_by_label("Player").fill("4107")
     first.get_by_label("Cards held").fill("A♥ 8s")
     first.get_by_role("button", name="Search").click()
+    # Until the search has read its last stretch, rows are still being added.
+    expect(first.get_by_role("link", name=disputed)).to_be_visible()
+    expect(first.get_by_role("link", name="Earlier rounds")).to_have_count(0)
     first.get_by_role("link", name=disputed).click()
     expect(first.locator(".money .subtotal")).to_have_text("Net+$19.00+$9.00")
     first.get_by_role("listitem").filter(has_text="Bets closed").get_by_role("link").click()
@@ -39,6 +51,7 @@ def test_a_dispute_goes_from_search_to_a_two_person_correction(new_page, cast, t
     assert totals()["payout-errors"] == 10_00
 
     second = new_page(cast.pit2)
+    hold_the_floor_still(second)
     second.get_by_role("link", name="Review").click()
     expect(second.get_by_role("row", name="Seat 1 +$9.00 +$19.00 +$10.00")).to_be_visible()
     second.get_by_role("button", name="Approve and book").click()
@@ -54,7 +67,9 @@ def test_a_call_reaches_the_pit_on_any_page_without_a_reload(new_page, cast, tab
     page = new_page(cast.pit1)
     play.call_floor("T1")
     expect(page.get_by_role("alert")).to_contain_text("T1 is calling the floor")
-    page.get_by_role("button", name="Answer").click()
+    hold_the_floor_still(page)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Answer").click()
     expect(page.get_by_role("alert")).to_have_count(0)
     page.goto(url("house-way"))
     for card in ("As", "Kd", "9c", "7h", "5s", "3d", "2c"):
@@ -62,6 +77,30 @@ def test_a_call_reaches_the_pit_on_any_page_without_a_reload(new_page, cast, tab
     expect(page.get_by_text("K-9 / A-7 high")).to_be_visible()
     play.call_floor("T1")
     expect(page.get_by_role("link", name="Floor call: T1")).to_be_visible()
+
+
+def test_enter_does_not_file_half_a_second_look(new_page, cast):
+    round = book(a_record())
+    second_look.draw(cast.pit1, round.day)
+    page = new_page(cast.pit1)
+    page.goto(url("look", "R1"))
+    page.evaluate("addEventListener('submit', (e) => { e.preventDefault(); window.sent = true; })")
+    page.get_by_label("Dealer: low").press("Enter")
+    assert page.evaluate("window.sent") is None
+    page.get_by_role("button", name="Compare with the record").press("Enter")
+    assert page.evaluate("window.sent")
+
+
+def test_no_page_is_wider_than_a_tablet(new_page, cast):
+    hand = {"seat": 1, "wager": 13, "player": "Card 4107", "paid": 20, **WINNER}
+    book(a_record(at=timezone.now(), bank=MIS_SET_BANK, hands=[hand]))
+    correct("R1", hands=[hand | {"wager": 15}])
+    page = new_page(cast.pit1)
+    paths = [url(name) for name in ("findings", "search", "dealers", "integrity:reaudit")]
+    for path in (*paths, url("round", "R1"), url("adjust", "R1"), url("dealer", cast.d1.pk)):
+        page.goto(path)
+        overflowing = "all => all.filter((panel) => panel.scrollWidth > panel.clientWidth).length"
+        assert page.locator("html, .panel").evaluate_all(overflowing) == 0, path
 
 
 def test_even_a_crowded_round_prints_on_one_page(new_page, cast):

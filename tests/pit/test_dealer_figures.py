@@ -36,7 +36,7 @@ def exact_ends(terms, below, above):
 def test_binomial_ranges_match_exact_fractions(trials):
     p, tail = Fraction(7, 53), Fraction(1, 1000)
     terms = [comb(trials, k) * p**k * (1 - p) ** (trials - k) for k in range(trials + 1)]
-    assert chance.binomial(trials, 7 / 53, 0.002)[:2] == exact_ends(terms, tail, tail)
+    assert chance.binomial(trials, 7 / 53, 0.002) == exact_ends(terms, tail, tail)
 
 
 @pytest.mark.parametrize(
@@ -148,6 +148,7 @@ def test_a_small_sample_says_too_few_hands_and_still_names_the_rule_missed(cast,
     assert all(check.too_few and not check.alert for check in page.context["checks"])
     assert "Mis-sets 3 4 hands 75.0%" in text(page)
     assert "Too few hands" in text(page)
+    assert [bar["tip"] for bar in page.context["charts"]["missed"]["bars"]] == ["Mar 14: 75.0%"]
     ((rule, missed, checked),) = page.context["missed"]
     assert (rule.startswith("No pair"), missed, checked) == (True, 3, 4)
 

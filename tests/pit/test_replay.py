@@ -10,7 +10,7 @@ from pit import corrections
 from pit.statement import statement
 from tables.demo.rounds import random_round
 from tables.models import Step
-from tests.pit.support import ask, deal, text, totals, url
+from tests.pit.support import ask, correct, deal, text, totals, url
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, ROOT, WINNER, a_record, book, step
 
 
@@ -68,6 +68,23 @@ def test_a_co_bank_a_dragon_hand_envy_and_a_void_hand_are_all_shown(replay):
         "21:04:10 pit2 approved the void",
     ):
         assert words in page
+
+
+def test_seats_that_gave_the_same_answer_share_a_line(replay):
+    passes = [{"seat": seat, "answer": "pass", "implied": True} for seat in (6, 5, 4)]
+    book(a_record(offers=[*passes, {"seat": 1, "answer": "short", "note": "$40 short"}]))
+    assert (
+        "Seats 6, 5 and 4 passed the bank (implied) Seat 1 could not cover the bank: $40 short"
+    ) in text(replay())
+
+
+def test_the_replay_says_what_each_correction_changed(replay):
+    book(a_record())
+    correct("R1", hands=[{"seat": 1, "wager": 40, **WINNER}])
+    correct("R1", hands=[{"seat": 1, "wager": 40, "paid": 30, **WINNER}])
+    page = text(replay())
+    assert "Adjusted: Seen on video Seat 1, wager: 13.00 → 40.00 Asked by pit1" in page
+    assert "Adjusted: Seen on video Seat 1, paid, net: as due → 30.00 Asked by pit1" in page
 
 
 def test_a_bet_on_the_first_three_cards_names_them(replay):

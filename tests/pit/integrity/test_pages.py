@@ -1,6 +1,7 @@
 import uuid
 
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from casino import jobs
 from casino.models import Job
@@ -27,21 +28,23 @@ def test_a_pit_boss_verifies_the_record_and_is_shown_damage(cast, new_page):
 
     def verify_now():
         page.get_by_role("button", name="Verify now").click()
-        page.get_by_text("Waiting its turn").wait_for()
+        expect(page.get_by_text("Waiting its turn")).to_be_visible()
         work()
-        page.get_by_role("heading", name="Verification").wait_for()
-        return page.inner_text("main")
+        return page.get_by_role("status")
 
     page.goto(HOME)
-    assert "The record is intact: 1 round settled again" in verify_now()
-    printed = page.inner_text("pre")
-    assert printed.splitlines() == chain.heads()
+    expect(verify_now()).to_contain_text("The record is intact: 1 round settled again")
+    printed = "\n".join(chain.heads())
+    expect(page.locator("pre")).to_have_text(printed)
 
     with unguarded():
         Hand.objects.update(wager_cents=1)
     page.goto(HOME)
     page.fill("textarea", printed)
-    assert "The first damaged round is R1." in verify_now()
+    expect(verify_now()).to_contain_text("The first damaged round is R1.")
+    expect(page.get_by_role("link", name="Round R1").first).to_have_attribute(
+        "href", "/pit/rounds/R1/"
+    )
 
 
 def test_an_accountant_tries_other_rules_on_past_play(cast, new_page):
@@ -51,10 +54,10 @@ def test_an_accountant_tries_other_rules_on_past_play(cast, new_page):
     page.goto(f"{REAUDIT}?rules={draft}")
     page.fill("[name=first]", "2026-03-01")
     page.get_by_role("button", name="Start re-audit").click()
-    page.get_by_text("0% done").wait_for()
+    expect(page.get_by_text("0% done")).to_be_visible()
     work()
-    page.get_by_text("1 of 1 round would have changed.").wait_for()
-    assert "12.35 → 12.48" in page.inner_text("main")
+    expect(page.get_by_role("status")).to_have_text("1 of 1 round would have changed.")
+    expect(page.locator("main")).to_contain_text("12.35 → 12.48")
     with page.expect_download() as download:
         page.get_by_text("Download every change").click()
     assert "R1,T1,2026-03-14,-0.13," in download.value.path().read_text()

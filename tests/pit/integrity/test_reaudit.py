@@ -70,6 +70,15 @@ def test_a_draft_shows_what_it_would_have_changed(db):
     assert rows == {"'-R2": "-1.00", "R1": "-0.13", "R4": ""}
 
 
+def test_rounds_that_cannot_be_settled_do_not_crowd_out_a_change(db, monkeypatch):
+    monkeypatch.setattr(reaudit, "MAX_LISTED", 1)
+    side_bet = {"seat": 1, "wager": 50, "side": {"fortune": 5}, **WINNER}
+    book(a_record(id="R0", game="fortune", hands=[side_bet]), a_record())
+    assert [row["round"] for row in replayed(DAY, DAY, rules=standard(min_wager=25)).listed] == [
+        "R1"
+    ]
+
+
 def test_a_draft_shows_the_findings_that_it_would_have_raised(db):
     book(a_record(), a_record(id="R2", hands=[{"seat": 1, "wager": 50, "declared": "win"}]))
     audit = replayed(DAY, DAY, rules=standard(min_wager=25))
