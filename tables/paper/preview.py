@@ -6,7 +6,7 @@ from itertools import islice
 
 from casino.models import House
 from paigow.errors import BadInput
-from paigow.record import Hand, Record, read_record
+from paigow.record import Approval, Hand, Record, read_record
 from paigow.result import HandResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
@@ -71,7 +71,7 @@ def check_upload(source: imports.Source) -> None:
             )
 
 
-def preview(source: imports.Source) -> Preview:
+def preview(source: imports.Source, pit_boss: str) -> Preview:
     imports.check(source)
     house, tables = House.get(), Table.objects.in_bulk()
     slips = []
@@ -81,9 +81,13 @@ def preview(source: imports.Source) -> Preview:
         result = settle(record, rules)
         table, _, at = booking.particulars(record)
         at = intake.aware(at)
+        if needed := approvals_needed(record, result, rules):
+            # As it will be booked, or its finding would say that nobody approved it.
+            given = tuple(Approval(of=of, by=pit_boss, at=at) for of in needed)
+            result = settle(record.model_copy(update={"approvals": given}), rules)
         notes = [
             f"Booking it records your approval of its {'large payout' if of == 'payout' else of}."
-            for of in approvals_needed(record, result, rules)
+            for of in needed
         ]
         if rules.digest != tables[table].rules_id:
             notes.append(f"Its rules differ from table {table}'s, which will be a finding.")

@@ -34,7 +34,7 @@ def upload(request: StaffRequest) -> HttpResponse:
                     booked = f"Booked {done.rounds} round{pluralize(done.rounds)} as entered late."
                     messages.success(request, booked + skipped)
                     return redirect("paper:upload")
-                context["preview"] = preview.preview(source)
+                context["preview"] = preview.preview(source, request.user.username)
         except BadInput as error:
             form.refuse(error)
     return render(request, "paper/upload.html", context)

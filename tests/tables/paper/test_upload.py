@@ -39,6 +39,12 @@ def test_the_pit_boss_who_books_approves_a_large_payout(send):
     assert send(large).text.count("Already booked: skipped") == 2
 
 
+def test_a_void_is_previewed_with_the_approval_that_booking_gives_it(send):
+    page = send(ROUNDS.replace(",push,,", ",,,Exposed card")).text
+    assert "Approved by pit1." in page
+    assert "No approval" not in page
+
+
 def test_uploads_have_limits(send, monkeypatch):
     assert "over the limit of 1 MB" in send(ROUNDS + "\n" * MAX_UPLOAD_BYTES, book="").text
     assert "has no rounds" in send(ROUNDS.splitlines()[0], book="").text
