@@ -14,7 +14,7 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from paigow.audit import PAYMENT_KINDS
 from paigow.cards import JOKER, NAMES
 from paigow.deal import HOUSE
-from pit import second_look, versions
+from pit import versions, video
 from pit.versions import Version
 from tables.models import Finding, Hand, Round, stored_rules
 
@@ -22,7 +22,7 @@ from tables.models import Finding, Hand, Round, stored_rules
 LONGEST_ROUND: Final = timedelta(minutes=10)
 # The errors that fall on one seat. A mis-set bank is not among them: it helps every seat, and its
 # finding names the largest bet, so an honest dealer would seem to favour high rollers.
-STEERABLE: Final = PAYMENT_KINDS | {"outcome", second_look.KIND}
+STEERABLE: Final = PAYMENT_KINDS | {"outcome", video.KIND}
 _DEALER: Final = "round__dealer__username"
 
 

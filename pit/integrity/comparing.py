@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Final, NamedTuple
 
+from paigow.audit import PAYMENT_KINDS
 from paigow.documents import Json
 from paigow.result import Result
 
 ROUND: Final = "the round"
-ABOUT_PAYMENT: Final = frozenset({"payout", "commission", "fee"})
 # The books and the pit add findings of other kinds, which no record gives.
-FOUND_BY_SETTLING: Final = ABOUT_PAYMENT | {
+FOUND_BY_SETTLING: Final = PAYMENT_KINDS | {
     "house-way",
     "foul",
     "outcome",

@@ -6,6 +6,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import timezone
 
 from paigow.errors import BadInput
+from payouts.forms import DayField
 from pit.integrity.verify import heads
 from tables.models import RuleVersion, Table
 from tables.rulebook.models import Draft
@@ -28,8 +29,7 @@ class VerifyForm(forms.Form):
         return text
 
 
-class _Day(forms.DateField):
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+class _Day(DayField):
     default_validators = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2199, 1, 1))]
 
 
@@ -44,32 +44,35 @@ class ReauditForm(forms.Form):
         super().__init__(*args, **options)
         tables = dict(Table.objects.values_list("code", "rules"))
         drafts = set(Draft.objects.filter(state=Draft.State.OPEN).values_list("rules", flat=True))
-        games, shelves = {}, dict[str, dict[str, str]](Drafts={}, Current={}, Earlier={})
-        for version in RuleVersion.objects.order_by("name", "-at").iterator(20):
-            shelf = "Drafts" if version.digest in drafts else "Earlier"
-            if version.digest in tables.values():
-                shelf = "Current"
-            shelves[shelf][version.digest] = describe(version)
-            games[version.name] = version.name
-        choices: dict[str, dict[str, Any]] = {
-            "table": {"": "Every table"} | {code: code for code in tables},
-            "game": {"": "Every game"} | games,
-            "rules": {"": "The rules that each round was played by"}
-            | {name: shelf for name, shelf in shelves.items() if shelf},
-        }
-        for name, options in choices.items():
-            field: Any = self.fields[name]
-            field.choices = options
+        games = RuleVersion.objects.order_by("name").values_list("name", "name").distinct()
+        self._offer("table", "Every table", {code: code for code in tables})
+        self._offer("game", "Every game", dict(games))
+        shelves = _shelves(drafts, current=set(tables.values()))
+        self._offer("rules", "The rules that each round was played by", shelves)
         # A draft is most often a change to the game that it was copied from.
         if (asked := self.initial.get("rules")) in drafts:
             origins = Draft.objects.filter(rules=asked).values_list("origin__name", flat=True)
             self.initial["game"] = origins.last()
+
+    def _offer(self, name: str, blank: str, choices: dict[str, Any]) -> None:
+        field: Any = self.fields[name]
+        field.choices = {"": blank} | choices
 
     def clean_last(self) -> date:
         last: date = self.cleaned_data["last"]
         if last < self.cleaned_data.get("first", last):
             raise forms.ValidationError("This is before the first day.")
         return last
+
+
+def _shelves(drafts: set[str], current: set[str]) -> dict[str, dict[str, str]]:
+    """Every saved rule set's label by its digest, in groups."""
+    shelves: dict[str, dict[str, str]] = {"Drafts": {}, "Current": {}, "Earlier": {}}
+    for version in RuleVersion.objects.order_by("name", "-at").iterator(20):
+        digest = version.digest
+        shelf = "Current" if digest in current else "Drafts" if digest in drafts else "Earlier"
+        shelves[shelf][digest] = describe(version)
+    return {name: shelf for name, shelf in shelves.items() if shelf}
 
 
 def describe(version: RuleVersion) -> str:

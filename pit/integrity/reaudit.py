@@ -4,43 +4,28 @@ A re-audit is one job for each table, so that any number of workers can share it
 """
 
 import csv
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import islice
-from typing import Final, NamedTuple
+from typing import Final
 from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
 from casino import jobs
-from casino.models import Job, Role, Staff
+from casino.models import Job, Staff
 from paigow import money
 from paigow.documents import Json
 from paigow.errors import BadInput
-from paigow.rules import RuleSet
-from paigow.settlement import settle
-from pit.integrity import comparing
-from pit.integrity.snapshot import snapshot
-from pit.integrity.verify.report import UNREADABLE
-from tables import records
-from tables.models import Finding, Round, stored_rules
+from pit.integrity import replaying
+from pit.integrity.verifications import ROLES
+from tables.models import Round, stored_rules
 
-ROLES: Final = (Role.PIT, Role.ACCOUNTING)
 MAX_LISTED: Final = 50
-MONEY: Final = ("house", "commission", "fees")
 COLUMNS: Final = ("round", "table", "day", "house_change", "changes")
-
-_CHUNK = 100
-
-
-class Replayed(NamedTuple):
-    changes: list[str]
-    was: Json | None = None  # with `now`, absent if the round cannot be settled
-    now: Json | None = None
 
 
 def start(
@@ -74,15 +59,15 @@ def replay_table(
     with run.file(f"re-audit-{table}.csv").open("w", newline="", encoding="utf-8") as file:
         sheet = csv.writer(file)
         sheet.writerow(COLUMNS)
-        for round, found in _with_findings(rounds):
-            changes, was, now = _replay(round, found, other)
+        for round, found in replaying.with_findings(rounds):
+            changes, was, now = replaying.replay(round, found, other)
             sums["rounds"] += 1
             run.progress(sums["rounds"], size)
             moved = None
             if was and now:
                 sums["changed"] += bool(changes)
                 sums["declared"] += any(_is_declared(hand) for hand in now["hands"])
-                for name in MONEY:
+                for name in replaying.MONEY:
                     sums[f"{name}_was"] += money.parse(was[name])
                     sums[f"{name}_now"] += money.parse(now[name])
                 moved = money.parse(now["house"]) - money.parse(was["house"])
@@ -171,49 +156,6 @@ def _key(audit_id: UUID) -> str:
 def _rounds(first: str, last: str, game: str) -> QuerySet[Round]:
     rounds = Round.objects.filter(day__range=(first, last))
     return rounds.filter(game=game) if game else rounds
-
-
-def _with_findings(rounds: QuerySet[Round]) -> Iterator[tuple[Round, set[tuple[str, int]]]]:
-    with snapshot():
-        # Only ids are sorted: sorting whole rounds would take memory for all of them.
-        ids = rounds.values_list("id", flat=True).iterator(_CHUNK)
-        while chunk := list(islice(ids, _CHUNK)):
-            found: dict[str, set[tuple[str, int]]] = {round_id: set() for round_id in chunk}
-            findings = Finding.objects.filter(round__in=chunk)
-            for round_id, kind, seat in findings.values_list("round", "kind", "seat"):
-                found[round_id].add((kind, seat))
-            by_id = records.with_history(Round.objects.all()).in_bulk(chunk)
-            for round_id in chunk:
-                yield by_id[round_id], found[round_id]
-                # A round and its payment point at each other, so they would pile up uncollected.
-                vars(by_id[round_id]).clear()
-
-
-def _replay(round: Round, found: set[tuple[str, int]], other: RuleSet | None) -> Replayed:
-    try:
-        record = records.full_record(round)
-        result = settle(record, other or stored_rules(round.rules_id))
-        was = [round.result, *(fix.result for fix in round.corrections.all())][-1]
-        now = records.amounts(result)
-        by_place: dict[str, list[str]] = defaultdict(list)
-        for place, figure, before, after in comparing.changes(was, now):
-            # Under other rules, the round's sums only repeat its seats' changes.
-            if not (other and place == comparing.ROUND and figure in MONEY):
-                by_place[place].append(f"{figure} {before} → {after}")
-    except UNREADABLE as error:
-        return Replayed([f"Cannot be settled: {error}"])
-    # What was paid under one rule set is no error under another.
-    kinds = comparing.FOUND_BY_SETTLING - (comparing.ABOUT_PAYMENT if other else set())
-    finds = comparing.findings_of(result)
-    # A correction keeps the findings from before it, and a void by correction adds none.
-    gained = set() if record.corrections and record.corrections[-1].void else finds - found
-    lost = set() if record.corrections else found - finds
-    for word, findings in (("a new", gained), ("no", lost)):
-        for kind, seat in sorted(findings):
-            if kind in kinds:
-                by_place[comparing.place_of(seat)].append(f"{word} {kind} finding")
-    changes = [f"{place.capitalize()}: {', '.join(what)}" for place, what in by_place.items()]
-    return Replayed(changes, was, now)
 
 
 def _is_declared(hand: Json) -> bool:

@@ -1,24 +1,20 @@
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.http import Http404, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
-from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
 
-from casino import jobs
 from casino.models import House, Job
 from casino.roles import StaffRequest, for_roles
-from paigow.documents import Json
 from paigow.errors import BadInput
 from payouts import days, keyring, triggers
 from pit import access
-from pit.integrity import reaudit
+from pit.integrity import reaudit, verifications
 from pit.integrity.forms import ReauditForm, VerifyForm, describe
-from pit.integrity.reaudit import MONEY, ROLES, Reaudit
-from pit.integrity.verify import heads, verify
+from pit.integrity.reaudit import Reaudit
+from pit.integrity.replaying import MONEY
+from pit.integrity.verifications import ROLES
 from tables.models import RuleVersion
 
 RECENT = 8
@@ -26,34 +22,24 @@ RECENT = 8
 _LABELS = {"house": "House result", "commission": "Commission due", "fees": "Fees due"}
 
 
-def verify_job(run: jobs.Run, *, earlier: str) -> Json:
-    # The heads are as of the start, since everything is read from one snapshot.
-    done = {"at": f"{timezone.localtime():%Y-%m-%d %H:%M %Z}"}
-    done["url"] = reverse("pit:integrity:verified", args=[run.job.id])
-    return verify(heads.parse(earlier), run.progress).to_json() | done
-
-
 @for_roles(*ROLES)
 def home(request: StaffRequest) -> HttpResponseBase:
     form = VerifyForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        earlier = form.cleaned_data["heads"]
-        job = jobs.start(
-            verify_job, "Verify the record", request.user, roles=ROLES, earlier=earlier
-        )
+        job = verifications.start(request.user, form.cleaned_data["heads"])
         return redirect("job", job.id)
     context = {
         "form": form,
         "key_trouble": keyring.trouble(),
         "missing_triggers": triggers.missing(),
-        "runs": _verifications()[:RECENT],
+        "runs": verifications.every()[:RECENT],
     }
     return render(request, "pit/integrity/home.html", context)
 
 
 @for_roles(*ROLES)
 def verified(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
-    job = get_object_or_404(_verifications(), pk=job_id, state=Job.State.DONE)
+    job = get_object_or_404(verifications.every(), pk=job_id, state=Job.State.DONE)
     context = {"job": job, "report": job.result}
     return render(request, "pit/integrity/verified.html", context)
 
@@ -108,10 +94,6 @@ def download(request: StaffRequest, audit_id: UUID) -> HttpResponseBase:
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
-
-
-def _verifications() -> QuerySet[Job]:
-    return Job.objects.filter(task=f"{__name__}.{verify_job.__name__}").select_related("owner")
 
 
 def _find(audit_id: UUID) -> Reaudit:

@@ -164,7 +164,7 @@ def test_the_look_up_sets_any_hand_and_gives_the_reason(cast, table, client_of):
 
     page = look_up("a♠ K♦ 2c 2d 9h 9s 9c")
     assert page.context["split"].words == "A-K / nines full of twos"
-    assert page.context["reason"] in text(page)
+    assert page.context["answer"].rule in text(page)
     assert "Differs" in text(page)
     assert look_up("As Kd 2c 2d 9h 9s 9c", "foxwoods").context["split"].words.startswith("pair")
     assert look_up("Js Js 6d", "three-card").context["split"].words == "J / J-6"

@@ -29,6 +29,7 @@ def verify(
 
         checks: dict[str, Callable[[Report], None]] = {
             "the chains": lambda report: chains.check(report, check_window),
+            "the flags": chains.check_flags,
             "the heads": lambda report: heads.check(report, list(earlier), "the head you gave"),
             "the closed days": heads.check_closed_days,
             "the ledger": rounds.check_none_is_lost,

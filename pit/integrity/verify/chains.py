@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from django.db.models import Count, Exists, OuterRef
+from django.db import connection
+from django.db.models import BooleanField, Count, Exists, OuterRef
 
 from payouts import chain, keyring, triggers
 from payouts.models import Link, Sealed
@@ -30,6 +31,19 @@ def check(report: Report, then: Callable[[windows.Window], None]) -> None:
     report.rows = seen.total()
     for model in sum(models.values(), Counter[type[Sealed]]()) - seen:
         _name_strays(report, model)
+
+
+def check_flags(report: Report) -> None:
+    """SQLite lets a flag hold 2. That hashes as false, but is true in a query."""
+    if connection.vendor != "sqlite":
+        return
+    for model in chain.sealed_models():
+        for field in model._meta.concrete_fields:
+            if isinstance(field, BooleanField):
+                odd = model._default_manager.exclude(**{f"{field.name}__in": (True, False)})
+                for name, number in odd.values_list("chain", "link")[:MAX_LISTED]:
+                    for link in Link.objects.filter(chain=name, number=number):
+                        report.add_at(link, f"its {field.verbose_name} is neither true nor false")
 
 
 def _by_chain(report: Report) -> dict[str, Counter[type[Sealed]]]:

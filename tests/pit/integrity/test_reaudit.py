@@ -8,7 +8,7 @@ from casino.models import Job
 from paigow import catalog
 from paigow.errors import BadInput
 from payouts import chain
-from pit.integrity import reaudit
+from pit.integrity import reaudit, replaying
 from tables.models import Finding, Round
 from tables.versions import store_rules
 from tests.pit.integrity.house import DAY
@@ -32,7 +32,7 @@ def standard(**settings):
 
 
 def test_by_its_own_rules_no_round_differs_and_nothing_is_booked(house, monkeypatch):
-    monkeypatch.setattr(reaudit, "_CHUNK", 3)
+    monkeypatch.setattr(replaying, "_CHUNK", 3)
     heads = chain.heads()
     audit = replayed(*EVER)
     assert (audit.sums["rounds"], audit.listed, audit.house_change) == (20, [], 0)

@@ -271,6 +271,13 @@ def test_nonsense_in_any_column_is_reported_without_a_traceback(house):
             sql("PRAGMA ignore_check_constraints = OFF")
 
 
+def test_a_flag_that_reads_as_it_was_sealed_but_filters_otherwise_is_found(db):
+    if connection.vendor == "sqlite":
+        book(a_record())
+        report = after(lambda: sql("UPDATE tables_round SET void = 2"))
+        assert said(report) == "round R1 (table T1, link 2): its void is neither true nor false"
+
+
 def test_values_that_change_type_in_the_database_are_sealed_as_they_will_be_read(table):
     data = {10: 1e22, 2: -0.0, 3: (1.5, "é")}
     step = Step(id="s", table=table, number="-1", data=data, by=7, at="2026-03-14 21:05:00+02:00")

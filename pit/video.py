@@ -1,0 +1,135 @@
+"""Compares a round as it was recorded with the same round as a reviewer saw it on video."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Final
+
+from paigow.cards import show
+from paigow.checks import check_record
+from paigow.deal import HOUSE, place
+from paigow.errors import BadInput
+from paigow.money import dollars
+from paigow.record import Hand, Pile, Record
+from paigow.result import Due, Finding, HandResult, Result
+from paigow.rules import RuleSet
+from paigow.settlement import settle
+from pit.statement import statement
+
+KIND: Final = "second-look"
+RULE: Final = "The record must match the video."
+
+
+def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]:
+    """A finding for each position at which the two disagree. BadInput if `seen` cannot settle."""
+    ours = settle(recorded, rules)
+    seen = _with_unread_cards(seen, recorded, ours, rules)
+    theirs = settle(seen, rules)
+    booked, watched = statement(recorded, ours, rules), statement(seen, theirs, rules)
+    found, banker = [], seen.bank.seat
+    if recorded.dice and seen.dice and sum(recorded.dice) != sum(seen.dice):
+        said = _both("the dice totalled", sum(seen.dice), sum(recorded.dice))
+        found.append(Finding(KIND, recorded.bank.seat, f"On video, {said}.", RULE))
+    for seat in range(rules.seats + 1):
+        points = list(_at_position(_at(seat, recorded, ours), _at(seat, seen, theirs), rules))
+        was, now = booked.accounts.get(seat), watched.accounts.get(seat)
+        in_books = was.paid_cents if was else 0
+        due, paid = (now.due_cents, now.paid_cents) if now else (0, 0)
+        # A bank's net follows from the seats' results, which have findings of their own.
+        if was and now and paid != in_books and (seat != banker or paid != due):
+            points.append(_both("it came away with", dollars(paid), dollars(in_books)))
+        if not points:
+            continue
+        finding = Finding(KIND, seat, f"On video, at {_name(seat)}, {'; '.join(points)}.", RULE, 0)
+        if paid != due:
+            finding = _costed(finding, paid - due, HOUSE)
+        elif seat != banker:
+            finding = _costed(finding, in_books - due, banker)
+        found.append(finding)
+    return found
+
+
+def _with_unread_cards(seen: Record, recorded: Record, result: Result, rules: RuleSet) -> Record:
+    """Takes on trust the cards of a seat that the reviewer could only call, if the call agrees.
+
+    Without its cards the seat's side bets would lose, and look wrongly paid.
+    """
+    known = {hand.seat: hand for hand in recorded.hands}
+
+    def filled(hand: Hand) -> Hand:
+        if hand.held or hand.seat not in known:
+            return hand
+        outcome = result.hand(hand.seat).outcome
+        if hand.declared != ("win" if outcome == "trips" else outcome):
+            return hand
+        names = ("low", "high", "cards", "first_three")
+        return hand.model_copy(update={name: getattr(known[hand.seat], name) for name in names})
+
+    trusting = seen.model_copy(update={"hands": tuple(map(filled, seen.hands))})
+    try:
+        check_record(trusting, rules)
+    except BadInput:
+        return seen  # the complaint would quote the record, which the reviewer may not see
+    return trusting
+
+
+def _costed(finding: Finding, over_cents: int, payer: int) -> Finding:
+    if not over_cents:
+        return finding
+    cost, way = abs(over_cents), "more" if over_cents > 0 else "less"
+    message = f"{finding.message} It got {dollars(cost)} {way} than the video makes due."
+    other = None if payer == finding.seat else payer
+    gained, lost = (finding.seat, other) if over_cents > 0 else (other, finding.seat)
+    return replace(finding, message=message, cost_cents=cost, gained_by=gained, lost_by=lost)
+
+
+def _at(seat: int, record: Record, result: Result) -> tuple[Pile, Due] | None:
+    if seat == record.bank.seat:
+        return record.bank, result.bank
+    return next(((hand, result.hand(seat)) for hand in record.hands if hand.seat == seat), None)
+
+
+def _at_position(
+    recorded: tuple[Pile, Due] | None, seen: tuple[Pile, Due] | None, rules: RuleSet
+) -> Iterator[str]:
+    if not (recorded and seen and type(recorded[0]) is type(seen[0])):
+        if recorded or seen:
+            yield _both("there was", _part(seen), _part(recorded))
+        return
+    ours, theirs = _facts(*recorded, rules), _facts(*seen, rules)
+    for what, value in theirs.items():
+        # Cards that only one side entered are no disagreement. Their outcome may be.
+        if what in ours and ours[what][0] != value[0]:
+            yield _both(what, value[1], ours[what][1])
+
+
+def _facts(pile: Pile, due: Due, rules: RuleSet) -> dict[str, tuple[object, str]]:
+    """What can be said about a position: each fact as it is compared, and in words."""
+    facts: dict[str, tuple[object, str]] = {}
+    if isinstance(pile, Hand) and isinstance(due, HandResult):
+        facts["the wager was"] = pile.wager_cents, dollars(pile.wager_cents)
+        for name in rules.bets:
+            stake = pile.side_cents.get(name, 0)
+            facts[f"the {name} bet was"] = stake, dollars(stake)
+        facts["the outcome was"] = due.outcome, due.outcome
+    if pile.held:
+        facts["the cards were"] = sorted(pile.held), show(sorted(pile.held, reverse=True))
+    if due.shown and (attempt := due.shown.attempt):
+        low, high, _ = attempt
+        ranks = None if rules.setter.is_foul(low, high) else rules.setter.strengths(low, high)
+        facts["it was set"] = ranks, f"{show(low)} / {show(high)}"
+    return facts
+
+
+def _part(position: tuple[Pile, Due] | None) -> str:
+    if position is None:
+        return "no hand"
+    pile, _ = position
+    return f"a wager of {dollars(pile.wager_cents)}" if isinstance(pile, Hand) else "the bank"
+
+
+def _name(seat: int) -> str:
+    return "the dealer's hand" if seat == HOUSE else place(seat)
+
+
+def _both(what: str, seen: object, recorded: object) -> str:
+    return f"{what} {seen} (recorded: {recorded})"
