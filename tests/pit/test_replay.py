@@ -163,11 +163,13 @@ def test_the_look_up_sets_any_hand_and_gives_the_reason(cast, table, client_of):
         return client_of(cast.pit1).get(url("house-way"), {"cards": cards, "way": way})
 
     page = look_up("a♠ K♦ 2c 2d 9h 9s 9c")
-    assert page.context["split"].words == "A-K / nines full of twos"
+    assert page.context["answer"].split.words == "A-K / nines full of twos"
     assert page.context["answer"].rule in text(page)
     assert "Differs" in text(page)
-    assert look_up("As Kd 2c 2d 9h 9s 9c", "foxwoods").context["split"].words.startswith("pair")
-    assert look_up("Js Js 6d", "three-card").context["split"].words == "J / J-6"
+    assert (
+        look_up("As Kd 2c 2d 9h 9s 9c", "foxwoods").context["answer"].split.words.startswith("pair")
+    )
+    assert look_up("Js Js 6d", "three-card").context["answer"].split.words == "J / J-6"
     assert "sets 7 cards, and this is 2" in text(look_up("As Kd"))
     assert "As appears twice" in text(look_up("As As 2c 2d 9h 9s 9c"))
     assert "is not a card" in text(look_up("1x"))
