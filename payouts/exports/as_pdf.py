@@ -18,7 +18,7 @@ from reportlab.platypus import (
 
 from paigow.errors import BadInput
 from payouts.exports import lettering
-from payouts.exports.lettering import BOLD, PLAIN, font_for, markup, printable
+from payouts.exports.lettering import BOLD, PLAIN, markup, printable
 from payouts.exports.printout import Printout
 from payouts.reports.sheet import Bars, Column, Kind, Row, in_dollars
 
@@ -125,7 +125,8 @@ def _measure(text: str) -> float:
 
 
 def _chart(bars: Bars) -> Drawing:
-    names, values = [printable(name)[:20] for name in bars.names], bars.cents
+    # A label has one font, so a name in two scripts is given by the first.
+    labels, values = [lettering.runs(name)[0] for name in bars.names], bars.cents
     chart: Any = VerticalBarChart()
     chart.x, chart.y, chart.width, chart.height = 55, 38, _WIDTH - 60, 110
     chart.data = [values]
@@ -133,7 +134,7 @@ def _chart(bars: Bars) -> Drawing:
     for place, value in enumerate(values):
         chart.bars[0, place].fillColor = _RED if value < 0 else _GREEN
     across, up = chart.categoryAxis, chart.valueAxis
-    across.categoryNames = names
+    across.categoryNames = [name[:20] for _, name in labels]
     across.labelAxisMode, across.visibleTicks = "low", False
     if len(values) > 10:
         across.labels.angle, across.labels.boxAnchor = 45, "ne"
@@ -141,7 +142,8 @@ def _chart(bars: Bars) -> Drawing:
     up.labelTextFormat = lambda cents: printable(in_dollars(cents))
     for axis in (across, up):
         axis.labels.fontName, axis.labels.fontSize, axis.strokeColor = PLAIN, 7, _MUTED
-    across.labels.fontName = font_for("".join(names))
+    for place, (font, _) in enumerate(labels):
+        across.labels[place].fontName = font
     return Drawing(_WIDTH, 160, chart)
 
 

@@ -1,25 +1,26 @@
-"""Anyone's text, in a font that has its letters.
+"""Anyone's text, in fonts that have its letters.
 
-Helvetica stops at Western Europe. Any other text is set in WenQuanYi Micro Hei, which has the rest
-of Latin, Greek, Cyrillic, Chinese, Japanese and Korean, and goes into the PDF with it.
+Helvetica stops at Western Europe. Noto Sans has the rest of Latin, Greek and Cyrillic, and goes
+into the PDF with them. Chinese, Japanese and Korean use the fonts that PDF readers supply.
 """
 
+import io
 import threading
 import unicodedata
-from importlib.resources import files
+from itertools import groupby
 from typing import Any
 from xml.sax.saxutils import escape
 
+import pymupdf_fonts
 from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 PLAIN, BOLD = "Helvetica", "Helvetica-Bold"
-_STAND_INS = str.maketrans(
-    {"−": "-"}  # Helvetica has no minus sign
-    | {"‘": "'", "’": "'", "“": '"', "”": '"'}  # Micro Hei's are as wide as a Chinese character
-    | {"ờ": "ơ\u0300", "ỡ": "ơ\u0303"}  # it draws these two wrongly, but their parts rightly
-    | {"Ț": "Ţ", "ț": "ţ"}  # it keeps the Romanian letters under their old numbers
-)
+# Each with a character set that it is known to cover.
+_ASIAN = {"STSong-Light": "gbk", "HYGothic-Medium": "cp949", "HeiseiKakuGo-W5": "cp932"}
+# Noto Sans has these letters, but ReportLab would not join them.
+_DEVANAGARI = range(0x900, 0x980)
 
 
 class _SharedFont(TTFont):
@@ -32,40 +33,49 @@ class _SharedFont(TTFont):
             super().addObjects(doc)
 
 
-_WIDE = _SharedFont("MicroHei", str(files("paperang_p2_fonts_cjk") / "fonts/wqy-microhei.ttc"))
-pdfmetrics.registerFont(_WIDE)
+_NOTO = _SharedFont("NotoSans", io.BytesIO(pymupdf_fonts.myfont("notos")))
+for _font in (_NOTO, *map(UnicodeCIDFont, _ASIAN)):
+    pdfmetrics.registerFont(_font)
 
 
 def printable(text: str) -> str:
     """A letter that no font has is given by its number, as in [U+0E2A], and never dropped."""
-    text = " ".join(unicodedata.normalize("NFC", text).translate(_STAND_INS).split())
-    return "".join(char if _is_drawn(char) else f"[U+{ord(char):04X}]" for char in text)
+    # Helvetica has no minus sign.
+    text = " ".join(unicodedata.normalize("NFC", text).replace("−", "-").split())
+    return "".join(char if _font_of(char) else f"[U+{ord(char):04X}]" for char in text)
 
 
-def font_for(text: str, usual: str = PLAIN) -> str:
-    """One font for all of a `printable` text, so that no name changes face in the middle."""
-    try:
-        text.encode("cp1252")
-    except UnicodeEncodeError:
-        return _WIDE.fontName
-    return usual
+def runs(text: str, usual: str = PLAIN) -> list[tuple[str, str]]:
+    """Each font, with its stretch of the text. No Latin name changes face in the middle."""
+    text = printable(text)
+    if _encodes(text, "cp1252"):
+        return [(usual, text)]
+    return [(font, "".join(chars)) for font, chars in groupby(text, _font_of)]
 
 
 def markup(text: str, usual: str = PLAIN) -> str:
     """For a paragraph."""
-    text = printable(text)
-    return f'<font name="{font_for(text, usual)}">{escape(text)}</font>'
+    return "".join(f'<font name="{font}">{escape(run)}</font>' for font, run in runs(text, usual))
 
 
 def width(text: str, size: float) -> float:
     """The most that it takes, in plain or bold."""
-    text = printable(text)
-    return pdfmetrics.stringWidth(text, font_for(text, BOLD), size)
+    return sum(pdfmetrics.stringWidth(run, font, size) for font, run in runs(text, BOLD))
 
 
-def _is_drawn(char: str) -> bool:
-    face: Any = _WIDE.face
-    glyph = face.charToGlyph.get(ord(char))
-    # The font lists a few letters that it has no outline for.
-    has_outline = bool(glyph) and face.glyphPos[glyph] != face.glyphPos[glyph + 1]
-    return char == " " or (has_outline and char.isprintable())
+def _font_of(char: str) -> str:
+    """Empty if no font has it."""
+    face: Any = _NOTO.face
+    if not char.isprintable() or ord(char) in _DEVANAGARI:
+        return ""
+    if ord(char) in face.charToGlyph:
+        return _NOTO.fontName
+    return next((font for font, charset in _ASIAN.items() if _encodes(char, charset)), "")
+
+
+def _encodes(text: str, charset: str) -> bool:
+    try:
+        text.encode(charset)
+    except UnicodeEncodeError:
+        return False
+    return True

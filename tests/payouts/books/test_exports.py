@@ -92,14 +92,19 @@ def test_a_pdf_carries_the_letters_of_every_name_and_marks_any_that_it_lacks(cas
     for note in (*NAMES, unicodedata.normalize("NFD", "Nguyễn"), "Som สม"):
         sign(cast, "fill", 100, 9, note=note)
     data = export("slips", "pdf")
-    text = unicodedata.normalize("NFC", as_text(data))
+    text = as_text(data)
     assert [name for name in (*NAMES, "Nguyễn", "Som [U+0E2A][U+0E21]") if name not in text] == []
-    assert b"/FontFile2" in data  # so the reader needs no font of its own
+    assert b"/FontFile2" in data  # Noto Sans goes with it
 
 
-def test_letters_that_the_font_draws_wrongly_or_not_at_all_are_not_left_to_it():
-    assert lettering.printable("Cường Dưỡng") == "Cươ\u0300ng Dươ\u0303ng"
-    assert lettering.printable("Mǎ") == "M[U+01CE]"
+def test_each_script_gets_a_font_that_has_it():
+    assert lettering.runs("José −5") == [("Helvetica", "José -5")]
+    assert lettering.runs("Hường 陳김") == [
+        ("NotoSans", "Hường "),
+        ("STSong-Light", "陳"),
+        ("HYGothic-Medium", "김"),
+    ]
+    assert lettering.printable("र\x00") == "[U+0930][U+0000]"
 
 
 def test_a_spreadsheet_gets_real_dates_and_numbers_and_inert_text(cast, table, export):
