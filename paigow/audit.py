@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Final
 
+from paigow import what_if
 from paigow.cards import show
 from paigow.deal import HOUSE, dragon_limits, place
 from paigow.money import dollars
-from paigow.payoff import call_outcomes, main_nets
 from paigow.record import Hand, Pile, Record
 from paigow.result import Due, Finding, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.setting import Setting
-from paigow.showdown import Outcome, Shown
 
 Findings = Iterator[Finding]
 
@@ -45,9 +44,8 @@ def mis_sets(record: Record, result: Result, rules: RuleSet) -> Findings:
             yield replace(finding, message=message + unknown)
         else:
             stood = {due.seat: replace(shown, plays=shown.attempt)}
-            yield _had_it_stood(
-                finding, record, result, rules, _outcomes(record, result, rules, stood)
-            )
+            outcomes = what_if.outcomes_with(record, result, rules, stood)
+            yield what_if.had_it_stood(finding, record, result, rules, outcomes)
 
 
 def fouls(record: Record, result: Result, rules: RuleSet) -> Findings:
@@ -61,8 +59,9 @@ def fouls(record: Record, result: Result, rules: RuleSet) -> Findings:
             message += f"It was reset the house way, {_split(shown.plays)}."
             yield Finding("foul", due.seat, message, rule, 0)
             continue
-        reset = _outcomes(record, result, rules, {due.seat: replace(shown, plays=shown.house_way)})
-        cost = _changes(record, result, rules, reset)[due.seat]
+        instead = {due.seat: replace(shown, plays=shown.house_way)}
+        reset = what_if.outcomes_with(record, result, rules, instead)
+        cost = what_if.changes(record, result, rules, reset)[due.seat]
         if cost > 0:
             message += f"It cost the player {dollars(cost)} against setting it the house way."
             yield Finding("foul", due.seat, message, rule, cost, record.bank.seat, due.seat)
@@ -76,12 +75,12 @@ def wrong_calls(record: Record, result: Result, rules: RuleSet) -> Findings:
     for hand, due in _hands(record, result):
         if hand.declared is None or hand.declared == "surrender" or not due.shown:
             continue
-        outcomes = _outcomes(record, result, rules, {})
+        outcomes = what_if.outcomes_with(record, result, rules, {})
         right = outcomes[hand.seat]
         if hand.declared != ("win" if right == "trips" else right):
             message = f"{_subject(hand.seat)} was called {hand.declared}; its cards give {right}. "
             finding = Finding("outcome", hand.seat, message, "The cards decide the outcome.")
-            yield _had_it_stood(
+            yield what_if.had_it_stood(
                 finding, record, result, rules, outcomes | {hand.seat: hand.declared}
             )
 
@@ -221,58 +220,6 @@ def _split(setting: Setting) -> str:
 def _only_declared(due: HandResult, record: Record) -> bool:
     surrendered = any(h.seat == due.seat and h.declared == "surrender" for h in record.hands)
     return due.shown is None and due.outcome != "void" and not surrendered
-
-
-def _live(record: Record, result: Result) -> list[Hand]:
-    by_seat = {hand.seat: hand for hand in record.hands}
-    return [by_seat[seat] for seat in result.order if not by_seat[seat].void]
-
-
-def _outcomes(
-    record: Record, result: Result, rules: RuleSet, instead: dict[int, Shown]
-) -> dict[int, Outcome]:
-    """The outcomes, had the piles in `instead` played as given there."""
-    shown = {due.seat: due.shown for due in (result.bank, *result.hands) if due.shown} | instead
-    bank = shown.pop(record.bank.seat)
-    return call_outcomes(record, _live(record, result), shown, bank, rules)
-
-
-def _changes(
-    record: Record, result: Result, rules: RuleSet, outcomes: dict[int, Outcome]
-) -> dict[int, int]:
-    """How much more each seat would net with these outcomes."""
-    nets = main_nets(record, _live(record, result), outcomes, rules)
-    return {seat: net - result.hand(seat).net_cents for seat, net in nets.items()}
-
-
-def _had_it_stood(
-    finding: Finding, record: Record, result: Result, rules: RuleSet, outcomes: dict[int, Outcome]
-) -> Finding:
-    changes = {
-        seat: cents for seat, cents in _changes(record, result, rules, outcomes).items() if cents
-    }
-    if not changes:
-        return replace(finding, message=finding.message + "It changed no result.", cost_cents=0)
-    effects = "; ".join(
-        f"{verb} {', '.join(seats)}"
-        for verb, sign in (("gained", 1), ("cost", -1))
-        if (
-            seats := [
-                f"{place(s)} {dollars(c * sign)}"
-                for s, c in sorted(changes.items())
-                if c * sign > 0
-            ]
-        )
-    )
-    most = max(changes, key=lambda seat: abs(changes[seat]))
-    sides = (most, record.bank.seat) if changes[most] > 0 else (record.bank.seat, most)
-    return replace(
-        finding,
-        message=f"{finding.message}Left to stand, it would have {effects}.",
-        cost_cents=sum(map(abs, changes.values())),
-        gained_by=sides[0],
-        lost_by=sides[1],
-    )
 
 
 def _slip(

@@ -61,3 +61,13 @@ def dollars(cents: int) -> str:
     """The form used in sentences and on pages."""
     whole, part = divmod(abs(cents), 100)
     return f"{'−' if cents < 0 else ''}${whole:,}.{part:02d}"
+
+
+def chips(cents: int) -> str:
+    """As a dealer says it: $25, but $12.50."""
+    return dollars(cents).removesuffix(".00")
+
+
+def span(least_cents: int, most_cents: int) -> str:
+    """A bet's limits: $5 to $100, or just $1."""
+    return " to ".join(map(chips, sorted({least_cents, most_cents})))

@@ -11,12 +11,12 @@ from paigow.rules import RuleSet
 from paigow.setting import setter
 
 
-def prove(rules: RuleSet) -> None:
+def prove(rules: RuleSet, way: HouseWay | None = None) -> None:
     """Raises BadInput, with an example, if the house way leaves a hand unset or fouls one.
 
-    A seven-card house way takes a few seconds, the first time that it is proved.
+    `way` is one to prove instead of the game's own. Seven cards take a few seconds, the first time.
     """
-    _prove(rules.house_way, rules.ranking, rules.decks)
+    _prove(way or rules.house_way, rules.ranking, rules.decks)
 
 
 @lru_cache(maxsize=256)

@@ -17,6 +17,7 @@ from pydantic import (
 from paigow.documents import Amount, Bet, Document, Name, Slug, canonical
 from paigow.errors import BadInput, quote
 from paigow.houseway import HouseWay
+from paigow.money import span
 from paigow.patterns import Pattern
 from paigow.ranks import Joker, Ranking, Wheel, ranking
 from paigow.setting import Setter, setter
@@ -113,7 +114,7 @@ class RuleSet(Document):
             "seats: one deck deals six seats at most": seven and self.seats > 6,
             "joker: a three-card game has no joker": not seven and self.joker == "wild",
             "trips_pay: is for three-card games": seven and self.trips_pay is not None,
-            "min_wager: is over max_wager": self.min_wager_cents > self.max_wager_cents,
+            "min_wager: is over the maximum wager": self.min_wager_cents > self.max_wager_cents,
             "banking: only the house banks a face-up game": self.face_up
             and self.banking != "house",
             "side_bets: two have the same name": len(self.bets) != len(self.side_bets),
@@ -149,6 +150,10 @@ class RuleSet(Document):
     @cached_property
     def meter_bet(self) -> SideBet | None:
         return next((bet for bet in self.side_bets if bet.meter), None)
+
+    @property
+    def limits(self) -> str:
+        return span(self.min_wager_cents, self.max_wager_cents)
 
     def side_bet(self, name: str) -> SideBet:
         if name not in self.bets:

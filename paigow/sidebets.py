@@ -9,6 +9,7 @@ from pydantic import Field, StrictInt, model_validator
 from paigow.cards import Card
 from paigow.documents import Amount, Bet, Document, Name, Slug
 from paigow.errors import BadInput
+from paigow.money import chips, span
 from paigow.patterns import Pattern, holdings
 
 Percent = Annotated[StrictInt, Field(ge=1, le=100)]
@@ -31,9 +32,9 @@ class Line(Document):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if self.hand is None and self.bank is None:
-            raise BadInput("a line needs a `hand` or a `bank` pattern")
+            raise BadInput("a line must say what the hand holds, or the bank, or both")
         if [self.pays, self.prize_cents, self.meter_percent].count(None) != 2:
-            raise BadInput("a line needs exactly one of `pays`, `prize` and `meter_percent`")
+            raise BadInput("a line needs exactly one of these: pays, prize, meter percent")
         return self
 
     def net_cents(self, stake_cents: int, meter_cents: int) -> int:
@@ -41,6 +42,15 @@ class Line(Document):
         if self.pays is not None:
             return stake_cents * self.pays
         return (self.prize_cents or self.meter_share_cents(meter_cents)) - stake_cents
+
+    @property
+    def terms(self) -> str:
+        """What it pays, as a pay table prints it."""
+        if self.pays is not None:
+            return f"{self.pays:,} to 1" if self.pays else "push"
+        if self.prize_cents:
+            return chips(self.prize_cents)
+        return f"{self.meter_percent}% of the meter"
 
     def meter_share_cents(self, meter_cents: int) -> int:
         return meter_cents * (self.meter_percent or 0) // 100
@@ -66,7 +76,7 @@ class SideBet(Document):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.min_cents > self.max_cents:
-            raise BadInput("min: is over max")
+            raise BadInput("min: is over the maximum bet")
         if self.meter is None and any(line.meter_percent for line in self.lines):
             raise BadInput("meter: is missing, and a line pays a share of it")
         if self.envy_from_cents is None and any(line.envy_cents for line in self.lines):
@@ -102,6 +112,10 @@ class SideBet(Document):
             return -stake_cents
         net = line.net_cents(stake_cents, meter_cents)
         return min(net, self.cap_cents or net)
+
+    @property
+    def limits(self) -> str:
+        return span(self.min_cents, self.max_cents)
 
     def allows(self, stake_cents: int) -> bool:
         if self.step_cents and stake_cents % (

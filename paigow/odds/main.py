@@ -34,7 +34,7 @@ def main_odds(
         best = three_card.overall([(hand, hand.best) for hand in hands])
         copied = three_card.overall([(hand, hand.house_way) for hand in hands])
         return MainOdds("best", house, best, copied)
-    prove(rules.model_copy(update={"house_way": way}))
+    prove(rules, way)
     player = setter(way, rules.ranking)
     lows = [RANK[player.set(three_card.example(hand.ranks)).low[0]] for hand in hands]
     played = [(hand, hand.plays[low]) for hand, low in zip(hands, lows, strict=True)]

@@ -39,11 +39,11 @@ OPPONENTS: Final = (np.arange(PILES)[:, None] + np.arange(1, PILES)) % PILES
 
 
 def shuffle(generator: np.random.Generator, deals: int) -> Hands:
-    """Cards by pile, deal and place."""
+    """Cards by deal, pile and place."""
     # Sorting by random tags is several times as fast as NumPy's own shuffle of short rows.
     tags = generator.integers(1 << 32, size=(deals, len(DECK)), dtype=np.uint32)
     decks = (np.sort(tags << 6 | np.array(DECK, dtype=np.uint32)) & 63).astype(np.int8)
-    return decks[:, : PILES * 7].reshape(deals, PILES, 7).swapaxes(0, 1)
+    return decks[:, : PILES * 7].reshape(deals, PILES, 7)
 
 
 class Showdowns:
@@ -54,6 +54,7 @@ class Showdowns:
 
     def __init__(self, rules: RuleSet, hands: Hands) -> None:
         self.rules, self.referee = rules, Referee(rules)
+        hands = hands.swapaxes(0, 1)
         self.numbers: Numbers = lookup.class_numbers(hands)
         self.plays = np.ones(self.numbers.shape, dtype=np.int8)
         if rules.push_on:

@@ -28,7 +28,7 @@ def random_and_hard_deals():
     hard = [generator.choice(deck, 7, replace=False) for deck in decks for _ in range(7 * 20)]
     written = [parse(cards) for cards, _ in ROWS * 7]
     piles = np.array(hard + written[: 7 * 10], dtype=np.int8).reshape(-1, 7, 7)
-    return np.concatenate([shuffle(generator, 40).swapaxes(0, 1), piles])
+    return np.concatenate([shuffle(generator, 40), piles])
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def random_and_hard_deals():
 def test_the_tables_and_the_live_rules_agree(game, settings):
     rules, deals = catalog.game(game, settings), random_and_hard_deals()
     mgm = catalog.game(game, settings | {"house_way": "mgm"})
-    showdowns = Showdowns(rules, deals.swapaxes(0, 1))
+    showdowns = Showdowns(rules, deals)
     fast, best = (
         showdowns.between(mgm.house_way, rules.house_way),
         showdowns.best_replies(rules.house_way),
@@ -61,7 +61,7 @@ def test_the_tables_and_the_live_rules_agree(game, settings):
 
 def test_a_shuffle_puts_any_card_anywhere():
     piles = shuffle(np.random.default_rng(0), 53_000)
-    decks = piles.swapaxes(0, 1).reshape(-1, 49)
+    decks = piles.reshape(-1, 49)
     assert (np.diff(np.sort(decks)) > 0).all()
     counts = np.array([np.bincount(place, minlength=53) for place in decks.T])
     assert abs(counts - 1000).max() < 150  # 4.8 standard errors
@@ -113,7 +113,7 @@ def test_banking_a_full_table_is_worth_what_settling_those_rounds_gives():
     rules = catalog.game("standard")
     odds = simulate(rules, deals=20, error=1, seed=3)
     nets = []
-    for piles in shuffle(np.random.default_rng(3), 20).swapaxes(0, 1).tolist():
+    for piles in shuffle(np.random.default_rng(3), 20).tolist():
         for banker in range(7):
             # Seat 1 banks; the other six piles go to the house and the other seats.
             others = [piles[place] for place in OPPONENTS[banker]]

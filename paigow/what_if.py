@@ -1,0 +1,58 @@
+"""Prices a mistake, by settling the main wagers again as if it had stood."""
+
+from dataclasses import replace
+
+from paigow.deal import place
+from paigow.money import dollars
+from paigow.payoff import call_outcomes, main_nets
+from paigow.record import Hand, Record
+from paigow.result import Finding, Result
+from paigow.rules import RuleSet
+from paigow.showdown import Outcome, Shown
+
+
+def _live(record: Record, result: Result) -> list[Hand]:
+    by_seat = {hand.seat: hand for hand in record.hands}
+    return [by_seat[seat] for seat in result.order if not by_seat[seat].void]
+
+
+def outcomes_with(
+    record: Record, result: Result, rules: RuleSet, instead: dict[int, Shown]
+) -> dict[int, Outcome]:
+    """The outcomes, had the piles in `instead` played as given there."""
+    shown = {due.seat: due.shown for due in (result.bank, *result.hands) if due.shown} | instead
+    bank = shown.pop(record.bank.seat)
+    return call_outcomes(record, _live(record, result), shown, bank, rules)
+
+
+def changes(
+    record: Record, result: Result, rules: RuleSet, outcomes: dict[int, Outcome]
+) -> dict[int, int]:
+    """How much more each seat would net with these outcomes."""
+    nets = main_nets(record, _live(record, result), outcomes, rules)
+    return {seat: net - result.hand(seat).net_cents for seat, net in nets.items()}
+
+
+def had_it_stood(
+    finding: Finding, record: Record, result: Result, rules: RuleSet, outcomes: dict[int, Outcome]
+) -> Finding:
+    """`finding`, with what these outcomes would have cost, and whom."""
+    changed = {seat: by for seat, by in changes(record, result, rules, outcomes).items() if by}
+    if not changed:
+        return replace(finding, message=finding.message + "It changed no result.", cost_cents=0)
+    gained = [f"{place(seat)} {dollars(by)}" for seat, by in sorted(changed.items()) if by > 0]
+    cost = [f"{place(seat)} {dollars(-by)}" for seat, by in sorted(changed.items()) if by < 0]
+    effects = [
+        f"{verb} {', '.join(seats)}"
+        for verb, seats in (("gained", gained), ("cost", cost))
+        if seats
+    ]
+    most, bank = max(changed, key=lambda seat: abs(changed[seat])), record.bank.seat
+    gained_by, lost_by = (most, bank) if changed[most] > 0 else (bank, most)
+    return replace(
+        finding,
+        message=f"{finding.message}Left to stand, it would have {'; '.join(effects)}.",
+        cost_cents=sum(map(abs, changed.values())),
+        gained_by=gained_by,
+        lost_by=lost_by,
+    )
