@@ -1,6 +1,6 @@
 """Deals practice hands, and reads and describes the settings that are made of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from random import Random
 
 from paigow.cards import ACE, DECK, JOKER, RANK, Cards, parse, show
@@ -13,18 +13,25 @@ from paigow.setting import Setting
 from paigow.showdown import Shown
 from tables.demo.rounds import deal
 
-# The share of a drill's hands that aim at a rule that the dealer has missed, if there is one.
+# The share of a drill's questions that aim at what the dealer has missed, if anything.
 LEAN = 0.6
 _TRIES = 3_000
 _RANKS = range(2, ACE + 1)
 
 
+def weak_spot(rng: Random, sentences: Iterable[str], missed: Mapping[str, int]) -> str | None:
+    """More often than not, one of the sentences that the dealer has missed, by their weights."""
+    weak = [say for say in sentences if missed.get(say)]
+    if weak and rng.random() < LEAN:
+        return rng.choices(weak, [missed[say] for say in weak])[0]
+    return None
+
+
 def drill_hand(rng: Random, rules: RuleSet, missed: Mapping[str, int]) -> Cards:
     """A hand to set. `missed` weighs the house way's sentences that the dealer has got wrong."""
     way = rules.house_way.rules
-    weak = [rule for rule in way if missed.get(rule.say)]
-    if weak and rng.random() < LEAN:
-        [rule] = rng.choices(weak, [missed[rule.say] for rule in weak])
+    if say := weak_spot(rng, [rule.say for rule in way], missed):
+        rule = rng.choice([rule for rule in way if rule.say == say])
     elif rng.random() < 0.5:
         # A fair deal is mostly one pair or none, which nobody needs to practise for long.
         rule = rng.choice(way)

@@ -35,7 +35,7 @@ class Question(models.Model):
     drill = models.ForeignKey(Drill, models.CASCADE, related_name="questions")
     number = models.PositiveSmallIntegerField()
     record = models.JSONField()  # a round record, before the dealer's part in it
-    rule = models.TextField(blank=True)  # the house way's sentence, for a hand to set
+    rule = models.TextField(blank=True)  # the sentence of the rule that it practises
     asked_at = models.DateTimeField(db_index=True)
     due_at = models.DateTimeField()
     answer = models.JSONField(default=dict)

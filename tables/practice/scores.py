@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.db.models import Avg, Count, Max, Q, QuerySet
@@ -11,9 +13,10 @@ from casino.models import Role, Staff
 from paigow.documents import Json
 from tables.models import Finding, Hand
 from tables.practice.models import Drill, Question
+from tables.practice.pay_topics import TOPICS
 
 DAYS = 90
-# A mis-set at a live table counts for this many missed in a drill.
+# A mistake at a live table counts for this many missed in a drill.
 LIVE_WEIGHT = 3
 
 
@@ -61,17 +64,28 @@ def _scores(questions: QuerySet[Question], *by: str) -> dict[tuple[Any, ...], Sc
     return {row[: len(by)]: Score(*row[len(by) :]) for row in rows.order_by()}
 
 
+def _findings() -> QuerySet[Finding]:
+    return Finding.objects.filter(day__gte=_since().date())
+
+
 def _mis_sets() -> QuerySet[Hand]:
     # Findings are few and indexed by day, so they lead to the rounds faster than the hands do.
-    found = Finding.objects.filter(kind="house-way", day__gte=_since().date())
+    found = _findings().filter(kind="house-way")
     return Hand.objects.filter(mis_set=True, round__in=found.values("round")).order_by()
 
 
+def _mispaid() -> QuerySet[Finding]:
+    return _findings().filter(reduce(or_, (topic.findings for topic in TOPICS))).order_by()
+
+
 def by_rule(staff: Staff) -> list[RuleScore]:
-    """Each rule that this person has missed, live or in a drill, the weakest first."""
-    live = _mis_sets().filter(round__dealer=staff).values_list("audited_rule")
-    rules = {rule: RuleScore(rule, count) for rule, count in live.annotate(Count("pk"))}
-    drilled = _counted().filter(drill__staff=staff, drill__kind=Drill.Kind.SET)
+    """Each rule of setting or paying that this person has missed, the weakest first."""
+    mis_sets = _mis_sets().filter(round__dealer=staff).values_list("audited_rule")
+    live = dict(mis_sets.annotate(Count("pk")))
+    mispaid = _mispaid().filter(round__dealer=staff)
+    live |= {topic.say: mispaid.filter(topic.findings).count() for topic in TOPICS}
+    rules = {rule: RuleScore(rule, count) for rule, count in live.items()}
+    drilled = _counted().filter(drill__staff=staff).exclude(rule="")
     for (rule,), score in _scores(drilled, "rule").items():
         rules.setdefault(rule, RuleScore(rule)).drilled = score
     return sorted((r for r in rules.values() if r.weight), key=lambda r: (-r.weight, r.rule))
@@ -94,11 +108,15 @@ def by_drill(drills: list[Drill]) -> list[tuple[Drill, Score]]:
 def by_dealer() -> list[Json]:
     """A row for each active dealer, and for anyone else who has drilled."""
     scores = _scores(_counted(), "drill__staff", "drill__kind")
-    live = dict(_mis_sets().values_list("round__dealer").annotate(Count("pk")))
+    live = {
+        name: dict(mistakes.values_list("round__dealer").annotate(Count("pk")))
+        for name, mistakes in (("mis_set", _mis_sets()), ("mispaid", _mispaid()))
+    }
     shown = Q(role=Role.DEALER) | Q(pk__in={staff for staff, _ in scores})
     people = Staff.objects.filter(shown, is_active=True).annotate(last=Max("drills__started_at"))
     return [
-        {"staff": staff, "last": staff.last, "missed_live": live.get(staff.username, 0)}
+        {"staff": staff, "last": staff.last}
+        | {name: counts.get(staff.username, 0) for name, counts in live.items()}
         | {kind: scores.get((staff.pk, kind), Score()) for kind in Drill.Kind.values}
         for staff in people.order_by("username")
     ]

@@ -7,7 +7,7 @@ from casino.errors import Conflict
 from paigow.cards import Cards, parse, show
 from paigow.documents import Json
 from paigow.errors import BadInput
-from paigow.money import dollars, plain
+from paigow.money import chips, dollars, plain
 from paigow.record import read_record
 from paigow.result import Result
 from paigow.rules import RuleSet
@@ -87,27 +87,15 @@ class Solo:
 
     def _check_bets(self, rules: RuleSet) -> None:
         if not rules.min_wager_cents <= self.wager_cents <= rules.max_wager_cents:
-            raise BadInput(
-                f"The main wager is {limits(rules.min_wager_cents, rules.max_wager_cents)}."
-            )
+            raise BadInput(f"The main wager is {rules.limits}.")
         for name, cents in self.side_cents.items():
             bet = rules.side_bet(name)
             if not bet.allows(cents):
-                steps = f", in steps of {_short(bet.step_cents)}" if bet.step_cents else ""
-                raise BadInput(
-                    f"The {bet.title} bet is {limits(bet.min_cents, bet.max_cents)}{steps}."
-                )
+                steps = f", in steps of {chips(bet.step_cents)}" if bet.step_cents else ""
+                raise BadInput(f"The {bet.title} bet is {bet.limits}{steps}.")
         if self.staked_cents > self.balance_cents:
             raise BadInput(f"You have {dollars(self.balance_cents)}: bet less, or top up.")
 
 
 def deals_three_first(rules: RuleSet) -> bool:
     return any(bet.judged_on == "first-three" for bet in rules.side_bets)
-
-
-def limits(least_cents: int, most_cents: int) -> str:
-    return " to ".join(_short(cents) for cents in sorted({least_cents, most_cents}))
-
-
-def _short(cents: int) -> str:
-    return dollars(cents).removesuffix(".00")

@@ -16,7 +16,7 @@ from paigow.result import Result
 from paigow.rules import RuleSet
 from paigow.setting import Setting, splits
 from tables.practice import games, hands
-from tables.practice.solo import BANKROLL_CENTS, MAIN, Solo, deals_three_first, limits
+from tables.practice.solo import BANKROLL_CENTS, MAIN, Solo, deals_three_first
 
 CHIPS = (1, 5, 25, 100, 500)
 _SESSION_KEY = "practice-solo"
@@ -127,7 +127,7 @@ def _spots(solo: Solo, rules: RuleSet, result: Result | None) -> list[Json]:
         "title": "Wager",
         "cents": solo.wager_cents,
         "most_cents": rules.max_wager_cents,
-        "limits": limits(rules.min_wager_cents, rules.max_wager_cents),
+        "limits": rules.limits,
         "won": due,
     }
     side = [
@@ -136,7 +136,7 @@ def _spots(solo: Solo, rules: RuleSet, result: Result | None) -> list[Json]:
             "title": bet.title,
             "cents": solo.side_cents.get(bet.name, 0),
             "most_cents": bet.max_cents,
-            "limits": limits(bet.min_cents, bet.max_cents),
+            "limits": bet.limits,
             "won": due and due.side.get(bet.name),
             "bet": bet,
         }

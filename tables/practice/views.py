@@ -65,9 +65,8 @@ def drill(request: StaffRequest, drill_id: int) -> HttpResponse:
         return redirect("practice:drill", drill.pk)
     context = _question(drill, question) | {"refusal": refusal}
     for seat in context.get("seats", ()):
-        seat |= {
-            name: request.POST.get(f"{name}-{seat['number']}", "") for name in ("call", "paid")
-        }
+        fields = ("call", "paid", "side")
+        seat["typed"] = {name: request.POST.get(f"{name}-{seat['number']}", "") for name in fields}
     return render(request, f"practice/drill_{drill.kind}.html", context)
 
 

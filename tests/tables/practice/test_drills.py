@@ -12,7 +12,7 @@ from paigow.cards import parse, show
 from paigow.checks import check_shoe
 from payouts.models import Booking
 from tables import play
-from tables.practice import drills, hands, paying_drill, scores, setting_drill
+from tables.practice import drills, hands, pay_topics, paying_drill, scores, setting_drill
 from tables.practice.models import Question
 from tests.support import LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book
 
@@ -122,6 +122,47 @@ def test_a_table_is_paid_by_the_houses_rounding(begin, three_seats, paid, second
     page = begin("pay", three_seats.rules_id)(**said)
     assert Question.objects.get().right == right
     assert "Commission on $13 is $0.75, rounded up to 25¢." in page.text
+
+
+@pytest.mark.parametrize(("side", "right"), [("15", True), ("", False), ("20.00", False)])
+def test_a_side_bet_is_paid_by_its_line(begin, three_seats, monkeypatch, side, right):
+    monkeypatch.setattr(paying_drill, "SIDE_BETTORS", 3)
+    monkeypatch.setattr(paying_drill, "_stake", lambda *_: "5")
+    fortune = play.create_table("T3", catalog.game("fortune", {"seats": 3}))
+    said = {"call-1": "win", "paid-1": "12.35", "call-2": "push", "call-3": "lose", "side-1": side}
+    page = begin("pay", fortune.rules_id)(**said)
+    assert Question.objects.get().right == right
+    assert "$5 side bet: Three of a kind, <strong>pay $15.00" in page.text
+
+
+@pytest.mark.parametrize(
+    ("slip", "topic"),
+    [
+        ({"declared": "push"}, "Calling"),
+        ({"paid": "0"}, "Paying"),
+        ({"commission_taken": "0"}, "Commission"),
+        ({"side_paid": {"fortune": "10"}}, "Side bets"),
+    ],
+)
+def test_tables_lean_toward_what_this_dealer_mispaid_live(cast, slip, topic):
+    hand = {"seat": 1, "wager": "13", "side": {"fortune": "5"}, **WINNER, **slip}
+    played = book(a_record(at=timezone.now().isoformat(), game="fortune", hands=[hand]))
+    missed, rng = scores.weights(cast.d1), Random(1)
+    [say] = missed
+    assert say.startswith(topic)
+    assert scores.weights(cast.d2) == {}
+    assert [(row["mis_set"], row["mispaid"]) for row in scores.by_dealer()] == [(0, 1), (0, 0)]
+    asked = [paying_drill.ask(rng, played.table.rule_set, missed)[1] for _ in range(30)]
+    assert asked.count(say) > 15  # one in four, without the lean
+
+
+@pytest.mark.parametrize("game", ["standard", "face-up", "mania", "three-card"])
+def test_a_table_is_dealt_for_every_topic_that_a_game_has(game, monkeypatch):
+    monkeypatch.setattr(hands, "LEAN", 1)
+    rules = catalog.game(game)
+    says = [topic.say for topic in pay_topics.TOPICS if topic.arises_in(rules)]
+    assert len(says) == (4 if game == "mania" else 3)
+    assert [paying_drill.ask(Random(1), rules, {say: 1})[1] for say in says] == says
 
 
 def test_an_unfinished_payment_keeps_what_was_typed(begin, three_seats):
