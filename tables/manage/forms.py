@@ -83,34 +83,6 @@ class TokenForm(forms.Form):
             del self.fields["table"]
 
 
-class OwnSecretForm(forms.Form):
-    """A subclass gives `current`, `new` and `again`."""
-
-    def clean_again(self) -> str:
-        again: str = self.cleaned_data["again"]
-        if again != self.cleaned_data.get("new", again):
-            raise forms.ValidationError("The two do not match.")
-        return again
-
-
-class OwnPasswordForm(OwnSecretForm):
-    prefix = "password"
-
-    current = forms.CharField(
-        label="Current password", max_length=200, strip=False, widget=forms.PasswordInput
-    )
-    new = NewPasswordField(label="New password", help_text="At least 10 characters.")
-    again = forms.CharField(label="New password again", strip=False, widget=NewPasswordField.widget)
-
-
-class OwnPinForm(OwnSecretForm):
-    prefix = "pin"
-
-    current = PinField(label="Current PIN")
-    new = PinField(label="New PIN", help_text="4 to 8 digits.")
-    again = PinField(label="New PIN again")
-
-
 _DEPTH_HELP = "How many cards the dealer enters. More cards audit more, and take more taps."
 
 

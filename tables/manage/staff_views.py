@@ -1,19 +1,16 @@
-"""The administrator's pages about people, and each person's own page."""
+"""The administrator's pages about people."""
 
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.forms import BaseForm
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from casino.errors import NotAllowed
 from casino.models import Role, Staff
-from casino.roles import EVERYONE, StaffRequest, for_roles
-from casino.signatures import identify
+from casino.roles import StaffRequest, for_roles
 from paigow.errors import BadInput
 from tables.manage import forms, opening, people
 from tables.manage.models import Change
@@ -114,29 +111,6 @@ def revoke_token(request: StaffRequest, staff_id: int, number: int) -> HttpRespo
     people.revoke_token(request.user, get_object_or_404(Staff, pk=staff_id), number)
     messages.success(request, f"Token {number} no longer works.")
     return redirect("manage:person", staff_id)
-
-
-@for_roles(*EVERYONE)
-def account(request: StaffRequest) -> HttpResponse:
-    """Each secret is changed by giving the old one, so an unattended screen is not enough."""
-    me = request.user
-    held = {"password": me.has_usable_password(), "PIN": bool(me.pin)}
-    classes = {"password": forms.OwnPasswordForm, "PIN": forms.OwnPinForm}
-    shown: dict[str, BaseForm] = {}
-    for kind in filter(held.get, held):
-        form = shown[kind] = classes[kind](request.POST if kind in request.POST else None)
-        if not form.is_valid():
-            continue
-        try:
-            identify(request, me.username, **{kind.lower(): form.cleaned_data["current"]})
-        except NotAllowed as refusal:
-            form.add_error("current", str(refusal))
-        else:
-            people.set_secrets(me, me, **{kind.lower(): form.cleaned_data["new"]})
-            update_session_auth_hash(request, me)
-            messages.success(request, f"Your {kind} is changed.")
-            return redirect("manage:account")
-    return render(request, "tables/manage/account.html", {"forms": shown})
 
 
 def _person_page(request: StaffRequest, someone: Staff, **shown: Any) -> HttpResponse:

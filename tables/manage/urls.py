@@ -1,10 +1,10 @@
 from django.urls import path
 
-from tables.manage import staff_views, views
+from tables.manage import account, staff_views, views
 
 app_name = "manage"
 urlpatterns = [
-    path("account/", staff_views.account, name="account"),
+    path("account/", account.page, name="account"),
     path("staff/", staff_views.staff, name="staff"),
     path("staff/add/", staff_views.hire, name="hire"),
     path("staff/<int:staff_id>/", staff_views.person, name="person"),

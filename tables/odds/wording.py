@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from paigow.money import dollars
+from paigow.money import chips, dollars
 from paigow.odds import Figures, MainOdds, SideOdds
 from paigow.rules import RuleSet
-from paigow.sidebets import Line
 
 
 class Table(NamedTuple):
@@ -23,10 +22,6 @@ def percent(share: float, places: int = 2) -> str:
 def edge(share: float, error: float = 0) -> str:
     """An exact edge to four places, and a simulated one with its standard error."""
     return f"{percent(share, 3)} ± {100 * error:.3f}" if error else percent(share, 4)
-
-
-def chips(cents: int) -> str:
-    return dollars(cents).removesuffix(".00")
 
 
 def basis(odds: MainOdds) -> str:
@@ -85,7 +80,7 @@ def pay_table(odds: SideOdds) -> Table:
         [
             [
                 row.line.name if row.line else "Anything else",
-                _pays(row.line),
+                row.line.terms if row.line else "loses",
                 *[f"{row.count:,}"] * counted,
                 _chance(row.probability),
                 percent(row.returns, 4),
@@ -93,14 +88,6 @@ def pay_table(odds: SideOdds) -> Table:
             for row in odds.lines
         ],
     )
-
-
-def _pays(line: Line | None) -> str:
-    if line is None:
-        return "loses"
-    if line.pays is not None:
-        return f"{line.pays:,} to 1" if line.pays else "push"
-    return chips(line.prize_cents) if line.prize_cents else f"{line.meter_percent}% of meter"
 
 
 def _chance(probability: float) -> str:

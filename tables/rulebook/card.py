@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from casino.templatetags.chung import chips
+from paigow.money import chips
 from paigow.rules import RuleSet
 from paigow.sidebets import SideBet
 from tables.rulebook import wording
@@ -23,7 +23,7 @@ def terms(rules: RuleSet) -> list[tuple[str, str]]:
     commission = f"{said['commission'][1]}% of a win, rounded {said['rounding'][1].lower()}"
     push = f"The bank holds a {wording.pattern(rules.push_on)}" if rules.push_on else ""
     said |= {
-        "wager": ("Wager", f"{chips(rules.min_wager_cents)} to {chips(rules.max_wager_cents)}"),
+        "wager": ("Wager", rules.limits),
         "commission": ("Commission", commission if rules.commission else "None"),
         "trips_pay": ("Three of a kind pays", f"{rules.trips_pay} to 1"),
         "push_on": ("Every wager pushes if", push),
@@ -55,8 +55,7 @@ def terms(rules: RuleSet) -> list[tuple[str, str]]:
 
 
 def pay_table(bet: SideBet) -> PayTable:
-    span = " to ".join(map(chips, sorted({bet.min_cents, bet.max_cents})))
-    notes = [f"Bet {span}"]
+    notes = [f"Bet {bet.limits}"]
     if step := bet.step_cents:
         small = f"whole dollars up to {chips(step)}, then " if bet.min_cents < step else ""
         notes[0] += f", in {small}steps of {chips(step)}"
@@ -73,6 +72,6 @@ def pay_table(bet: SideBet) -> PayTable:
         notes.append(f"The meter starts at {seed} and gains {percent}% of each bet")
     if any(line.pays is None for line in bet.lines):
         notes.append("The bet is not returned with a prize")
-    rows = [(line.name, wording.pays(line), line.envy_cents) for line in bet.lines]
+    rows = [(line.name, line.terms, line.envy_cents) for line in bet.lines]
     notes.append("Only the best line pays.")
     return PayTable(bet.title, ". ".join(notes), any(envy for *_, envy in rows), rows)

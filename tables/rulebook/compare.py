@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from casino.templatetags.chung import chips
 from paigow.houseway import Rule
+from paigow.money import chips
 from paigow.rules import RuleSet
 from paigow.sidebets import Line
 from tables.rulebook import wording
@@ -94,7 +94,7 @@ def _rule(rule: Rule) -> Fact:
 
 def _line(line: Line) -> Fact:
     envy = f", envy {chips(line.envy_cents)}" if line.envy_cents else ""
-    return Fact(line.name, f"{wording.pays(line)}{envy} ({wording.needs(line)})")
+    return Fact(line.name, f"{line.terms}{envy} ({wording.needs(line)})")
 
 
 def _differences(section: str, old: list[Fact], new: list[Fact]) -> Iterator[Difference]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from django.contrib import messages
@@ -18,6 +18,8 @@ from paigow import catalog
 from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.houseway import Conditions, HouseWay
+from paigow.rules import RuleSet
+from paigow.sidebets import SideBet
 from tables.rulebook import compare, drafts, forms, wording
 from tables.rulebook.fields import DocumentForm
 from tables.rulebook.models import Draft
@@ -92,8 +94,7 @@ def bets(request: StaffRequest, draft_id: int) -> HttpResponse:
             else:
                 _arrange(side_bets, request.POST.get("do", ""))
         return redirect("rulebook:bets", draft_id)
-    offered = [name for name in catalog.names("side_bets") if name not in draft.rule_set.bets]
-    return _page(request, draft, "bets", offered=offered)
+    return _page(request, draft, "bets", offered=list(_addable_bets(draft.rule_set)))
 
 
 @administrator
@@ -230,6 +231,14 @@ def _amended_rules(data: Json) -> list[Json]:
         house_way["title"] = f"{house_way['title'][:70]}, amended"
     rules: list[Json] = house_way["rules"]
     return rules
+
+
+def _addable_bets(rules: RuleSet) -> Iterator[SideBet]:
+    data = rules.to_json()
+    for name in catalog.names("side_bets"):
+        with suppress(BadInput):
+            added = catalog.read(data | {"side_bets": [*data.get("side_bets", []), name]})
+            yield added.side_bets[-1]
 
 
 def _place_for_rule(house_way: HouseWay, shape: str) -> int:

@@ -8,7 +8,6 @@ from django import forms
 from django.utils.text import capfirst
 
 from casino.forms import MoneyField
-from casino.templatetags.chung import chips
 from paigow import money
 from paigow.cards import RANK_LETTERS
 from paigow.documents import Document, Json
@@ -58,7 +57,7 @@ class DocumentForm(forms.Form):
             elif isinstance(field, forms.BooleanField):
                 text = "yes" if value else "no"
             elif isinstance(field, Dollars):
-                text = chips(value)
+                text = field.prepare_value(value)
             else:
                 text = str(value)
             yield name, str(field.label), text
@@ -68,6 +67,12 @@ class DocumentForm(forms.Form):
 
 
 class Dollars(MoneyField):
+    """Its value is as in a rule file, "1000.00", and it is shown as $1,000."""
+
+    def prepare_value(self, value: Any) -> Any:
+        stored = isinstance(value, str) and re.fullmatch(r"[0-9]{1,9}\.[0-9]{2}", value)
+        return money.chips(money.parse(value)) if stored else value
+
     def clean(self, value: Any) -> Any:
         cents = super().clean(value)
         return None if cents is None else money.plain(cents)

@@ -3,9 +3,11 @@
 import re
 import tomllib
 from decimal import Decimal, InvalidOperation
+from pathlib import PurePath
 from typing import Final
 
 import tomli_w
+from django.utils.text import slugify
 
 from casino.spreadsheet.text import evident_encoding
 from paigow import catalog
@@ -25,14 +27,15 @@ _LOOKALIKES: Final = {
 }
 
 
-def read(content: bytes, name: str = "imported") -> RuleSet:
-    """`name` is for a file that gives none. Raises BadInput, naming the line or the field."""
+def read(content: bytes, file_name: str = "") -> RuleSet:
+    """Rules with no `name` take their file's. Raises BadInput, naming the line or the field."""
     if len(content) > MAX_BYTES:
         raise BadInput(f"the file is over the limit of {MAX_BYTES // 1024} KiB")
     data = _parse(re.split(r"\r\n?|\n", _decode(content)))
     if not data:
         raise BadInput("the file is empty")
     _check(data)
+    name = slugify(PurePath(file_name).stem)[:64] or "imported"
     return catalog.read({"name": name} | data)
 
 

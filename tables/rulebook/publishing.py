@@ -39,7 +39,7 @@ def check(by: Staff, rules: RuleSet) -> None:
     if not shelf.is_approved(rules) and (reset := _last_reset(by)):
         free = timezone.localtime(reset.at + WAIT_AFTER_RESET)
         raise NotAllowed(
-            f"{reset.by} has just reset your sign-in, so you cannot publish a draft until "
+            f"Your sign-in was reset by {reset.by}, so you cannot publish a draft until "
             f"{free:%H:%M} on {free:%A}. Another pit boss can."
         )
     in_force = Table.objects.filter(rules=rules.digest)

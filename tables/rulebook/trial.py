@@ -19,7 +19,6 @@ from paigow.rules import RuleSet
 from paigow.setting import Setting
 from paigow.settlement import settle
 from tables.demo.rounds import deal
-from tables.rulebook import wording
 from tables.rulebook.fields import Dollars
 
 _CARDS = forms.TextInput({"autocomplete": "off", "autocapitalize": "none", "class": "hand"})
@@ -43,7 +42,7 @@ class HandForm(forms.Form):
         side = []
         for bet in rules.side_bets:
             line = bet.best_line(hand[:3] if bet.judged_on == "first-three" else hand)
-            does = f"{line.name}, {wording.pays(line)}" if line else "loses"
+            does = f"{line.name}, {line.terms}" if line else "loses"
             alone = bet.judged_on != "hand-and-bank" and not any(each.bank for each in bet.lines)
             side.append((bet.title, does if alone else "turns on the bank's cards: try a round"))
         called = "Low: {}. High: {}".format(*map(describe, rules.setter.strengths(low, high)))

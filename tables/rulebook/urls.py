@@ -1,13 +1,13 @@
 from django.urls import include, path
 
-from tables.rulebook import editor, views
+from tables.rulebook import draft_views, editor, views
 
 app_name = "rulebook"
 
 _of_a_draft = [
-    path("", views.draft, name="draft"),
-    path("hand/", views.try_hand, name="hand"),
-    path("round/", views.try_round, name="round"),
+    path("", draft_views.overview, name="draft"),
+    path("hand/", draft_views.try_hand, name="hand"),
+    path("round/", draft_views.try_round, name="round"),
     path("settings/", editor.settings, name="settings"),
     path("way/", editor.way, name="way"),
     path("way/arrange/", editor.arrange_way, name="arrange-way"),

@@ -1,17 +1,13 @@
-"""The shelf of rule sets, and the pages for reading, trying and publishing one."""
-
-from contextlib import suppress
-from pathlib import PurePath
-from typing import Any
+"""The shelf of rule sets, and the pages for reading, copying and publishing one."""
 
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Value
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header, urlencode
-from django.utils.text import capfirst, slugify
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from casino.models import Role
@@ -21,10 +17,9 @@ from paigow.documents import MAX_BYTES
 from paigow.errors import BadInput, quote
 from paigow.rules import RuleSet
 from tables.models import Table, stored_rules
-from tables.rulebook import card, compare, drafts, files, publishing, shelf, trial
+from tables.rulebook import card, compare, drafts, files, publishing, shelf
+from tables.rulebook.draft_views import against_origin, reviewers
 from tables.rulebook.models import Draft, Publication, Revision
-
-reviewers = for_roles(Role.ADMINISTRATOR, Role.PIT)
 
 
 class ImportForm(forms.Form):
@@ -68,8 +63,7 @@ def import_file(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         try:
-            name = slugify(PurePath(file.name).stem)[:64] or "imported"
-            rules = files.read(file.read(MAX_BYTES + 1), name)
+            rules = files.read(file.read(MAX_BYTES + 1), file.name)
             new = drafts.start(request.user, rules, f"Imported from {quote(file.name, 80)}")
         except BadInput as refusal:
             form.add_error("file", f"Nothing was imported: {refusal}")
@@ -91,31 +85,6 @@ def copy(request: StaffRequest, digest: str) -> HttpResponse:
     except BadInput as refusal:
         messages.error(request, capfirst(str(refusal)))
         return redirect("rulebook:list")
-
-
-@reviewers
-def draft(request: StaffRequest, draft_id: int) -> HttpResponse:
-    found = get_object_or_404(Draft, pk=draft_id)
-    context = {"draft": found, "seen": found.rules_id, "tab": "draft"} | _against_origin(found)
-    return render(request, "tables/rulebook/draft.html", context)
-
-
-@reviewers
-def try_hand(request: StaffRequest, draft_id: int) -> HttpResponse:
-    found = get_object_or_404(Draft, pk=draft_id)
-    if "deal" in request.GET:
-        hand = trial.dealt_at_random(found.rule_set)["0-cards"]
-        return redirect(f"{request.path}?{urlencode({'hand': hand})}")
-    return _trial_page(request, found, trial.HandForm(request.GET or None), "hand")
-
-
-@reviewers
-def try_round(request: StaffRequest, draft_id: int) -> HttpResponse:
-    found = get_object_or_404(Draft, pk=draft_id)
-    if "deal" in request.GET:
-        return redirect(f"{request.path}?{urlencode(trial.dealt_at_random(found.rule_set))}")
-    form = trial.RoundForm(request.GET or None, found.rule_set)
-    return _trial_page(request, found, form, "round")
 
 
 @reviewers
@@ -162,7 +131,7 @@ def publish(request: StaffRequest, digest: str) -> HttpResponse:
             for current, tables in _tables_by_rules()
         ],
     }
-    return render(request, "tables/rulebook/publish.html", context | _against_origin(found))
+    return render(request, "tables/rulebook/publish.html", context | against_origin(found))
 
 
 @reviewers
@@ -198,31 +167,3 @@ def _tables_by_rules() -> list[tuple[RuleSet, list[Table]]]:
     for table in Table.objects.all():
         groups.setdefault(table.rules_id, []).append(table)
     return [(stored_rules(digest), tables) for digest, tables in groups.items()]
-
-
-def _against_origin(found: Draft | None) -> dict[str, Any]:
-    if not found or not found.origin_id:
-        return {}
-    origin = stored_rules(found.origin_id)
-    return {
-        "origin": origin,
-        "differences": compare.differences(origin, found.rule_set),
-        "stale": compare.stale_sentences(origin, found.rule_set),
-    }
-
-
-def _trial_page(
-    request: StaffRequest, found: Draft, form: trial.HandForm | trial.RoundForm, tab: str
-) -> HttpResponse:
-    context: dict[str, Any] = {"draft": found, "form": form, "tab": tab}
-    if form.is_valid():
-        try:
-            context["result"] = form.run(found.rule_set)
-        except BadInput as refusal:
-            form.add_error(None, capfirst(str(refusal)))
-    if "result" in context and found.origin_id:
-        # The origin may lack one of the draft's seats or bets.
-        with suppress(BadInput):
-            origin = stored_rules(found.origin_id)
-            context |= {"before": form.run(origin), "origin": origin}
-    return render(request, f"tables/rulebook/{tab}.html", context)

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from casino.templatetags.chung import chips
 from paigow.cards import rank_letter
 from paigow.houseway import Conditions, Rule, Span
+from paigow.money import chips
 from paigow.patterns import Pattern
 from paigow.rules import Tier
 from paigow.sidebets import Line
@@ -77,12 +77,6 @@ def pattern(it: Pattern) -> str:
 def needs(line: Line) -> str:
     hand = [pattern(line.hand)] if line.hand else []
     return "; ".join(hand + ([f"the bank holds {pattern(line.bank)}"] if line.bank else []))
-
-
-def pays(line: Line) -> str:
-    if line.pays is not None:
-        return f"{line.pays:,} to 1" if line.pays else "push"
-    return chips(line.prize_cents) if line.prize_cents else f"{line.meter_percent}% of the meter"
 
 
 def conditions(when: Conditions) -> str:

@@ -1,18 +1,18 @@
 import json
 import sys
-import tomllib
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
-from casino.commands import ChungCommand, ready_database
+from casino.commands import ChungCommand, open_input, ready_database
 from paigow import catalog
+from paigow.documents import MAX_BYTES
 from paigow.errors import BadInput
 from paigow.odds import MainOdds, main_odds, side_odds
 from paigow.odds.simulation import DEALS
 from paigow.rules import RuleSet
 from tables.odds import wording
 from tables.odds.choice import choose, find_rules
+from tables.rulebook import files
 
 MAX_DEALS = 1_000_000_000
 
@@ -73,11 +73,12 @@ class Command(ChungCommand):
 
 def _rules(game: str) -> RuleSet:
     if game.endswith(".toml"):
-        path = Path(game)
+        with open_input(game) as file:
+            content = file.read(MAX_BYTES + 1)
         try:
-            return catalog.read({"name": path.stem} | tomllib.loads(path.read_text("utf-8")))
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise BadInput(f"{game}: not valid TOML: {error}") from None
+            return files.read(content, game)
+        except BadInput as error:
+            raise BadInput(f"{game}: {error}") from None
     if game not in catalog.names():
         ready_database()
     return find_rules(game)

@@ -42,6 +42,12 @@ def test_a_rule_file_that_favours_the_player_says_so(tmp_path):
     assert "The main wager favours the player" in odds(str(file))
 
 
+def test_a_rule_file_is_read_as_the_editor_reads_it(tmp_path):
+    file = tmp_path / "Our Game.toml"
+    file.write_text('title = "G"\r\ncards = 3\r\nhouse_way = "three-card"\r\n', "utf-16")
+    assert odds(str(file), "--json")["game"] == "our-game"
+
+
 def test_a_stored_rule_set_is_found_by_name_or_digest(db, monkeypatch):
     monkeypatch.setattr(command, "ready_database", lambda: None)
     digest = store_rules(catalog.read(catalog.game("three-card").to_json() | {"name": "ours"}))

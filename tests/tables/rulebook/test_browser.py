@@ -8,8 +8,9 @@ from tables.models import Table
 
 
 def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
-    page.wait_for_load_state()
+    """Presses what leads to another page, and waits until that page has loaded."""
+    with page.expect_navigation():
+        page.get_by_role(role, name=name, exact=True).first.click()
 
 
 def test_a_rule_set_is_copied_edited_tried_published_and_printed(new_page, cast, table):

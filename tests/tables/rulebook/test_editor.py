@@ -80,7 +80,7 @@ def test_the_queen_high_game_is_made_in_the_form(draft, edit):
 @pytest.mark.parametrize(
     ("page", "typed", "field", "error"),
     [
-        (["settings"], {"min_wager": "5000"}, "min_wager", "Is over max_wager"),
+        (["settings"], {"min_wager": "5000"}, "min_wager", "Is over the maximum wager"),
         (["settings"], {"commission": "101"}, "commission", "less than or equal to 100"),
         (["settings"], {"seats": "7"}, "seats", "six seats at most"),
         (["settings"], {"seats": "9" * 5000}, "seats", "whole number"),
@@ -255,3 +255,16 @@ class TestTrying:
 
         assert attempt(draft, "hand", {"deal": ""}).context["result"].setting.rule
         assert len(attempt(draft, "round", {"deal": ""}).context["result"].hands) >= 5
+
+
+def test_only_side_bets_that_the_game_can_take_are_offered(cast, client_of, draft):
+    page = client_of(cast.admin).get(f"/rules/drafts/{draft.pk}/bets/")
+    offered = {bet.name for bet in page.context["offered"]}
+    assert set(catalog.names("side_bets")) - offered == {"fortune", "redgreen"}
+
+
+def test_amounts_are_shown_as_chips_and_saved_unchanged(cast, client_of, draft, edit):
+    before = draft.rules_id
+    assert 'value="$1,000"' in client_of(cast.admin).get(f"/rules/drafts/{draft.pk}/settings/").text
+    assert edit(draft, "settings").redirect_chain
+    assert draft.rules_id == before

@@ -113,7 +113,7 @@ def test_a_reset_sign_in_cannot_publish_a_draft_for_a_day(cast, draft, publish, 
     # Whoever holds the new password can change it again, so that proves nothing.
     people.set_secrets(cast.pit1, cast.pit1, password="changed once more")
 
-    assert "admin has just reset your sign-in" in publish(draft.rules_id).text
+    assert "Your sign-in was reset by admin" in publish(draft.rules_id).text
     assert on_the_felt().name == "standard"
     publish(catalog.game("bonus").digest)
     assert on_the_felt().name == "bonus"
