@@ -1,6 +1,7 @@
 """The dice, which close the bets, and the dragon hand."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from paigow import deal
 from paigow.deal import HOUSE
@@ -9,6 +10,12 @@ from paigow.money import dollars, plain
 from paigow.record import Bank, Hand, Offer
 from tables.felt import banking, moves
 from tables.felt.state import Felt, OutOfTurn, Stamp, expect
+
+
+class DragonOffer(NamedTuple):
+    seat: int  # of the player who is asked
+    least_cents: int
+    most_cents: int
 
 
 def roll(felt: Felt, move: moves.Dice, stamp: Stamp) -> Felt:
@@ -59,21 +66,27 @@ def dragon_queue(felt: Felt) -> list[int]:
     return [seat for seat in (*order[1:], order[0]) if seat in players]
 
 
+def dragon_offer(felt: Felt) -> DragonOffer | None:
+    if not (queue := dragon_queue(felt)):
+        return None
+    return DragonOffer(queue[0], *deal.dragon_limits(felt.hands[queue[0]].wager_cents, felt.rules))
+
+
 def answer_dragon(felt: Felt, move: moves.Dragon, stamp: Stamp) -> Felt:
     expect(felt, "cards")
     if move.seat == felt.bank_seat:
         raise OutOfTurn("The banker may not take the dragon hand.")
-    queue, seat = dragon_queue(felt), dragon_seat(felt)
-    if not queue or seat is None:
+    asked, seat = dragon_offer(felt), dragon_seat(felt)
+    if asked is None or seat is None:
         raise OutOfTurn("No dragon hand is on offer.")
-    if move.seat != queue[0]:
-        raise OutOfTurn(f"It is seat {queue[0]}'s turn at the dragon hand, not seat {move.seat}'s.")
+    turn, least, most = asked
+    if move.seat != turn:
+        raise OutOfTurn(f"It is seat {turn}'s turn at the dragon hand, not seat {move.seat}'s.")
     offer = Offer(of="dragon", seat=move.seat, answer=move.answer, at=stamp.at)
     felt = replace(felt, offers=(*felt.offers, offer))
     if move.answer == "pass":
         return felt
     own = felt.hands[move.seat]
-    least, most = deal.dragon_limits(own.wager_cents, felt.rules)
     cents = move.wager_cents or most
     if not least <= cents <= most:
         raise BadInput(

@@ -30,15 +30,20 @@ def needs(felt: Felt) -> list[Need]:
     ]
     if not felt.bank.held:
         wanted.append(Need("cards", felt.bank_seat))
-    all_push = bool(felt.bank.held) and pushes_all(felt.bank, felt.rules)
+    pushed = all_push(felt)
     for hand in live:
         if hand.held:
             continue
-        if _must_show(felt, hand, all_push):
+        if _must_show(felt, hand, pushed):
             wanted.append(Need("cards", hand.seat))
-        elif not hand.declared and not all_push:
+        elif not hand.declared and not pushed:
             wanted.append(Need("declare", hand.seat))
     return wanted
+
+
+def all_push(felt: Felt) -> bool:
+    """The bank has shown a hand that pushes every main wager."""
+    return bool(felt.bank.held) and pushes_all(felt.bank, felt.rules)
 
 
 def piles(felt: Felt) -> dict[int, Cards]:
@@ -92,14 +97,14 @@ def declare(felt: Felt, move: moves.Declare, stamp: Stamp) -> Felt:
     return _draw(_put(felt, hand.model_copy(update={"declared": move.outcome})))
 
 
-def _must_show(felt: Felt, hand: Hand, all_push: bool) -> bool:
+def _must_show(felt: Felt, hand: Hand, pushed: bool) -> bool:
     # Some bets win on the bank's cards alone, and a winning bet needs its hand on record.
     wins = felt.bank.held and any(
         felt.rules.bets[name].best_line((), felt.bank.held) for name in hand.side_cents
     )
     if wins or hand.seat == felt.evidence.drawn:
         return True
-    if hand.declared == "surrender" or (all_push and not hand.side_cents):
+    if hand.declared == "surrender" or (pushed and not hand.side_cents):
         return False
     return felt.opening.depth == "full" or is_bound(hand)
 

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from casino.templatetags.chung import chips
 from paigow.deal import HOUSE
-from paigow.money import dollars, plain
+from paigow.money import plain
 from paigow.result import BankResult, Due, HandResult, Result
 from paigow.rules import RuleSet
 from tables.felt.state import Felt
@@ -35,8 +36,8 @@ class Stop(NamedTuple):
         return "Pay" if self.cents > 0 else "Take"
 
     @property
-    def size_cents(self) -> int:
-        return abs(self.cents)
+    def amount(self) -> str:
+        return chips(abs(self.cents)) if self.cents else "—"
 
 
 def stops(result: Result, felt: Felt) -> list[Stop]:
@@ -51,7 +52,7 @@ def _hand_stop(hand: HandResult, wager_cents: int, rules: RuleSet) -> Stop:
     lines, fields = _main(hand, "Wager")
     notes, cents = [], hand.total_cents
     if 0 < hand.action_cents < wager_cents:
-        notes.append(f"Action on {dollars(hand.action_cents)}")
+        notes.append(f"Action on {chips(hand.action_cents)}")
     elif hand.outcome in ("no-action", "void"):
         notes.append("Return the wager")
     for name, bet in hand.side.items():
@@ -64,7 +65,7 @@ def _hand_stop(hand: HandResult, wager_cents: int, rules: RuleSet) -> Stop:
         lines.append((title, bet.net_cents))
         notes += [bet.line] if bet.line else []
     if any(bet.taxable for bet in hand.side.values()):
-        notes.append("Tax form needed")
+        notes.insert(0, "Tax form needed")
     if hand.envy_cents:
         lines.append(("Envy", hand.envy_cents))
     if any(rules.bets[name].envy_from_cents for name in hand.side):
@@ -76,7 +77,7 @@ def _hand_stop(hand: HandResult, wager_cents: int, rules: RuleSet) -> Stop:
 def _banker_stop(bank: BankResult) -> Stop:
     share = bank.house_share_cents
     lines, fields = _main(bank, "Half" if share else "Net")
-    notes = [f"House {'wins' if share > 0 else 'pays'} {dollars(abs(share))}"] if share else []
+    notes = [f"House {'wins' if share > 0 else 'pays'} {chips(abs(share))}"] if share else []
     return Stop(bank.seat, f"Seat {bank.seat}", "bank", bank.total_cents, lines, notes, fields)
 
 

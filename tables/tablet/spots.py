@@ -1,19 +1,21 @@
 """What the tablet draws at each position on the felt."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from paigow.cards import Cards
 from paigow.deal import HOUSE
-from paigow.documents import Json
-from paigow.money import plain
 from paigow.ranks import describe
 from paigow.record import Hand
 from paigow.setting import Setting
-from paigow.showdown import Shown, is_bound, outcome_of, pushes_all
+from paigow.showdown import Shown, is_bound, outcome_of
 from paigow.side_settlement import line_of
+from tables import standing
 from tables.felt import banking, dealing, showing
 from tables.felt.state import Felt
+from tables.tablet.payscreen import Stop
 
 
 class Tag(NamedTuple):
@@ -25,127 +27,178 @@ class EarlyBet(NamedTuple):
     """A side bet that is settled before the rest of the cards are dealt."""
 
     title: str
-    line: str
     net_cents: int
 
 
-@dataclass
+@dataclass(frozen=True)
 class Spot:
+    """Equal spots are drawn alike, so one holds all that its templates show."""
+
     seat: int
-    taken: bool = False
-    name: str = ""
-    wager_cents: int = 0
-    side: list[tuple[str, int]] = field(default_factory=list)
-    hand: Hand | None = None  # while it is in play
-    setting: Setting | None = None  # as it plays, or as it fouled
-    reads: tuple[str, str] = ("", "")  # the low and the high hand, in words
-    shown: Shown | None = None
-    first_three: Cards = ()
-    early: list[EarlyBet] = field(default_factory=list)
-    outcome: str = ""
-    tags: list[Tag] = field(default_factory=list)
-    chung: str = ""
-    need: str = ""  # the step that it waits for
-    may_declare: bool = False
-    may_surrender: bool = False
-    editor: Json = field(default_factory=dict)  # what the seat's dialog opens with
+    taken: bool
+    name: str
+    wager_cents: int
+    side: tuple[tuple[str, int], ...]
+    in_play: bool
+    shown: Shown | None
+    reads: tuple[str, ...]  # the low and the high hand, in words
+    first_three: Cards
+    early: tuple[EarlyBet, ...]
+    outcome: str
+    due: Tag | None  # what to pay or take
+    tags: tuple[Tag, ...]
+    chung: str
+    calls: tuple[str, ...]  # the outcomes that the dealer may call
+    may_surrender: bool
+    is_next: bool  # to be called
 
     @property
     def label(self) -> str:
         return "Dealer's hand" if self.seat == HOUSE else f"Seat {self.seat}"
 
-
-def spots(felt: Felt, shown: dict[int, Shown]) -> list[Spot]:
-    """Every position, the house's first."""
-    drawn = [_spot(felt, seat, shown) for seat in range(felt.rules.seats + 1)]
-    for kind, seat in reversed(showing.needs(felt)):
-        drawn[seat].need = kind
-    for seat, tag in _turn_tags(felt).items():
-        drawn[seat].tags.append(tag)
-    if felt.first_seat is not None and not felt.bank.held:
-        drawn[felt.first_seat].tags.insert(0, Tag("First pile", "gold"))
-    co_bank = felt.banker and felt.banker.co_bank
-    if felt.banker or felt.rules.banking != "players":
-        drawn[felt.bank_seat].chung = "co-bank" if co_bank else "bank" if felt.banker else "house"
-    return drawn
+    @property
+    def setting(self) -> Setting | None:
+        """As it plays, or as it fouled."""
+        return (self.shown.plays or self.shown.attempt) if self.shown else None
 
 
-def _spot(felt: Felt, seat: int, shown: dict[int, Shown]) -> Spot:
-    rules, place, hand = felt.rules, felt.seats.get(seat), felt.hands.get(seat)
-    spot = Spot(seat, taken=bool(place or hand), name=(place and place.player) or "")
-    if bets := hand or felt.bettors.get(seat):
-        spot.wager_cents = bets.wager_cents
-        spot.side = [(rules.bets[name].title, cents) for name, cents in bets.side_cents.items()]
-        within = rules.min_wager_cents <= bets.wager_cents <= rules.max_wager_cents and all(
-            rules.bets[name].allows(cents) for name, cents in bets.side_cents.items()
+def spots(felt: Felt, stops: list[Stop]) -> list[Spot]:
+    """Every position, the house's first. There are `stops` once the round is settled."""
+    shown, turns, bettors = standing.shown(felt), _turn_tags(felt), felt.bettors
+    # The books have the last word: a stake may have run out.
+    booked = {stop.seat: stop.outcome for stop in stops if stop.seat in felt.hands}
+    outcomes = booked or _outcomes(felt, shown)
+    due = {
+        stop.seat: Tag(f"{stop.verb} {stop.amount}", "win" if stop.cents > 0 else "lose")
+        for stop in stops
+        if stop.cents and stop.seat != HOUSE
+    }
+    all_push = showing.all_push(felt)
+    to_call = next((seat for kind, seat in showing.needs(felt) if kind == "declare"), None)
+
+    def spot(seat: int) -> Spot:
+        hand, pile, outcome = felt.hands.get(seat), shown.get(seat), outcomes.get(seat, "")
+        wager, side = 0, {}
+        if bets := hand or bettors.get(seat):
+            wager, side = bets.wager_cents, bets.side_cents
+        elif seat == HOUSE and felt.banker:
+            wager = felt.banker.house_wager_cents
+        live = hand if hand and not hand.void else None
+        unseen = live is not None and not (live.held or is_bound(live) or all_push)
+        return Spot(
+            seat=seat,
+            taken=seat in felt.seats or hand is not None,
+            name=_name(felt, seat),
+            wager_cents=wager,
+            side=tuple((felt.rules.bets[name].title, cents) for name, cents in side.items()),
+            in_play=live is not None,
+            shown=pile,
+            reads=_reads(felt, pile),
+            first_three=(live and live.first_three) or (),
+            early=tuple(_early_bets(felt, live)) if live else (),
+            outcome=outcome,
+            due=due.get(seat),
+            tags=(
+                *_limit_tags(felt, seat, wager, side),
+                *_card_tags(felt, live, pile, outcome),
+                *turns[seat],
+            ),
+            chung=_chung(felt) if seat == felt.bank_seat else "",
+            calls=("win", "push", "lose") if unseen and felt.opening.depth != "full" else (),
+            may_surrender=unseen and seat != felt.evidence.drawn,
+            is_next=seat == to_call and bool(felt.bank.held),
         )
-        if not within and seat != HOUSE:
-            # Once the bank has shown, the tag shares its row with the seat's outcome.
-            spot.tags.append(Tag("Limit" if felt.bank.held else "Outside limits", "red"))
-    elif seat == HOUSE and felt.banker:
-        spot.wager_cents = felt.banker.house_wager_cents
-    if place:
-        side = {name: plain(cents) for name, cents in place.side_cents.items()}
-        spot.editor = {"player": spot.name, "wager": plain(place.wager_cents), "side": side}
-        first = min(other for other, key in felt.seating.items() if key == place.key)
-        if first != seat:
-            spot.name = spot.name or f"With seat {first}"
-    if pile := shown.get(seat):
-        spot.shown, spot.setting = pile, pile.plays or pile.attempt
-        if pile.plays:
-            low, high = rules.setter.strengths(pile.plays.low, pile.plays.high)
-            spot.reads = (describe(low), describe(high))
-        if pile.fault:
-            spot.tags.append(Tag("Reset" if pile.plays else "Foul", "red"))
-    if hand:
-        _add_hand(spot, felt, hand, shown)
-    return spot
+
+    return [spot(seat) for seat in range(felt.rules.seats + 1)]
 
 
-def _add_hand(spot: Spot, felt: Felt, hand: Hand, shown: dict[int, Shown]) -> None:
-    rules = felt.rules
-    if hand.dragon_of:
-        spot.name = f"Dragon · seat {hand.dragon_of}"
-    if hand.void:
-        spot.outcome = "void"
+def _name(felt: Felt, seat: int) -> str:
+    hand, place = felt.hands.get(seat), felt.seats.get(seat)
+    if hand and hand.dragon_of:
+        return f"Dragon · seat {hand.dragon_of}"
+    if place is None:
+        return ""
+    first = min(number for number, other in felt.seats.items() if other.key == place.key)
+    return place.player or ("" if first == seat else f"With seat {first}")
+
+
+def _chung(felt: Felt) -> str:
+    if felt.banker:
+        return "co-bank" if felt.banker.co_bank else "bank"
+    return "" if felt.rules.banking == "players" else "house"
+
+
+def _reads(felt: Felt, pile: Shown | None) -> tuple[str, ...]:
+    if not (pile and pile.plays):
+        return ()
+    strengths = felt.rules.setter.strengths(pile.plays.low, pile.plays.high)
+    # These stand under card faces, where a ten is 10.
+    return tuple(re.sub(r"\bT\b", "10", describe(strength)) for strength in strengths)
+
+
+def _early_bets(felt: Felt, hand: Hand) -> Iterator[EarlyBet]:
+    # Beside the seat's net, it would read as still to be paid.
+    if not hand.first_three or felt.stage == "settled":
         return
-    spot.hand, spot.first_three = hand, hand.first_three or ()
-    spot.may_surrender = not is_bound(hand) and not hand.held
-    spot.may_declare = spot.may_surrender and felt.opening.depth != "full"
     for name, stake in hand.side_cents.items():
-        bet = rules.bets[name]
-        line = line_of(bet, hand, felt.bank.held, stake)
-        if bet.judged_on == "first-three" and hand.first_three:
-            spot.early.append(
-                EarlyBet(bet.title, line.name if line else "", bet.net_cents(line, stake))
+        bet = felt.rules.bets[name]
+        if bet.judged_on == "first-three":
+            yield EarlyBet(
+                bet.title, bet.net_cents(line_of(bet, hand, felt.bank.held, stake), stake)
             )
-    if bank := shown.get(felt.bank_seat):
-        if pushes_all(felt.bank, rules):
-            spot.outcome, spot.may_declare, spot.may_surrender = "push", False, False
-        elif hand.declared == "surrender":
-            spot.outcome = "surrender"
+
+
+def _outcomes(felt: Felt, shown: dict[int, Shown]) -> dict[int, str]:
+    """Each hand's outcome, as far as its cards or its call give it."""
+    outcomes = {seat: "void" for seat, hand in felt.hands.items() if hand.void}
+    bank = shown.get(felt.bank_seat)
+    if bank is None:
+        return outcomes
+    if showing.all_push(felt):
+        return outcomes | {hand.seat: "push" for hand in felt.live}
+    for hand in felt.live:
+        if hand.declared == "surrender":
+            outcomes[hand.seat] = "surrender"
         elif hand.held or hand.declared:
-            plays = spot.shown.plays if spot.shown else None
-            spot.outcome = outcome_of(hand, plays, bank.plays or bank.house_way, rules)
+            plays = shown[hand.seat].plays if hand.held else None
+            outcomes[hand.seat] = outcome_of(hand, plays, bank.plays or bank.house_way, felt.rules)
+    return outcomes
+
+
+def _limit_tags(felt: Felt, seat: int, wager_cents: int, side: dict[str, int]) -> Iterator[Tag]:
+    rules = felt.rules
+    within = rules.min_wager_cents <= wager_cents <= rules.max_wager_cents and all(
+        rules.bets[name].allows(cents) for name, cents in side.items()
+    )
+    if wager_cents and seat != HOUSE and not within:
+        # Once the bank has shown, the tag shares its row with the seat's outcome.
+        yield Tag("Limit" if felt.bank.held else "Outside limits", "red")
+
+
+def _card_tags(felt: Felt, hand: Hand | None, pile: Shown | None, outcome: str) -> Iterator[Tag]:
+    if pile and pile.fault:
+        yield Tag("Reset" if pile.plays else "Foul", "red")
+    if hand is None or felt.stage == "settled":
+        return
     if hand.seat == felt.evidence.drawn:
-        spot.tags.append(Tag("Drawn", "gold"))
-    if hand.held and hand.declared not in (None, spot.outcome):
-        spot.tags.append(Tag(f"Called {hand.declared}", "red"))
+        yield Tag("Drawn", "gold")
+    if hand.held and hand.declared not in (None, outcome):
+        yield Tag(f"Called {hand.declared}", "red")
 
 
-def _turn_tags(felt: Felt) -> dict[int, Tag]:
-    """Where the bank and the dragon hand are on their way round the table."""
-    tags: dict[int, Tag] = {}
+def _turn_tags(felt: Felt) -> dict[int, list[Tag]]:
+    """Where the first pile, the bank and the dragon hand are on their way round the table."""
+    tags: dict[int, list[Tag]] = {seat: [] for seat in range(felt.rules.seats + 1)}
+    if felt.first_seat is not None and not felt.bank.held:
+        tags[felt.first_seat].append(Tag("First pile", "gold"))
     if felt.stage == "bets":
         said = {"pass": "Passed", "short": "Cannot cover", "ineligible": "May not bank"}
-        tags = {
-            o.seat: Tag(said[o.answer])
-            for o in felt.offers
-            if o.answer in said and o.seat in felt.seats
-        }
-        tags |= dict.fromkeys(banking.barred(felt), Tag("May not bank"))
+        for offer in felt.offers:
+            if offer.answer in said and offer.seat in felt.seats:
+                tags[offer.seat] = [Tag(said[offer.answer])]
+        tags |= {seat: [Tag("May not bank")] for seat in banking.barred(felt)}
         if offered := banking.offered_seat(felt):
-            tags[offered] = Tag("Bank offered", "gold")
+            tags[offered] = [Tag("Bank offered", "gold")]
     if dealing.dragon_queue(felt) and (dragon := dealing.dragon_seat(felt)):
-        tags[dragon] = Tag("Dragon", "gold")
+        tags[dragon].append(Tag("Dragon", "gold"))
     return tags

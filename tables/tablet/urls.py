@@ -6,10 +6,12 @@ app_name = "tablet"
 urlpatterns = [
     path("", doors.tables, name="tables"),
     path("sign-in/", doors.sign_in, name="practice-sign-in"),
+    path("worker.js", views.worker, name="worker"),
     path("tables/<slug:code>/", views.table, name="table"),
     path("tables/<slug:code>/sign-in/", doors.sign_in, name="sign-in"),
     path("tables/<slug:code>/poll/", views.poll, name="poll"),
     path("tables/<slug:code>/call-floor/", views.call_floor, name="call-floor"),
     path("tables/<slug:code>/refused/", views.keep_refused, name="refused"),
+    path("tables/<slug:code>/dialogs/<slug:name>/", views.dialog, name="dialog"),
     path("tables/<slug:code>/steps/<slug:kind>/", views.step, name="step"),
 ]

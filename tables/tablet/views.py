@@ -7,6 +7,7 @@ from functools import wraps
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.templatetags.static import static
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -20,7 +21,7 @@ from paigow.errors import BadInput
 from tables import play, senders, standing
 from tables.felt.state import Felt
 from tables.models import Table
-from tables.tablet import refused, screen
+from tables.tablet import dialogs, refused, screen
 from tables.tablet.doors import AT_TABLE
 
 SCREEN = "tables/tablet/screen.html"
@@ -36,7 +37,7 @@ def at_table(view: Callable[..., HttpResponse]) -> View:
     def door(request: StaffRequest, code: str, **kwargs: str) -> object:
         is_dealer = not request.user.is_authenticated or request.user.role == Role.DEALER
         if is_dealer and request.session.get(AT_TABLE) != code:
-            if request.htmx or request.method == "POST":
+            if request.htmx or request.method == "POST" or not request.accepts("text/html"):
                 return JsonResponse({"error": "Sign in to this table."}, status=401)
             return redirect("tablet:sign-in", code)
         return guarded(request, code, **kwargs)
@@ -46,15 +47,13 @@ def at_table(view: Callable[..., HttpResponse]) -> View:
 
 @at_table
 def table(request: StaffRequest, code: str) -> HttpResponse:
-    table = _table(code)
-    felt = play.felt_of(table)
-    context = screen.screen(table, felt) | screen.pad(felt)
-    return render(request, "tables/tablet/table.html", context)
+    table = Table.get(code)
+    return render(request, "tables/tablet/table.html", screen.page(table, play.felt_of(table)))
 
 
 @at_table
 def poll(request: StaffRequest, code: str) -> HttpResponse:
-    table, now = _table(code), timezone.now()
+    table, now = Table.get(code), timezone.now()
     if table.seen_at is None or now - table.seen_at > HEARTBEAT:
         with locks.command():
             Table.objects.filter(code=code).update(seen_at=now)
@@ -64,13 +63,21 @@ def poll(request: StaffRequest, code: str) -> HttpResponse:
 
 
 @at_table
+def dialog(request: StaffRequest, code: str, name: str) -> HttpResponse:
+    context = dialogs.dialog(name, play.felt_of(Table.get(code)))
+    if context is None:
+        return JsonResponse({"error": "The round has moved on."}, status=409)
+    return JsonResponse({"dialog": render_to_string(f"tables/tablet/dialogs/{name}.html", context)})
+
+
+@at_table
 @require_POST
 def step(request: StaffRequest, code: str, kind: str) -> HttpResponse:
     try:
         command = senders.read_command(request, kind, load_json(request.body))
         taken = play.take_step(code, request.user, command)
     except BadInput as refusal:
-        return _answer(request, _table(code), refusal=refusal)
+        return _answer(request, Table.get(code), refusal=refusal)
     return _answer(request, taken.table, taken.felt, taken.version)
 
 
@@ -80,8 +87,8 @@ def keep_refused(request: StaffRequest, code: str) -> HttpResponse:
     try:
         refused.keep(code, request.user, refused.Refused.read(load_json(request.body)))
     except BadInput as refusal:
-        return _answer(request, _table(code), refusal=refusal)
-    return _answer(request, _table(code))
+        return _answer(request, Table.get(code), refusal=refusal)
+    return _answer(request, Table.get(code))
 
 
 @at_table
@@ -91,8 +98,12 @@ def call_floor(request: StaffRequest, code: str) -> HttpResponse:
     return HttpResponse(status=204, headers={"HX-Trigger": "catch-up"})
 
 
-def _table(code: str) -> Table:
-    return Table.get(code)  # a dealer has signed in to it, and no table is ever deleted
+@for_roles(Role.DEALER)
+@never_cache
+def worker(request: StaffRequest) -> HttpResponse:
+    """The service worker. It must see a sign-out from any page, and only this header lets it."""
+    source = f'importScripts("{static("tables/tablet/worker.js")}");'
+    return HttpResponse(source, "text/javascript", headers={"Service-Worker-Allowed": "/"})
 
 
 def _answer(

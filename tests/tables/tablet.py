@@ -1,6 +1,7 @@
 """Drives the tablet in a browser as a dealer would, and counts the taps."""
 
 import os
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -17,6 +18,14 @@ SEATS = {
     5: "Qd 9h Tc Th 7s 5d 4s",  # pushes
     6: "Js 8d Kc 7c 6d 5c 3c",  # loses
 }
+
+# The text of whatever is on view and does not fit its box. Only names may be cut short.
+CLIPPED = """() => Array.from(document.querySelectorAll(
+    "body, dialog, .key, .card, .prompt > *, .about > *, .bank-box, .stop, .verdict, .early, small"
+  )).filter((box) => box.clientWidth && (
+    box.scrollWidth > box.clientWidth + 1
+    || (!box.matches(".card, b, small") && box.scrollHeight > box.clientHeight + 1)
+  )).map((box) => box.textContent.trim().slice(0, 60))"""
 
 
 class Tablet:
@@ -45,6 +54,23 @@ class Tablet:
         what.click()
         self.taps += 1
 
+    def double_tap(self, name, between=lambda: None):
+        """Two taps that the page takes to be 60 ms apart, however slow this machine is."""
+        key = self.page.get_by_role("button", name=name, exact=True)
+        key.click(trial=True)
+        box, glass = key.bounding_box(), self.page.context.new_cdp_session(self.page)
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+        def touch(at):
+            for kind in ("mousePressed", "mouseReleased"):
+                event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
+                glass.send("Input.dispatchMouseEvent", event | {"timestamp": at})
+
+        first = time.time()
+        touch(first)
+        between()
+        touch(first + 0.06)
+
     def seat(self, number):
         return self.page.locator(f"[data-seat='{number}']")
 
@@ -65,6 +91,11 @@ class Tablet:
     def call(self, seat, name):
         column = self.page.get_by_role("group", name=f"Seat {seat}'s hand")
         self.tap(column.get_by_role("button", name=name))
+
+    def open(self, name):
+        """Taps a key that opens a dialog, which may have to come from the server."""
+        self.tap(name)
+        expect(self.dialog).to_be_visible()
 
     def approve(self, button):
         self.pin(self.dialog)
@@ -90,12 +121,13 @@ class Tablet:
 
     def look(self, name):
         """Checks that the screen fits, and keeps a picture if CHUNG_SCREENSHOTS names a folder."""
-        fits = "e => e.scrollHeight <= innerHeight && e.scrollWidth <= innerWidth"
-        assert self.page.locator("body").evaluate(fits), f"{name} needs scrolling"
+        self.page.evaluate("document.fonts.ready.then(() => {})")
         if folder := os.environ.get("CHUNG_SCREENSHOTS"):
             self.page.screenshot(
                 path=Path(folder, f"{name}-{self.page.viewport_size['width']}.png")
             )
+        clipped = self.page.evaluate(CLIPPED)
+        assert not clipped, f"{name} does not fit: {clipped}"
 
     def see(self, name):
         self.settled_down()

@@ -56,6 +56,12 @@ def test_a_circuit_with_a_pass_a_player_bank_a_co_bank_and_a_dragon_hand(at_tabl
     expect(tablet.seat(6)).to_contain_text("Passed")
     expect(page.locator(".dealer")).to_contain_text("$50")
     tablet.see("player-bank")
+    tablet.open("House's wager: $50")
+    tablet.tap("$100")
+    tablet.tap("Done")
+    expect(tablet.dialog).to_contain_text("at most the banker's last wager, $50.00")
+    tablet.look("house-wager")
+    tablet.tap("Cancel")
     tablet.dice(8)
     expect(page.locator(".callout")).to_contain_text("First pile to seat 4")
     tablet.cards(f"{BANK} {SEATS[3]}")
@@ -76,6 +82,9 @@ def test_a_circuit_with_a_pass_a_player_bank_a_co_bank_and_a_dragon_hand(at_tabl
     tablet.see("dragon-offer")
     tablet.tap("Passes")
     expect(page.locator(".dragon")).to_contain_text("seat 5")
+    tablet.open("Less")
+    tablet.look("dragon-less")
+    tablet.tap("Cancel")
     tablet.tap("Takes $10")
     tablet.cards(f"{BANK} {SEATS[1]}")
     for seat in (1, 2, 4, 5, 6):
@@ -170,6 +179,10 @@ def test_a_progressive_hit_waits_for_a_pit_boss(at_table):
     expect(tablet.stop(2)).to_have_text("Pay$10,023.15")
     expect(tablet.page.get_by_role("button", name="Paid as shown")).to_have_count(0)
     tablet.see("jackpot")
+    amount, column = (
+        tablet.page.locator(part).bounding_box() for part in ("#stop-2 text", "#stop-2")
+    )
+    assert column["width"] * 0.75 < amount["width"] < column["width"]
     tablet.tap("Pit boss approves")
     tablet.approve("Approve")
     tablet.tap("Paid as shown")
@@ -191,6 +204,7 @@ def test_mania_settles_its_three_card_bet_first(at_table):
     tablet.cards(f"{BANK} {SEATS[1]} {SEATS[2]}")
     tablet.tap("Settle")
     expect(tablet.stop(1)).to_have_text("Pay$38.75")
+    expect(tablet.seat(1)).not_to_contain_text("$150")
     tablet.see("mania-pay")
     assert hands()[1]["side"] == {"mania-3": "150.00", "mania-7": "15.00"}
 
@@ -234,4 +248,6 @@ def test_a_full_table_against_a_mis_set_co_bank_fits_the_screen(at_table, cast):
     tablet.tap("Settle")
     tablet.in_mode("pay")
     tablet.see("crowded-pay")
+    tablet.open("Paid something else")
+    tablet.look("crowded-paid-otherwise")
     assert Round.objects.get().findings.get().kind == "house-way"

@@ -47,10 +47,6 @@ def felt():
     return play.felt_of(Table.objects.get())
 
 
-def double_tap(tablet, name):
-    tablet.page.get_by_role("button", name=name, exact=True).dblclick()
-
-
 def test_a_seat_picked_and_a_card_undone_ahead_of_the_server(new_page, dealt):
     tablet = Tablet(new_page())
     slow = Slow(tablet)
@@ -78,7 +74,7 @@ def test_undoing_a_card_keeps_the_player_s_request_for_the_house_way(new_page, d
 def test_a_double_tap_surrenders_one_seat(new_page, dealt, cast):
     step(cast.d1, "cards", **BANK_SETTING)
     tablet = Tablet(new_page())
-    double_tap(tablet, "Surrender")
+    tablet.double_tap("Surrender", between=tablet.settled_down)
     tablet.settled_down()
     assert [hand.declared for hand in felt().live] == ["surrender", None, None]
     expect(tablet.page.locator(".settle")).to_be_disabled()
@@ -89,7 +85,7 @@ def test_the_dice_take_only_the_taps_meant_for_them(new_page, seated):
     slow = Slow(tablet)
     tablet.tap(tablet.seat(1))
     tablet.tap("$100")
-    double_tap(tablet, "Done")
+    tablet.double_tap("Done")
     tablet.in_mode("bets")
     tablet.tap("Die 2")
     slow.let_go()
@@ -128,6 +124,32 @@ def test_a_step_entered_behind_a_dialog_s_step_is_sent(new_page, seated):
     assert felt().dice == (9,)
 
 
+def test_a_call_undone_ahead_of_the_server_goes_dark_at_once(new_page, seated, cast):
+    play.change_table("T1", "admin", depth="bank")
+    step(cast.d1, "dice", dice=[9])
+    step(cast.d1, "cards", **BANK_SETTING)
+    tablet = Tablet(new_page())
+    slow = Slow(tablet)
+    tablet.call(1, "Win")
+    tablet.call(2, "Lose")
+    tablet.tap("↶ Undo")
+    expect(tablet.page.locator(".outcomes [aria-pressed=true]")).to_have_text(["1Win"])
+    slow.let_go()
+    expect(tablet.page.locator(".seat.next")).to_have_attribute("data-seat", "2")
+
+
+def test_a_seat_left_ahead_of_the_server_can_be_moved_to(new_page, seated):
+    tablet = Tablet(new_page())
+    slow = Slow(tablet)
+    tablet.tap(tablet.seat(2))
+    tablet.tap("Leaves the table")
+    tablet.tap(tablet.seat(1))
+    expect(tablet.dialog.locator("[data-to]:visible")).to_have_text(["2", "4", "5", "6"])
+    tablet.tap("Moves to seat 2")
+    slow.let_go()
+    assert sorted(felt().seats) == [2, 3]
+
+
 def test_the_menu_leads_to_blank_slips_and_a_change_of_pin(new_page, seated):
     tablet = Tablet(new_page())
     for link, says in (("Print blank slips", "T1"), ("Change my PIN", "New PIN")):
@@ -137,3 +159,11 @@ def test_the_menu_leads_to_blank_slips_and_a_change_of_pin(new_page, seated):
             tablet.page.get_by_role("link", name=link).click()
         expect(tablet.page.locator("body")).to_contain_text(says)
         tablet = Tablet(tablet.page)
+
+
+def test_a_tap_as_soon_as_the_page_shows_is_not_lost(new_page, seated, slow_scripts):
+    tablet = Tablet(new_page())
+    tablet.page.reload(wait_until="commit")
+    tablet.dice(9)
+    tablet.settled_down()
+    assert felt().dice == (9,)

@@ -143,6 +143,14 @@ def test_a_queue_outlives_the_dealer_s_session(tablet):
     assert kinds() == KINDS[:4]
 
 
+def test_what_needs_the_server_says_so_at_once(tablet):
+    tablet.page.context.set_offline(True)
+    tablet.tap("Irregularity")
+    expect(tablet.page.locator("#toast")).to_have_text("This needs the network, which is down.")
+    tablet.tap("Call floor")
+    expect(tablet.page.locator("#toast")).to_contain_text("The floor was not called")
+
+
 def test_a_void_whose_answer_is_lost_voids_one_round(tablet):
     wire = Wire(tablet.page, answers_only=True)
     for name in ("seat", "dice"):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from paigow import catalog
 from tables import play, records
 from tables.models import Payment, Round, Table
-from tests.support import step
+from tests.support import PIN, step
 from tests.tables.tablet import BANK, SEATS, Tablet
 
 OUTCOMES = {1: "Win", 2: "Push", 3: "Lose", 4: "Win", 5: "Push", 6: "Lose"}
@@ -94,6 +94,12 @@ def test_six_seats_take_55_taps_at_full_depth(six_seats, size):
     assert nets("T1-0002") == DUE
 
 
+def test_a_browser_s_own_bars_hide_no_seat(six_seats):
+    tablet = six_seats("bank", width=1024, height=690)
+    seat, keys = tablet.seat(1).bounding_box(), tablet.page.locator(".strip:visible").bounding_box()
+    assert seat["y"] + seat["height"] < keys["y"]
+
+
 def test_sampled_depth_asks_for_one_drawn_seat(six_seats):
     tablet = six_seats("sampled")
     tablet.dice(9)
@@ -103,6 +109,7 @@ def test_sampled_depth_asks_for_one_drawn_seat(six_seats):
     tablet.in_mode("pad")
     drawn = play.felt_of(Table.objects.get()).evidence.drawn
     expect(tablet.page.locator("#entry-label")).to_have_text(f"Seat {drawn}")
+    expect(tablet.page.locator("#surrender")).to_be_hidden()
     tablet.cards(SEATS[drawn])
     tablet.tap("Settle")
     tablet.in_mode("pay")
@@ -140,13 +147,13 @@ def test_a_mis_set_reaches_the_pit_and_its_commission_reaches_accounting(tablet,
 
 
 def test_chips_stack_into_a_wager(tablet):
-    tablet.tap(tablet.seat(1))
-    for chip in ("$25", "$5", "$5"):
+    tablet.open(tablet.seat(1))
+    for chip in ("$25", "$5", "$5", "50¢"):
         tablet.tap(chip)
     tablet.look("seat-dialog")
     tablet.tap("Done")
     tablet.settled_down()
-    assert play.felt_of(Table.objects.get()).seats[1].wager_cents == 35_00
+    assert play.felt_of(Table.objects.get()).seats[1].wager_cents == 35_50
 
 
 def test_typed_cards_work_and_a_bad_one_loses_nothing(tablet):
@@ -193,9 +200,8 @@ def test_a_double_tap_on_settle_or_paid_does_one_thing(tablet):
     tablet.dice(9)
     tablet.cards(f"{BANK} {SEATS[1]}")
     tablet.settled_down()
-    tablet.page.get_by_role("button", name="Settle").dblclick(delay=60)
-    tablet.page.get_by_role("button", name="Paid as shown").dblclick(delay=60)
-    tablet.at_round("T1-0002")
+    tablet.double_tap("Settle")
+    tablet.double_tap("Paid as shown", between=lambda: tablet.at_round("T1-0002"))
     tablet.settled_down()
     tablet.in_mode("bets")
     expect(tablet.page.locator("#toast")).to_be_hidden()
@@ -224,9 +230,10 @@ def test_a_reload_a_second_tablet_and_a_relief_dealer_find_the_round_where_it_st
     assert [s["by"] for s in round.record["steps"] if s["kind"] == "cards"] == ["d1", "d2"]
 
 
-def test_a_stale_screen_is_refused_and_catches_up(tablet, cast):
-    tablet.settled_down()
-    tablet.page.route("**/poll/*", lambda route: route.fulfill(status=204))
+def test_a_stale_screen_is_refused_and_catches_up(new_page, cast, table):
+    page = new_page()
+    page.route("**/poll/*", lambda route: route.fulfill(status=204))
+    tablet = Tablet(page)
     step(cast.d1, "wager", seat=1, wager=75)
     tablet.dice(9)
     expect(tablet.page.locator("#toast")).to_contain_text("behind the table")
@@ -240,14 +247,28 @@ def test_paying_something_else_is_booked_as_a_difference(tablet):
     tablet.cards(f"{BANK} {SEATS[1]}")
     tablet.tap("Settle")
     tablet.tap("Paid something else")
-    tablet.dialog.get_by_label("After commission").fill("13")
-    tablet.dialog.get_by_label("Commission", exact=True).fill("0")
+    tablet.tap(tablet.dialog.get_by_label("Commission", exact=True))
+    tablet.tap("0")
+    expect(tablet.dialog.get_by_label("After commission")).to_have_value("13.00")
     tablet.look("paid-otherwise")
     tablet.tap("Paid this way")
     tablet.at_round("T1-0002")
     round = Round.objects.get()
     assert list(round.findings.values_list("kind", "cost_cents")) == [("commission", 65)]
     assert records.full_json(round)["hands"][0]["paid"] == "13.00"
+
+
+def test_a_loss_taken_short_is_keyed_in_and_stays_a_loss(tablet):
+    tablet.dice(9)
+    tablet.cards(f"{BANK} {SEATS[3]}")
+    tablet.tap("Settle")
+    expect(tablet.seat(1)).to_contain_text("Take $13")
+    tablet.open("Paid something else")
+    for key in ("1", "2", ".", "7", "Delete", "5"):
+        tablet.tap(key)
+    tablet.tap("Paid this way")
+    tablet.at_round("T1-0002")
+    assert records.full_json(Round.objects.get())["hands"][0]["paid"] == "-12.50"
 
 
 def test_a_void_after_cards_were_seen_takes_a_pit_boss_s_pin(tablet):
@@ -263,9 +284,7 @@ def test_a_void_after_cards_were_seen_takes_a_pit_boss_s_pin(tablet):
     tablet.see("after-void")
     round = Round.objects.get()
     assert (round.void, round.house_cents, round.record["approvals"][0]["by"]) == (True, 0, "pit1")
-    assert "4321" not in tablet.page.evaluate("JSON.stringify(localStorage)").replace(
-        tablet.page.url, ""
-    )
+    assert PIN not in tablet.page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_calling_the_floor_reaches_the_table_s_row(tablet):

@@ -1,13 +1,13 @@
 // The card pad: gathers one hand's cards, by tap, keyboard or scanner, and draws them.
 
+const STORED_AS = `pad:${location.pathname}`;
 const keys = new Map(Array.from(document.querySelectorAll("[data-card]"), (key) => [key.dataset.card, key]));
 const byTyping = new Map(Array.from(keys.keys(), (name) => [name.toLowerCase(), name]));
 if (keys.has("Jk")) byTyping.set("joker", "Jk");
 
 export class Pad {
-  constructor(url, round) {
-    this.storageKey = `pad:${url}`;
-    const saved = JSON.parse(localStorage.getItem(this.storageKey));
+  constructor(round) {
+    const saved = JSON.parse(localStorage.getItem(STORED_AS));
     this.clear();
     if (saved?.round === round) Object.assign(this, saved);
     this.round = round;
@@ -23,16 +23,19 @@ export class Pad {
 
   save() {
     const { round, cards, seat, picked, houseWay } = this;
-    localStorage.setItem(this.storageKey, JSON.stringify({ round, cards, seat, picked, houseWay }));
+    localStorage.setItem(STORED_AS, JSON.stringify({ round, cards, seat, picked, houseWay }));
   }
 
-  // The step for a full hand. The low hand comes first, so the order of taps is the setting.
-  step(target) {
-    const { cards } = this;
+  // Gives a full hand as a step's data, and keeps any cards tapped ahead of it.
+  // The low hand comes first, so the order of taps is the setting.
+  take(target) {
+    const { cards, houseWay } = this;
+    const between = (start, end) => cards.slice(start, end).join(" ");
+    this.clear();
+    this.cards = cards.slice(target.count);
     const seat = target.bank ? {} : { seat: target.seat };
-    if (target.kind === "first-three") return { ...seat, cards: cards.join(" ") };
-    const setting = { low: cards.slice(0, target.low).join(" "), high: cards.slice(target.low).join(" ") };
-    return { ...seat, ...setting, ...(this.houseWay && { house_way: true }) };
+    if (target.kind === "first-three") return { ...seat, cards: between(0, target.count) };
+    return { ...seat, low: between(0, target.low), high: between(target.low, target.count), ...(houseWay && { house_way: true }) };
   }
 
   // Takes one typed character. Gives {card} when one is complete, or {wrong} for a word that is none.

@@ -1,8 +1,9 @@
 // Sends steps one at a time, in order, until each is answered. They wait in localStorage, so a
 // reload or a dead battery loses none; each has its own id, so sending one twice is harmless.
 
+const STORED_AS = `queue:${location.pathname}`;
 const RETRY_MS = 1500;
-const TIMEOUT_MS = 8000;
+export const TIMEOUT_MS = 8000;
 // One lost packet must not take the keys from under a dealer's fingers.
 const GRACE_MS = 3000;
 
@@ -11,11 +12,10 @@ export const newId = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
 
 export class Queue {
-  // `listener` hears `changed()`, `answered(screen)` and `refused(message)`.
-  constructor(url, version, listener) {
-    this.url = url;
+  // `listener` hears `changed()`, `answered(screen, stepTaken)` and `refused(message)`.
+  constructor(version, listener) {
     this.listener = listener;
-    const saved = JSON.parse(localStorage.getItem(`queue:${url}`));
+    const saved = JSON.parse(localStorage.getItem(STORED_AS));
     this.steps = saved?.steps ?? [];
     // Refused steps on their way to the pit.
     this.refusals = saved?.refusals ?? [];
@@ -23,7 +23,13 @@ export class Queue {
     this.version = this.steps.length ? saved.version : version;
     this.down = false; // the last request got no answer
     this.gone = false; // nor has any for a while
+    this.trouble = ""; // why, if the server could say
     this.sending = false;
+    this.answeredAt = -Infinity;
+  }
+
+  get idle() {
+    return !this.sending && !this.unsent;
   }
 
   get unsent() {
@@ -51,7 +57,7 @@ export class Queue {
 
   // For a step that cannot wait, such as one with a PIN, which is never stored.
   async sendNow(kind, data, id) {
-    if (this.unsent || this.sending) return { error: "Earlier steps are still unsent. Try again in a moment." };
+    if (!this.idle) return { error: "Earlier steps are still unsent. Try again in a moment." };
     this.sending = true;
     const answer = await this.post(`steps/${kind}/`, { ...data, id, version: this.version });
     this.sending = false;
@@ -69,6 +75,7 @@ export class Queue {
       return false;
     }
     this.version = answer.version;
+    this.answeredAt = performance.now();
     // What was entered after a refused step was entered against a table that never was.
     const done = this.steps.splice(0, answer.error ? this.steps.length : 1);
     const keep = answer.error && (step.waited || done.length > 1);
@@ -95,7 +102,7 @@ export class Queue {
     let answer = null;
     this.trouble = "";
     try {
-      const response = await fetch(this.url + path, {
+      const response = await fetch(path, {
         method: "POST",
         headers: { "Content-Type": "application/json", "X-CSRFToken": document.cookie.match(/csrftoken=(\w+)/)?.[1] },
         body: JSON.stringify(body),
@@ -119,12 +126,17 @@ export class Queue {
     this.down = down;
     this.gone = false;
     clearTimeout(this.grace);
-    if (down) this.grace = setTimeout(() => ((this.gone = true), this.listener.changed()), GRACE_MS);
+    if (down) this.grace = setTimeout(() => this.giveUp(), GRACE_MS);
+    this.listener.changed();
+  }
+
+  giveUp() {
+    this.down = this.gone = true;
     this.listener.changed();
   }
 
   save() {
     const { steps, refusals, version } = this;
-    localStorage.setItem(`queue:${this.url}`, JSON.stringify({ steps, refusals, version }));
+    localStorage.setItem(STORED_AS, JSON.stringify({ steps, refusals, version }));
   }
 }

@@ -1,59 +1,60 @@
 // Turns taps into steps. Each is queued and echoed at once; the server's screen follows.
+import * as amounts from "./amounts.js";
+import { copiedAt, keep } from "./copy.js";
 import * as dialogs from "./dialogs.js";
 import { Pad } from "./pad.js";
+import { paint, toast } from "./paint.js";
 import "./pin.js";
+import { poll } from "./poll.js";
 import { Queue } from "./queue.js";
-import { paint, project } from "./view.js";
+import { project } from "./view.js";
 
 const DOUBLE_TAP_MS = 350;
-const TOAST_MS = 7000;
-// Each step's answer is a fresh screen, so a tablet that is dealing has little need to poll.
-const DEALING_MS = 60_000;
-const DEALING_POLL_MS = 10_000;
 
-const { url } = document.body.dataset;
 const readState = () => JSON.parse(document.getElementById("state").textContent);
 
-let state = readState();
+let state = { ...readState(), copiedAt };
 let view;
 let taken = []; // steps that the server has taken, and the screen does not show yet
 let nextScreen = null;
 let fingerDown = false;
 let lastTap = {};
 let faces = [];
-let toastTimer;
-let steppedAt = -Infinity;
 
-const pad = new Pad(url, state.round);
-const queue = new Queue(url, state.version, {
+const pad = new Pad(state.round);
+const queue = new Queue(state.version, {
   changed: refresh,
   refused: toast,
   answered(screen, step) {
-    steppedAt = performance.now();
-    nextScreen = screen;
+    receive(screen);
     if (step) taken.push(step);
-    else {
-      taken = [];
-      showNextScreen();
-    }
+    else showNextScreen();
     refresh();
   },
 });
 
+poll(queue, {
+  polled(screen) {
+    if (nextScreen || dialogs.isOpen()) return;
+    receive(screen);
+    setTimeout(refresh); // htmx is still at work on the screen that this replaces
+  },
+  callLost: () => toast("The floor was not called: the network is down."),
+});
+
+function receive(screen) {
+  nextScreen = screen;
+  keep(screen);
+}
+
 function refresh() {
-  // A screen that changed under a finger would lose its tap, and one behind a dialog would close it.
+  // A screen that changed under a finger would lose its tap. Behind a dialog, it would let the
+  // dialog's step be taken on a table that the dealer has not seen.
   if (!queue.steps.length && !fingerDown && !dialogs.isOpen()) showNextScreen();
   view = project(state, [...taken, ...queue.steps], pad, queue.gone);
   const { target } = view;
   if (!view.steps.length && pad.seat !== null && pad.seat !== target?.seat && !queue.down) pad.clear();
-  if (target && pad.cards.length >= target.count) {
-    const [hand, ahead] = [pad.cards.slice(0, target.count), pad.cards.slice(target.count)];
-    pad.cards = hand;
-    const data = pad.step(target);
-    pad.clear();
-    pad.cards = ahead;
-    return enter(target.kind, data);
-  }
+  if (target && pad.cards.length >= target.count) return enter(target.kind, pad.take(target));
   pad.save();
   paint(view, state, queue, pad, faces);
 }
@@ -72,7 +73,7 @@ function adoptScreen() {
   state = readState();
   queue.version = state.version;
   if (state.round !== before.round || state.stage !== before.stage) faces = [];
-  if (state.rules !== before.rules) location.reload(); // the pad itself may differ
+  if (state.rules !== before.rules) location.reload(); // the pad and the dialogs may differ
   if (state.round !== before.round) pad.clear();
   pad.round = state.round;
 }
@@ -81,14 +82,6 @@ function enter(kind, data = {}) {
   if (kind === "dice") faces = [];
   queue.add(kind, data, state.round);
   refresh();
-}
-
-function toast(message) {
-  const box = document.getElementById("toast");
-  box.textContent = message;
-  box.hidden = false;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.hidden = true), TOAST_MS);
 }
 
 function addCard(card) {
@@ -116,7 +109,7 @@ function undo() {
 
 function pickSeat(seat) {
   if (view.closed) return;
-  if (view.mode === "bets" && state.stage === "bets") return dialogs.openSeat(seat, view.seats[seat]);
+  if (view.mode === "bets" && state.stage === "bets") return dialogs.openSeat(seat, view.seats);
   // Until the server has had the dice, any taken seat may have a hand.
   const inPlay = state.stage === "cards" ? state.hands[seat] : view.seats[seat];
   if (!inPlay || !view.bankEntered || view.mode === "pay") return;
@@ -143,9 +136,11 @@ const TAPS = {
   "[data-enter]": (key) => pickSeat(Number(key.dataset.enter)),
   "[data-face]": (key) => rollFace(Number(key.dataset.face)),
   "[data-open]": (key) => dialogs.open(key.dataset.open),
+  "[data-fetch]": async (key) => toast(await dialogs.openFetched(key.dataset.fetch)),
   "[data-close]": dialogs.closeAll,
-  "[data-chip]": dialogs.addChip,
-  "[data-amount]": dialogs.stackInto,
+  "[data-amount]": amounts.select,
+  "[data-chip]": amounts.addChip,
+  "[data-figure]": amounts.addFigure,
   "#undo": undo,
   "#ask-house-way"() {
     Object.assign(pad, { houseWay: !pad.houseWay, seat: view.target.seat });
@@ -168,7 +163,7 @@ const TAPS = {
     if (!queue.unsent && !queue.down) return;
     event.preventDefault();
     dialogs.closeAll();
-    toast("Wait for the network: steps on this tablet must go first.");
+    toast(queue.unsent ? "Wait for the network: steps on this tablet must go first." : dialogs.NO_NETWORK);
   },
 };
 
@@ -188,25 +183,28 @@ document.addEventListener("click", (event) => {
   }
 });
 
-document.addEventListener("submit", async (event) => {
+document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.dataset.step) return;
   event.preventDefault();
-  const data = dialogs.read(form);
-  if (!("now" in form.dataset)) {
-    dialogs.closeAll();
-    return enter(form.dataset.step, data);
-  }
+  if (form.closest("#fetched")) return sendNow(form);
+  dialogs.closeAll();
+  enter(form.dataset.step, dialogs.read(form));
+});
+
+async function sendNow(form) {
   const [dialog, go] = [form.closest("dialog"), form.querySelector(".go")];
   go.disabled = true;
-  const answer = await queue.sendNow(form.dataset.step, data, dialog.dataset.stepId);
+  const answer = await queue.sendNow(form.dataset.step, dialogs.read(form), dialog.dataset.stepId);
   go.disabled = false;
-  nextScreen = answer?.screen ?? nextScreen;
-  if (answer && !answer.error) dialog.close();
-  else if (dialog.open) dialogs.refuse(form, answer);
-  else if (answer) toast(answer.error);
+  if (answer?.screen) receive(answer.screen);
+  if (answer && !answer.error) {
+    dialog.close();
+    if (form.dataset.step === "irregularity") toast("Recorded for the pit.", "good");
+  } else if (dialog.open) dialogs.refuse(form, answer);
+  else toast(answer?.error ?? dialogs.NO_NETWORK);
   refresh();
-});
+}
 
 document.addEventListener("keydown", (event) => {
   if (dialogs.isOpen() || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -227,30 +225,7 @@ for (const name of ["pointerup", "pointercancel"]) {
   document.addEventListener(name, () => setTimeout(() => ((fingerDown = false), refresh()), 30));
 }
 
-// htmx polls for what others have done, but only while this tablet has nothing in hand.
-const isPoll = (event) => event.detail.requestConfig?.verb === "get";
-const isBusy = () => queue.sending || queue.unsent || nextScreen || dialogs.isOpen();
-let polledAt;
-let askedAt = 0;
-document.addEventListener("htmx:beforeRequest", (event) => {
-  if (!isPoll(event)) return;
-  const now = performance.now();
-  const dealing = now - steppedAt < DEALING_MS && now - Math.max(steppedAt, askedAt) < DEALING_POLL_MS;
-  const wanted = queue.down || event.detail.requestConfig.triggeringEvent?.type === "catch-up";
-  if (queue.sending || queue.unsent || (dealing && !wanted)) return event.preventDefault();
-  [polledAt, askedAt] = [state.version, now];
-});
-document.addEventListener("htmx:beforeSwap", (event) => {
-  const { xhr } = event.detail;
-  event.detail.shouldSwap = false;
-  if (xhr.status === 401 || xhr.status === 403) return location.reload();
-  if (!isPoll(event) || queue.sending) return;
-  queue.setDown(xhr.status >= 500);
-  if (xhr.status !== 200 || isBusy() || polledAt !== state.version) return;
-  nextScreen = xhr.responseText;
-  setTimeout(refresh);
-});
-for (const name of ["htmx:sendError", "htmx:timeout"]) document.addEventListener(name, () => queue.setDown(true));
-
+if (copiedAt) queue.giveUp();
+else keep(document.getElementById("screen").outerHTML);
 refresh();
 queue.send();

@@ -19,6 +19,17 @@ function bankOf(state, steps) {
   return taker ? { ...state.bank, seat: taker.data.seat, label: `Seat ${taker.data.seat}'s bank` } : state.bank;
 }
 
+function seatsAfter(state, steps) {
+  const seats = { ...state.seats };
+  for (const { kind, data } of steps) {
+    if (kind === "seat") seats[data.seat] = data;
+    if (kind === "move") seats[data.to] = seats[data.seat];
+    if (kind === "move" || kind === "leave") delete seats[data.seat];
+  }
+  return seats;
+}
+
+// `gone` says that the network has been down for long enough to go to paper.
 export function project(state, entered, pad, gone) {
   const steps = standing(entered);
   const has = (...kinds) => steps.some((step) => kinds.includes(step.kind));
@@ -39,19 +50,16 @@ export function project(state, entered, pad, gone) {
 
   const ended = has("pay", "slip");
   let mode = "bets";
-  if (state.stage === "settled") mode = ended && gone ? "paper" : "pay";
+  // A copy of the page holds no amounts.
+  if (state.stage === "settled") mode = state.copiedAt || (ended && gone) ? "paper" : "pay";
   else if (gone && (ended || bankEntered)) mode = "paper";
   else if (target) mode = "pad";
   else if (state.stage === "cards") mode = "outcomes";
   // The bank's cards are in ahead of the server's answer to the dice: hold the pad open.
   else if (dealt) mode = "pad";
 
-  const seats = { ...state.seats };
-  for (const { kind, data } of steps) {
-    if (kind === "seat") seats[data.seat] = data;
-    if (kind === "move") seats[data.to] = seats[data.seat];
-    if (kind === "move" || kind === "leave") delete seats[data.seat];
-  }
+  const paper = ended ? "ended" : state.stage === "settled" ? "settled" : "open";
+  const seats = seatsAfter(state, steps);
   const closed = has("settle", "pay", "slip");
   const mayUndo = !closed && (state.may_undo || steps.length > 0);
   // The hand that an undo would take back, whether or not the server has had it.
@@ -62,45 +70,5 @@ export function project(state, entered, pad, gone) {
     houseWay: Boolean(last.data.house_way),
     picked: last.kind === "cards",
   };
-  return { mode, target, used, steps, seats, ended, closed, bankEntered, mayUndo, lastHand };
-}
-
-export function paint(view, state, queue, pad, faces) {
-  const { body } = document;
-  body.dataset.mode = view.mode;
-  body.dataset.busy = view.steps.length > 0 || queue.unsent > 0;
-  if (view.target) pad.draw(view.target, view.used, state.decks);
-  document.getElementById("undo").disabled = !(view.mayUndo || pad.cards.length || faces.length);
-  const rolled = document.getElementById("faces");
-  rolled?.classList.toggle("rolling", faces.length > 0);
-  rolled?.replaceChildren(faces.join(" · ") || "or three faces");
-  // These keys answer one question, and go dark until the server has asked the next.
-  for (const key of document.querySelectorAll("[data-once] [data-step], [data-once][data-step]")) {
-    key.dataset.ready ??= !key.disabled;
-    key.disabled = key.dataset.ready === "false" || view.steps.some((step) => step.kind === key.dataset.step);
-  }
-  for (const part of document.querySelectorAll("[data-paper]")) part.hidden = (part.dataset.paper === "ended") !== view.ended;
-
-  for (const tile of document.querySelectorAll("[data-seat]")) {
-    const seat = Number(tile.dataset.seat);
-    const changed = view.seats[seat] !== state.seats[seat];
-    tile.classList.toggle("entering", view.mode === "pad" && view.target?.seat === seat);
-    tile.classList.toggle("queued", changed);
-    const chip = tile.querySelector(".chip");
-    chip.dataset.sent ??= chip.textContent;
-    const wager = view.seats[seat]?.wager;
-    chip.textContent = !changed ? chip.dataset.sent : Number(wager) ? `$${wager.replace(/\.00$/, "")}` : "—";
-  }
-  for (const { kind, data } of view.steps) {
-    if (kind !== "declare") continue;
-    for (const key of document.querySelectorAll("[data-step=declare]")) {
-      const said = JSON.parse(key.dataset.data);
-      if (said.seat === data.seat) key.setAttribute("aria-pressed", said.outcome === data.outcome);
-    }
-  }
-
-  const sign = document.getElementById("unsent");
-  const count = queue.steps.length;
-  sign.hidden = !queue.down;
-  sign.textContent = `${queue.trouble || "No network"} · ${count ? `${count} step${count > 1 ? "s" : ""} unsent` : "nothing unsent"}`;
+  return { mode, paper, target, used, steps, seats, closed, bankEntered, mayUndo, lastHand };
 }

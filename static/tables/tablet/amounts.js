@@ -1,0 +1,49 @@
+// Entering an amount without the tablet's own keyboard, which would cover half of the dialog.
+
+const cents = (text) => Math.round(Number(text) * 100) || 0;
+const current = (key) => key.form.querySelector(".current");
+
+export const short = (amount) => amount.replace(/\.00$/, "");
+
+// The first chip or figure replaces the amount, and the rest add to it.
+export function select(input) {
+  if (!input) return;
+  current(input)?.classList.remove("current");
+  input.classList.add("current");
+  input.dataset.fresh = "yes";
+}
+
+function change(key, edit) {
+  const input = current(key);
+  input.value = edit(input.value, input.dataset.fresh);
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+export function addChip(key) {
+  const chip = Number(key.dataset.chip);
+  change(key, (amount, fresh) => (chip ? short((((fresh ? 0 : cents(amount)) + chip) / 100).toFixed(2)) : ""));
+}
+
+export function addFigure(key) {
+  const { figure } = key.dataset;
+  change(key, (amount, fresh) => {
+    const [, sign, size] = amount.match(/(-?)(.*)/);
+    if (figure === "-") return sign ? size : `-${size}`;
+    if (figure === "back") return sign + size.slice(0, -1);
+    return sign + ((fresh ? "" : size) + figure).replace(/^\./, "0.");
+  });
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (!("amount" in target.dataset)) return;
+  delete target.dataset.fresh;
+  target.dataset.edited = "yes";
+  const row = target.closest("[data-moved]");
+  if (!row) return;
+  // Commission that was not taken stayed with the player, unless the dealer says otherwise.
+  const { paid } = row.elements;
+  if (target.name === "commission_taken" && !paid.dataset.edited) {
+    paid.value = ((cents(paid.defaultValue) + cents(target.defaultValue) - cents(target.value)) / 100).toFixed(2);
+  }
+  for (const input of row.elements) input.classList.toggle("differs", Number(input.value) !== Number(input.defaultValue));
+});

@@ -1,0 +1,51 @@
+"""The dialogs whose step cannot wait in the queue. Each is drawn when the dealer opens it."""
+
+from typing import get_args
+
+from casino.models import Role, Staff
+from paigow.documents import Json
+from tables import standing
+from tables.felt import banking, dealing, irregularities, moves
+from tables.felt.state import Felt
+from tables.tablet import payscreen
+
+REMEDIES = {
+    "void-round": "Voids the round",
+    "void-hand": "Voids that hand",
+    "roll-again": "Roll again",
+    "play-on": "Play goes on",
+}
+
+
+def dialog(name: str, felt: Felt) -> Json | None:
+    """What a dialog is drawn from; None if the round is not at it."""
+    pit_bosses = Staff.objects.filter(role=Role.PIT, is_active=True).exclude(pin="")
+    context: Json = {"felt": felt, "pit_bosses": pit_bosses}
+    match name:
+        case "irregularity" if felt.stage != "settled":
+            seats = sorted(hand.seat for hand in felt.live)
+            return context | {"reasons": _reasons(felt), "seats": seats}
+        case "stake" if felt.banker:
+            return context
+        case "house-wager" if most := banking.house_wager_limit_cents(felt):
+            return context | {"most": most}
+        case "dragon" if dragon := dealing.dragon_offer(felt):
+            return context | {"dragon": dragon}
+        case "approve" | "paid-otherwise" if payout := standing.payout(felt):
+            return context | {"stops": payscreen.stops(payout.result, felt)}
+    return None
+
+
+def _reasons(felt: Felt) -> list[Json]:
+    reasons = []
+    for name in get_args(moves.Reason):
+        remedy = irregularities.remedy_for(name, felt.rules)
+        reasons.append(
+            {
+                "name": name,
+                "title": name.replace("-", " ").capitalize(),
+                "remedy": REMEDIES[remedy],
+                "applies": remedy != "void-hand" or bool(felt.hands),
+            }
+        )
+    return reasons
