@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from paigow.errors import BadInput
 from paigow.record import Record
 from paigow.result import Result
 from paigow.settlement import settle
+from pit.integrity.unreadable import UNREADABLE
 from tables import records
 from tables.models import Correction, Hand, Round, stored_rules
 
@@ -28,7 +28,7 @@ def record_after(whole: Record, corrections: int) -> Record:
 
 
 def of(round: Round) -> list[Version]:
-    """The first comes first. BadInput if the stored round is damaged."""
+    """The first comes first."""
     whole, rules = records.full_record(round), stored_rules(round.rules_id)
     each = (record_after(whole, count) for count in range(len(whole.corrections) + 1))
     return [Version(record, settle(record, rules)) for record in each]
@@ -39,6 +39,6 @@ def of_corrected(rounds: QuerySet[Round]) -> dict[str, list[Version]]:
     found = {}
     for round in records.with_history(rounds.filter(pk__in=Correction.objects.values("round"))):
         # A damaged round must not take a whole list down. Its replay, and verify, name it.
-        with suppress(BadInput):
+        with suppress(*UNREADABLE):
             found[round.id] = of(round)
     return found

@@ -13,7 +13,7 @@ from paigow.rules import RuleSet
 from paigow.settlement import settle
 from pit.integrity import comparing
 from pit.integrity.snapshot import snapshot
-from pit.integrity.verify.report import UNREADABLE
+from pit.integrity.unreadable import UNREADABLE
 from tables import records
 from tables.models import Finding, Round, stored_rules
 

@@ -4,11 +4,11 @@ from django.shortcuts import render
 from casino.models import Role
 from casino.roles import StaffRequest, for_roles
 from paigow.documents import Json
-from paigow.errors import BadInput
 from paigow.settlement import settle
 from payouts.models import Link
 from pit import findings, floor, replay, timeline, versions
 from pit.changes import changes
+from pit.integrity.unreadable import UNREADABLE
 from pit.statement import statement
 from pit.views.guards import explains_refusal, visible_round
 from tables import play, records
@@ -26,7 +26,7 @@ def page(request: StaffRequest, round_id: str) -> HttpResponse:
     try:
         context = _settled(round, steps, request.GET.get("version"))
         context |= _at_step(steps, request.GET.get("step"))
-    except BadInput as damage:
+    except UNREADABLE as damage:
         return render(request, "pit/no_round.html", {"id": round_id, "damage": damage}, status=409)
     if request.htmx:
         return render(request, "pit/felt.html", context)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from paigow.errors import BadInput
 from payouts import keyring
 from payouts.models import Link
 from pit.integrity.snapshot import snapshot
+from pit.integrity.unreadable import UNREADABLE
 from pit.integrity.verify import books, chains, heads, live, rounds
-from pit.integrity.verify.report import UNREADABLE, Report, counted
+from pit.integrity.verify.report import Report, counted
 from pit.integrity.verify.windows import Window
 from tables.models import stored_rules
 
@@ -46,7 +46,7 @@ def verify(
         for name, check in checks.items():
             try:
                 check(report)
-            except (BadInput, *UNREADABLE) as error:
+            except UNREADABLE as error:
                 report.add(name, f"they cannot be checked to the end: {error}")
     if report.faults:
         # Nobody should file away the heads of a damaged record as if they vouched for it.

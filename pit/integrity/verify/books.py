@@ -10,11 +10,11 @@ from django.db.models.functions import Coalesce
 
 from paigow import catalog
 from paigow.documents import canonical
-from paigow.errors import BadInput
 from payouts import ledger, triggers
 from payouts.models import Booking, Entry, Total, Tray
 from payouts.models.ledger import FILED_BY
-from pit.integrity.verify.report import MAX_LISTED, UNREADABLE, Report
+from pit.integrity.unreadable import UNREADABLE
+from pit.integrity.verify.report import MAX_LISTED, Report
 from pit.models import Review, State, Ticket
 from tables.models import Finding, RuleVersion, Step, Table
 from tables.rulebook.models import Draft, Revision
@@ -33,7 +33,7 @@ def check_rule_sets(report: Report) -> None:
                 report.add(where, "its content does not match its hash")
             elif catalog.read(content).digest != digest:
                 report.add(where, "this release reads it as different rules")
-        except (BadInput, *UNREADABLE) as error:
+        except UNREADABLE as error:
             report.add(where, f"it cannot be read: {error}")
 
 

@@ -8,8 +8,9 @@ from django.db.models import BooleanField, Count, Exists, OuterRef
 
 from payouts import chain, keyring, triggers
 from payouts.models import Link, Sealed
+from pit.integrity.unreadable import UNREADABLE
 from pit.integrity.verify import windows
-from pit.integrity.verify.report import MAX_LISTED, UNREADABLE, Report, chain_name, counted
+from pit.integrity.verify.report import MAX_LISTED, Report, chain_name, counted
 
 
 def check(report: Report, then: Callable[[windows.Window], None]) -> None:

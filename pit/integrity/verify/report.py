@@ -5,28 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from django.core.exceptions import ObjectDoesNotExist, ValidationError
-from django.db import DatabaseError
-
 from paigow.documents import Json
 from payouts import chain
 from payouts.models import Link
 
 MAX_LISTED: Final = 50
-
-# A row edited in the database can hold anything, so reading or settling it can fail in any of
-# these ways. Each is damage to report.
-UNREADABLE: Final = (
-    ArithmeticError,
-    AttributeError,
-    DatabaseError,
-    LookupError,
-    ObjectDoesNotExist,
-    RecursionError,
-    TypeError,
-    ValidationError,
-    ValueError,
-)
 
 
 class Damage(NamedTuple):

@@ -9,7 +9,6 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, prefetch_related_objects
 
-from paigow.errors import BadInput
 from paigow.record import Record, read_record
 from paigow.result import Result
 from paigow.settlement import settle
@@ -18,7 +17,8 @@ from payouts.ledger import Posting
 from payouts.models import Booking, Entry, Link, Sealed, TaxFlag
 from pit import versions
 from pit.integrity import comparing
-from pit.integrity.verify.report import MAX_LISTED, UNREADABLE, Report
+from pit.integrity.unreadable import UNREADABLE
+from pit.integrity.verify.report import MAX_LISTED, Report
 from pit.integrity.verify.windows import Window, read
 from tables import records
 from tables.models import Finding, Hand, Payment, Round, stored_rules
@@ -74,7 +74,7 @@ def check(report: Report, window: Window) -> None:
         report.rounds += 1
         try:
             faults = list(_faults(round, stored[round.id]))
-        except (BadInput, *UNREADABLE) as error:
+        except UNREADABLE as error:
             faults = [f"it can no longer be settled: {error}"]
         for fault in faults:
             report.add_at(links[round.link], fault, f"round {round.id}")

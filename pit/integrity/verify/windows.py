@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from django.db.models.base import ModelState
 
 from payouts.models import Link, Sealed
-from pit.integrity.verify.report import UNREADABLE, Report
+from pit.integrity.unreadable import UNREADABLE
+from pit.integrity.verify.report import Report
 
 # How many links are in memory at once.
 SIZE: Final = 200

@@ -1,6 +1,7 @@
 import uuid
 
 from django.urls import reverse
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from casino import jobs
@@ -8,10 +9,11 @@ from casino.models import Job
 from paigow import catalog
 from payouts import chain, keyring
 from pit import second_look
-from tables.models import Hand
+from tables.models import Hand, Round
 from tables.rulebook import drafts
 from tables.versions import store_rules
 from tests.pit.integrity.tampering import unguarded
+from tests.pit.support import correct, url
 from tests.support import a_record, book
 
 HOME, REAUDIT = "/pit/integrity/", "/pit/integrity/re-audit/"
@@ -45,6 +47,17 @@ def test_a_pit_boss_verifies_the_record_and_is_shown_damage(cast, new_page):
     expect(page.get_by_role("link", name="Round R1").first).to_have_attribute(
         "href", "/pit/rounds/R1/"
     )
+
+
+def test_a_damaged_round_is_explained_and_takes_no_list_down(cast, client_of):
+    book(a_record(at=timezone.now()))
+    correct("R1", void=True)
+    with unguarded():
+        Round.objects.update(record=7)
+    client = client_of(cast.pit1)
+    assert "cannot be replayed" in client.get(url("round", "R1")).text
+    assert "R1" in client.get(url("search"), {"seat": 1}).text
+    assert client.get(url("dealers")).status_code == 200
 
 
 def test_an_accountant_tries_other_rules_on_past_play(cast, new_page):
@@ -100,9 +113,9 @@ def test_a_dealer_may_not_and_a_missing_key_shows_at_once(cast, client_of):
 def test_a_table_whose_job_failed_is_never_reported_as_agreeing(cast, client_of):
     book(a_record())
     client = client_of(cast.pit1)
-    url = client.post(REAUDIT, {"first": "2026-03-14", "last": "2026-03-14"}).url
+    audit = client.post(REAUDIT, {"first": "2026-03-14", "last": "2026-03-14"}).url
     Job.objects.update(state="failed", error="It could not finish.")
-    page = client.get(url).text
+    page = client.get(audit).text
     assert "Table T1 is left out" in page
     assert "No differences" not in page
 
@@ -111,10 +124,10 @@ def test_a_round_drawn_for_a_second_look_is_kept_from_its_reviewer(cast, client_
     round = book(a_record())
     asked = {"first": round.day, "last": round.day}
     asked["rules"] = store_rules(catalog.game("standard", {"commission": 4}))
-    url = client_of(cast.pit1).post(REAUDIT, asked).url
+    audit = client_of(cast.pit1).post(REAUDIT, asked).url
     work()
     second_look.draw(cast.pit1, round.day)
     for person, sees in ((cast.pit1, False), (cast.pit2, True)):
         client = client_of(person)
-        assert ("12.35 → 12.48" in client.get(url).text) == sees
-        assert (b"R1" in client.get(f"{url}csv/").getvalue()) == sees
+        assert ("12.35 → 12.48" in client.get(audit).text) == sees
+        assert (b"R1" in client.get(f"{audit}csv/").getvalue()) == sees
