@@ -165,6 +165,13 @@ def test_a_table_is_dealt_for_every_topic_that_a_game_has(game, monkeypatch):
     assert [paying_drill.ask(Random(1), rules, {say: 1})[1] for say in says] == says
 
 
+def test_a_hand_that_a_kicker_decides_says_so(begin, three_seats, stack):
+    stack({"low": "Qs Jc", "high": "Ah 7c 6d 4d 2d"}, PUSHER, LOSER)
+    post = begin("pay", three_seats.rules_id)
+    let_time_run_out()
+    assert "A-7 high beats A-7 high on a kicker." in post().text
+
+
 def test_an_unfinished_payment_keeps_what_was_typed(begin, three_seats):
     page = begin("pay", three_seats.rules_id)(**{"call-1": "win", "paid-1": "12.25"})
     assert "Pay, push or take seat 2." in page.text
