@@ -7,7 +7,8 @@ from django.contrib.sessions.models import Session
 from django.contrib.staticfiles.handlers import StaticFilesHandler
 from playwright.sync_api import expect
 
-from tables.models import Payment
+from tables import play
+from tables.models import Payment, Table
 from tests.services import wait_for
 from tests.support import BANK as BANK_SETTING
 from tests.support import WINNER, step
@@ -108,6 +109,19 @@ def test_no_copy_is_left_once_the_dealer_is_signed_out(tablet, server, leave):
     wait_for(lambda: not tablet.page.evaluate("caches.keys()"), "the copy to go")
     server.down = True
     assert tablet.page.goto(PAGE).status == 502
+
+
+def test_on_plain_http_there_is_no_copy_and_the_queue_is_still_kept(new_page, cast, table, server):
+    page = new_page()
+    page.add_init_script("delete Navigator.prototype.serviceWorker")
+    tablet = Tablet(page)
+    server.down = True
+    tablet.wager(1, 13)
+    assert page.reload().status == 502
+    server.down = False
+    page.goto(PAGE)
+    tablet.settled_down()
+    assert play.felt_of(Table.objects.get()).seats[1].wager_cents == 13_00
 
 
 def test_a_copy_older_than_a_shift_is_not_shown(new_page, cast, table, server):

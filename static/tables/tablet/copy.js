@@ -12,22 +12,22 @@ let latest;
 export async function keep(screen) {
   if (!navigator.serviceWorker) return;
   latest = screen;
-  try {
-    await write(await (opening ??= open()));
-  } catch {
-    opening = null; // no network, or no room: the next screen tries again
-  }
+  // With no network or no room, there is no copy, and the next screen tries again.
+  opening ??= open().catch(() => (opening = null));
+  const copy = await opening;
+  if (copy) await write(copy).catch(() => {});
 }
 
 // The cache is opened once, so that nothing is added to it after a sign-out has deleted it.
 async function open() {
   const cache = await caches.open(CACHE);
-  const response = copiedAt ? await cache.match(location.pathname) : await fetch(location.pathname, { redirect: "error" });
-  if (!response.ok) throw new Error(response.statusText);
   if (!copiedAt) {
+    // First, because a browser that doubts the certificate refuses this every time.
     await navigator.serviceWorker.register(document.body.dataset.worker, { scope: "/" });
     await cache.addAll(await assets());
   }
+  const response = await (copiedAt ? cache.match(location.pathname) : fetch(location.pathname, { redirect: "error" }));
+  if (!response.ok) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const headers = new Headers(response.headers);
   for (const name of ["Content-Length", "Content-Encoding"]) headers.delete(name);
