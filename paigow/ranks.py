@@ -7,14 +7,14 @@ Low and high hands share one scale, so a foul is just `low > high`.
 'straight, A-2-3-4-5'
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import combinations, combinations_with_replacement, pairwise
-from operator import itemgetter
-from typing import Any, Final, Literal, TypeAlias, cast
+from itertools import combinations, combinations_with_replacement, filterfalse, product
+from typing import Final, Literal, TypeAlias
 
-from paigow.cards import ACE, DECK, JOKER, RANK, SUIT, Card, rank_letter
+from paigow.cards import ACE, DECK, JOKER, RANK, Card, rank_letter
+from paigow.rank_lookup import JOKER_WEIGHT, WEIGHT, Table, ranker
 
 Wheel: TypeAlias = Literal["second", "lowest"]
 Joker: TypeAlias = Literal["bug", "wild"]
@@ -37,27 +37,18 @@ class Category(IntEnum):
 
 MADE: Final = {Category.STRAIGHT, Category.FLUSH, Category.STRAIGHT_FLUSH, Category.ROYAL_FLUSH}
 
-# Each hand without a straight or flush, by how many cards it has of each rank.
-_BY_COUNTS: Final[dict[tuple[int, ...], Category]] = {
-    (5,): Category.FIVE_OF_A_KIND,
-    (4, 1): Category.FOUR_OF_A_KIND,
-    (3, 2): Category.FULL_HOUSE,
-    (3, 1, 1): Category.THREE_OF_A_KIND,
-    (2, 2, 1): Category.TWO_PAIR,
-    (2, 1, 1, 1): Category.PAIR,
-    (1, 1, 1, 1, 1): Category.HIGH_CARD,
+# Each hand with equal ranks: its largest groups, then the others, each as (size, how many).
+_GROUPED: Final = {
+    Category.FIVE_OF_A_KIND: ((5, 1), (1, 0)),
+    Category.FOUR_OF_A_KIND: ((4, 1), (1, 1)),
+    Category.FULL_HOUSE: ((3, 1), (2, 1)),
+    Category.THREE_OF_A_KIND: ((3, 1), (1, 2)),
+    Category.TWO_PAIR: ((2, 2), (1, 1)),
+    Category.PAIR: ((2, 1), (1, 3)),
 }
 _RANKS: Final = range(2, ACE + 1)
 _WHEEL: Final = (ACE, 5, 4, 3, 2)
 _STRAIGHTS: Final = (_WHEEL, *(tuple(range(top, top - 5, -1)) for top in range(6, ACE + 1)))
-
-# A hand's key is the sum of its cards' weights, which gives a digit for the count of each rank.
-_WEIGHT: Final = {rank: 6 ** (rank - 2) for rank in _RANKS}
-_JOKER_WEIGHT: Final = 6 * _WEIGHT[ACE]
-
-# Strengths by key.
-_Table: TypeAlias = dict[int, Strength]
-_Tree: TypeAlias = Sequence[Sequence[Sequence[Sequence[Sequence[Strength]]]]]
 
 
 def strength(category: Category, *ranks: int) -> Strength:
@@ -87,7 +78,7 @@ class Ranking:
     def __init__(self, wheel: Wheel, joker: Joker) -> None:
         self.wheel = wheel
         self.joker = joker
-        self.high = _ranker(*_with_joker(*_naturals(wheel), joker))
+        self.high = ranker(*_with_joker(*_naturals(wheel), joker))
         self._lows = [[self._two(a, b) for b in DECK] for a in DECK]
 
     def low(self, cards: Sequence[Card]) -> Strength:
@@ -107,29 +98,35 @@ class Ranking:
 
 
 def _key(ranks: Iterable[int]) -> int:
-    return sum(_WEIGHT[rank] for rank in ranks)
+    return sum(map(WEIGHT.__getitem__, ranks))
 
 
-def _grouped(counts: tuple[int, ...], category: Category) -> _Table:
-    """Every hand with so many cards of each rank. Of two groups of one size, the higher leads."""
-    hands: list[tuple[int, int, tuple[int, ...]]] = [(0, category, ())]
-    for before, count in pairwise((0, *counts)):
-        hands = [
-            (key + count * _WEIGHT[rank], value << 4 | rank, (*held, rank))
-            for key, value, held in hands
-            for rank in (range(2, held[-1]) if count == before else _RANKS)
-            if rank not in held
+def _groups(size: int, count: int) -> list[tuple[int, int, int]]:
+    """Each choice of `count` groups of `size` cards: its key, and its ranks as digits and bits."""
+    choices = [(0, 0, 0, ACE + 1)]
+    for _ in range(count):
+        choices = [
+            (key + size * WEIGHT[rank], digits << 4 | rank, bits | 1 << rank, rank)
+            for key, digits, bits, last in choices
+            for rank in range(2, last)
         ]
-    shift = 4 * (5 - len(counts))
-    return {key: value << shift for key, value, _ in hands}
+    return [choice[:3] for choice in choices]
 
 
-def _naturals(wheel: Wheel) -> tuple[_Table, _Table]:
+def _naturals(wheel: Wheel) -> tuple[Table, Table]:
     """The hands without the joker: those of mixed suits, and those of one."""
-    mixed: _Table = {}
-    for counts, category in _BY_COUNTS.items():
-        mixed |= _grouped(counts, category)
-    suited = _grouped((1, 1, 1, 1, 1), Category.FLUSH)
+    mixed = {key: digits for key, digits, _ in _groups(1, 5)}
+    flush = strength(Category.FLUSH)
+    suited = {key: flush | digits for key, digits in mixed.items()}
+    for category, (largest, rest) in _GROUPED.items():
+        base, first, others = strength(category), 4 * (5 - largest[1]), _groups(*rest)
+        then = first - 4 * rest[1]
+        mixed |= {
+            key + other_key: base | digits << first | other_digits << then
+            for key, digits, bits in _groups(*largest)
+            for other_key, other_digits, other_bits in others
+            if not bits & other_bits
+        }
     for ranks in _STRAIGHTS:
         # A straight goes by its top two ranks. A-5 sorts under A-K and over K-Q; 5-4 under 6-5.
         tops = (5, 4) if ranks == _WHEEL and wheel == "lowest" else ranks[:2]
@@ -139,54 +136,22 @@ def _naturals(wheel: Wheel) -> tuple[_Table, _Table]:
     return mixed, suited
 
 
-def _with_joker(mixed: _Table, suited: _Table, joker: Joker) -> tuple[_Table, _Table]:
+def _with_joker(mixed: Table, suited: Table, joker: Joker) -> tuple[Table, Table]:
     """Adds the joker to every four cards, as the best card that it may be."""
-    weights = _WEIGHT.values()
+    weights = [WEIGHT[rank] for rank in reversed(_RANKS)]
     for four in map(sum, combinations_with_replacement(weights, 4)):
         if joker == "wild":
-            mixed[four + _JOKER_WEIGHT] = max([mixed[four + weight] for weight in weights])
+            mixed[four + JOKER_WEIGHT] = max([mixed[four + weight] for weight in weights])
         else:
-            mixed[four + _JOKER_WEIGHT] = mixed[four + _WEIGHT[ACE]]
-    for ranks in _STRAIGHTS:
-        for missing in ranks:
-            key = _key(ranks) - _WEIGHT[missing] + _JOKER_WEIGHT
-            mixed[key] = max(mixed[key], mixed[_key(ranks)])
-    # A flush has no second card of a rank, so the joker is always one that is missing.
-    for four in map(sum, combinations(weights, 4)):
-        suited[four + _JOKER_WEIGHT] = max([suited.get(four + weight, 0) for weight in weights])
+            mixed[four + JOKER_WEIGHT] = mixed[four + WEIGHT[ACE]]
+    for held in combinations(weights, 4):
+        highest_missing = next(filterfalse(held.__contains__, weights))
+        suited[sum(held) + JOKER_WEIGHT] = suited[sum(held) + highest_missing]
+    for ranks, table in product(_STRAIGHTS, (mixed, suited)):
+        whole = _key(ranks)
+        for key in (whole - WEIGHT[missing] + JOKER_WEIGHT for missing in ranks):
+            table[key] = max(table[key], table[whole])
     return mixed, suited
-
-
-def _tree(table: _Table) -> _Tree:
-    """`table` as nested rows, so that `tree[a][b][c][d][e]` is the strength of those cards.
-
-    Python indexes faster than it adds. The same ranks in any order lead to the same row, so there
-    are only 3,060 rows.
-    """
-    weights = (*_WEIGHT.values(), _JOKER_WEIGHT)
-    by_card = itemgetter(*(card // 4 for card in DECK))
-    level: dict[int, Any] = table
-    for held in (4, 3, 2, 1, 0):
-        find, keys = level.get, map(sum, combinations_with_replacement(weights, held))
-        level = {key: by_card([find(key + weight) for weight in weights]) for key in keys}
-    return cast(_Tree, level[0])
-
-
-def _ranker(mixed: _Table, suited: _Table) -> Callable[[Sequence[Card]], Strength]:
-    tree = _tree(mixed)
-    # Suits as bits, of which the joker has all four.
-    suit = [15 if card == JOKER else 1 << SUIT[card] for card in DECK]
-    weight = [_JOKER_WEIGHT if card == JOKER else _WEIGHT[RANK[card]] for card in DECK]
-
-    def high(cards: Sequence[Card]) -> Strength:
-        """The strength of five different cards."""
-        a, b, c, d, e = cards
-        # The first test is only a short cut, since most hands fail it.
-        if suit[a] & suit[b] and suit[a] & suit[b] & suit[c] & suit[d] & suit[e]:
-            return suited[weight[a] + weight[b] + weight[c] + weight[d] + weight[e]]
-        return tree[a][b][c][d][e]
-
-    return high
 
 
 @cache
