@@ -122,6 +122,7 @@ class Correction(Document):
     at: Moment
     day: date | None = None  # the gaming day that it was booked on
     void: StrictBool = False
+    dice: Annotated[tuple[StrictInt, ...], Field(min_length=1, max_length=3)] | None = None
     bank: Bank | None = None
     hands: Annotated[tuple[Hand, ...], Field(min_length=1, max_length=8)] | None = None
 
@@ -155,6 +156,7 @@ class Record(Document):
     day: date | None = None
     shift: Name | None = None
     late: StrictBool = False
+    imported_by: Name | None = None  # the pit boss who entered its paper slip
 
     def resolve_rules(self) -> RuleSet:
         return catalog.game(self.game, self.rules, self.rule_set)
@@ -167,6 +169,7 @@ class Record(Document):
                 update={
                     "corrections": (),
                     "void": fix.reason if fix.void else None,
+                    "dice": fix.dice or record.dice,
                     "bank": fix.bank or record.bank,
                     "hands": fix.hands or record.hands,
                 }

@@ -21,8 +21,10 @@ def check_may_see(staff: Staff, round_id: str) -> None:
         )
 
 
-def dealers_of(round: Round) -> set[str]:
-    """Everyone who took a step in a round, relief dealers included."""
+def too_close(round: Round) -> dict[str, str]:
+    """By username, what each person did to put a round on record. Relief dealers count."""
+    record = records.full_json(round)
     steps = Step.objects.filter(table=round.table_id, round_id=round.id)
-    logged = (step.get("by", "") for step in records.full_json(round).get("steps", ()))
-    return {round.dealer_id, *steps.values_list("by", flat=True), *logged}
+    logged = (step.get("by", "") for step in record.get("steps", ()))
+    dealers = (round.dealer_id, *steps.values_list("by", flat=True), *logged)
+    return {record.get("imported_by", ""): "imported"} | dict.fromkeys(dealers, "dealt")

@@ -25,7 +25,9 @@ class Change(NamedTuple):
 
 def changes(before: Record, after: Record) -> list[Change]:
     was, now = _fields(before), _fields(after)
-    return [
+    rolls = ["-".join(map(str, record.dice or "—")) for record in (before, after)]
+    dice = [Change("The round", "dice", *rolls)] if before.dice != after.dice else []
+    return dice + [
         Change(
             position(seat), what, *(each.get((seat, what), _absent(what)) for each in (was, now))
         )

@@ -141,8 +141,8 @@ def why_not(proposal: Proposal, staff: Staff) -> str | None:
         return "Only a pit boss can decide a correction."
     if staff.username == proposal.by:
         return f"{staff} asked for this correction, so someone else must approve it."
-    if staff.username in access.dealers_of(proposal.round):
-        return f"{staff} dealt this round, so someone else must decide."
+    if did := access.too_close(proposal.round).get(staff.username):
+        return f"{staff} {did} this round, so someone else must decide."
     if access.hidden_from(staff) == proposal.round_id:
         return f"{staff} has this round for a second look, and cannot see it yet."
     return None
@@ -163,4 +163,4 @@ def _as_correction(proposal: Proposal, approver: str) -> Correction:
 
 
 def _play(record: Record) -> object:
-    return record.void, record.bank, {hand.seat: hand for hand in record.hands}
+    return record.void, record.dice, record.bank, {hand.seat: hand for hand in record.hands}

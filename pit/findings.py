@@ -61,8 +61,8 @@ def review(finding: Finding, staff: Staff, state: State, note: str) -> None:
     access.check_may_see(staff, round.id)
     if state == State.ESCALATED and not note:
         raise BadInput("Add a note that says why you are escalating it.")
-    if state == State.ACKNOWLEDGED and staff.username in access.dealers_of(round):
-        raise NotAllowed("You dealt this round, so another pit boss must acknowledge it.")
+    if state == State.ACKNOWLEDGED and (did := access.too_close(round).get(staff.username)):
+        raise NotAllowed(f"You {did} this round, so another pit boss must acknowledge it.")
     with locks.command(round.table_id):
         last = finding.reviews.last()
         if last and last.state == state:

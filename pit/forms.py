@@ -35,6 +35,19 @@ class CardsField(forms.CharField):
             raise forms.ValidationError(str(error)) from None
 
 
+class DiceField(forms.RegexField):
+    def __init__(self, **options: Any) -> None:
+        hint = {"invalid": "Give the three dice, as 3 4 2, or their total."}
+        pattern = r"^([1-6]([ ,-]*[1-6]){2}|[1-9]|1[0-8])$"
+        super().__init__(pattern, max_length=20, strip=True, error_messages=hint, **options)
+
+    def clean(self, value: Any) -> list[int]:
+        typed = super().clean(value)
+        if len(typed) > 2:
+            return [int(face) for face in typed if face.isdigit()]
+        return [int(typed)] if typed else []
+
+
 class NoteField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=500, **options)
@@ -141,10 +154,6 @@ class DrawForm(forms.Form):
     day = DayField(label="Gaming day")
     table = table_field()
     dealer = dealer_field()
-
-
-class SeenForm(forms.Form):
-    dice = forms.IntegerField(label="Dice total", min_value=1, max_value=18, required=False)
 
 
 class NoVideoForm(forms.Form):

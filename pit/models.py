@@ -91,7 +91,7 @@ class Proposal(Signed):
     round = models.ForeignKey(Round, models.PROTECT, related_name="proposals")
     follows = models.SmallIntegerField()  # how many corrections the round had when it was asked
     reason = models.TextField()
-    change = models.JSONField()  # the `void`, or `bank` and `hands`, of a paigow.record.Correction
+    change = models.JSONField()  # what a paigow.record.Correction changes: `void`, or the play
 
     def __str__(self) -> str:
         return f"correction of {self.round_id} asked by {self.by}"

@@ -10,7 +10,7 @@ from paigow import cards, money
 from paigow.documents import Json
 from paigow.record import Pile, Record
 from paigow.rules import RuleSet
-from pit.forms import CardsField, NoteField
+from pit.forms import CardsField, DiceField, NoteField
 from pit.replay import position
 
 CALLS: Final = {"": "—"} | {
@@ -39,6 +39,7 @@ class PlayForm(forms.Form):
     Fields are named after the record's: `3-side.fortune` is seat 3's `side`, entry `fortune`.
     """
 
+    dice = DiceField(label="Dice, or their total", required=False)
     co_bank = forms.BooleanField(label="Co-bank", required=False)
     stake = MoneyField(label="Bank's stake", required=False)
 
@@ -52,6 +53,8 @@ class PlayForm(forms.Form):
             choices={seat: f"Seat {seat}" if seat else "The house" for seat in bankers},
             coerce=int,
         )
+        if rules.dice == "none":
+            del self.fields["dice"]
         if rules.banking != "rotating" or not rules.co_bank:
             del self.fields["co_bank"]
         if rules.banking != "players":
@@ -64,8 +67,9 @@ class PlayForm(forms.Form):
                 field.widget.attrs["aria-label"] = f"{position(seat)}: {str(field.label).lower()}"
                 self.fields[f"{seat}-{name}"] = field
 
-    def bank_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("bank_seat", "co_bank", "stake") if name in self.fields]
+    def round_fields(self) -> list[forms.BoundField]:
+        names = ("dice", "bank_seat", "co_bank", "stake")
+        return [self[name] for name in names if name in self.fields]
 
     def rows(self) -> list[Row]:
         rows = [Row(seat, [], []) for seat in self.seats]
@@ -89,7 +93,7 @@ class PlayForm(forms.Form):
             self.add_error("bank_seat", "No seat has a wager. Void the round if it had none.")
 
     def play(self, known: Record) -> Json:
-        """A record's `bank` and `hands`. `known` supplies what the form does not ask."""
+        """Its `bank`, `hands` and any `dice`. `known` supplies what the form does not ask."""
         piles: dict[int, Pile] = {pile.seat: pile for pile in (known.bank, *known.hands)}
         banker, hands = self.cleaned_data["bank_seat"], []
 
@@ -106,7 +110,8 @@ class PlayForm(forms.Form):
             bank["co_bank"] = True
         if stake := self.cleaned_data.get("stake"):
             bank["stake"] = money.plain(stake)
-        return {"bank": bank, "hands": hands}
+        dice = self.cleaned_data.get("dice")
+        return {"bank": bank, "hands": hands} | ({"dice": dice} if dice else {})
 
     def _names(self, seat: int) -> list[str]:
         prefix = f"{seat}-"
@@ -165,6 +170,7 @@ def _position_fields(seat: int, rules: RuleSet) -> dict[str, forms.Field]:
 def _initial(record: Record) -> Json:
     bank = record.bank
     initial: Json = {"bank_seat": bank.seat, "co_bank": bank.co_bank, "stake": bank.stake_cents}
+    initial["dice"] = " ".join(map(str, record.dice or ()))
     for pile in (bank, *record.hands):
         for name, value in pile.to_json().items():
             if isinstance(value, dict):

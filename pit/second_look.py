@@ -35,7 +35,7 @@ def draw(reviewer: Staff, day: date, table: str = "", dealer: str = "") -> Sampl
     while ids:
         round = Round.objects.get(pk=ids.pop(secrets.randbelow(len(ids))))
         approvers = {given["by"] for given in records.full_json(round).get("approvals", ())}
-        if name in access.dealers_of(round) | approvers:
+        if name in access.too_close(round) or name in approvers:
             continue
         with locks.command(round.table_id):
             # The reviewer's other draw could be at another table, under another lock.

@@ -150,7 +150,8 @@ def _nets(result: Json) -> list[object]:
 def _book(record: Record, rules: RuleSet, table: Table, by: str) -> None:
     if rules.digest != table.rules_id:
         store_rules(rules, by)
-    settled = booking.prepare(record.model_copy(update={"corrections": ()}), rules, live=False)
+    original = {"corrections": (), "imported_by": by or record.imported_by}
+    settled = booking.prepare(record.model_copy(update=original), rules, live=False)
     if by and settled.unapproved:
         settled = settled.approved(by, timezone.now())
     findings = [Finding(kind, record.bank.seat, said) for kind, said in _doubts(settled, table)]

@@ -19,7 +19,7 @@ from tables.models import Round, Table, stored_rules
 # How far a sender's clock may be from the server's.
 CLOCK_SLACK = timedelta(minutes=2)
 
-_THE_SERVERS = ("approvals", "corrections", "day", "shift", "late")
+_THE_SERVERS = ("approvals", "corrections", "day", "shift", "late", "imported_by")
 _NEEDS = {"void": "a void after cards were seen", "payout": "a payout this large"}
 
 

@@ -65,7 +65,7 @@ def decide(request: StaffRequest, proposal_id: uuid.UUID) -> HttpResponse:
         except BadInput as refusal:
             form.add_error(None, str(refusal))
     pit_bosses = Staff.objects.filter(role=Role.PIT, is_active=True)
-    barred = {proposal.by, *access.dealers_of(proposal.round)}
+    barred = {proposal.by, *access.too_close(proposal.round)}
     context = {
         "proposal": proposal,
         "form": form,

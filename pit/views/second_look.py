@@ -9,7 +9,7 @@ from casino.roles import StaffRequest, for_roles
 from paigow.errors import BadInput
 from payouts import days
 from pit import access, second_look
-from pit.forms import DrawForm, NoVideoForm, SeenForm
+from pit.forms import DrawForm, NoVideoForm
 from pit.models import Sample
 from pit.paging import page_of
 from pit.play_form import PlayForm
@@ -42,30 +42,28 @@ def enter(request: StaffRequest, round_id: str) -> HttpResponse:
     round, giving_up = sample.round, "give-up" in request.POST
     rules = stored_rules(round.rules_id)
     posted = request.POST if request.method == "POST" and not giving_up else None
-    form, play = SeenForm(posted), PlayForm(posted, rules)
+    play = PlayForm(posted, rules)
     no_video = NoVideoForm(request.POST if giving_up else None)
     try:
         if no_video.is_valid():
             second_look.give_up(sample, no_video.cleaned_data["why"])
             messages.info(request, f"Round {round.id} is on record as not reviewed.")
             return redirect("pit:looks")
-        if form.is_valid() and play.is_valid():
-            dice = form.cleaned_data["dice"]
-            seen = play.play(records.full_record(round)) | {"dice": [dice] if dice else None}
+        if play.is_valid():
+            seen = play.play(records.full_record(round))
             if found := second_look.enter(sample, seen).differences:
                 messages.warning(request, f"Your entry gave {found} finding{pluralize(found)}.")
             else:
                 messages.success(request, "Your entry agrees with the record.")
             return redirect("pit:round", round.id)
     except BadInput as refusal:
-        (no_video if giving_up else form).add_error(None, str(refusal))
+        (no_video if giving_up else play).add_error(None, str(refusal))
     steps = Step.objects.filter(table=round.table_id, round_id=round.id)
     context = {
         # Only what it takes to find the round on video.
         "round": {"id": round.id, "table": round.table_id, "at": round.at},
         "span": steps.aggregate(first=Min("at"), last=Max("at")),
         "game": rules.title,
-        "form": form,
         "play": play,
         "no_video": no_video,
     }

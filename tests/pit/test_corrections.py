@@ -8,13 +8,14 @@ from django.db import connection
 from casino.errors import Conflict, NotAllowed
 from paigow import catalog
 from payouts.models import Booking
-from pit import corrections
-from pit.models import Decision, Proposal
-from tables import records
+from pit import corrections, findings, second_look, tallies
+from pit.integrity.verify import verify
+from pit.models import Decision, Proposal, State
+from tables import imports, records
 from tables.demo.rounds import random_round
 from tables.models import Correction, Round
 from tests.pit.support import as_typed, ask, deal, text, totals, url
-from tests.support import PIN, WINNER, a_record, book
+from tests.support import BANK, LOSER, MIS_SET_BANK, PIN, WINNER, a_record, book
 
 BIGGER_WAGER = {"hands": [{"seat": 1, "wager": "100.00", **WINNER}]}
 
@@ -57,6 +58,36 @@ def test_nobody_approves_a_round_in_which_they_took_any_step(cast, table):
     for round_id in ("dealt", "logged", deal(cast.pit2, relief=cast.d1)):
         with pytest.raises(NotAllowed, match="dealt this round"):
             corrections.approve(ask(cast.pit1, round_id).id, cast.pit2)
+
+
+def test_whoever_imported_a_slip_may_ask_to_correct_it_but_not_judge_it(cast, table):
+    slip = a_record(bank=MIS_SET_BANK, imported_by="pit1")
+    imports.run(lambda: [("line 1", slip)], pit_boss=cast.pit2)
+    round = Round.objects.get()
+    with pytest.raises(Conflict, match="No round of that day is left"):
+        second_look.draw(cast.pit2, round.day)
+    with pytest.raises(NotAllowed, match="You imported this round"):
+        findings.review(round.findings.get(), cast.pit2, State.ACKNOWLEDGED, "")
+    with pytest.raises(NotAllowed, match="pit2 imported this round"):
+        corrections.approve(ask(cast.pit1).id, cast.pit2)
+    assert corrections.approve(ask(cast.pit2).id, cast.pit1).content["asked_by"] == "pit2"
+
+
+def test_correcting_the_dice_changes_who_has_action_against_a_stake(cast, client_of):
+    # From seat 3, a total of 9 starts at seat 2, and 10 at seat 1. The stake covers one wager.
+    hands = [{"seat": 1, "wager": 50, **WINNER}, {"seat": 2, "wager": 50, **LOSER}]
+    book(a_record(game="cardroom", bank={"seat": 3, "stake": 50, **BANK}, hands=hands))
+    client = client_of(cast.pit1)
+    page = text(client.get(adjust(client, dice="3-4-3").url))
+    assert "The round Dice 3-4-2 3-4-3" in page
+    booked = corrections.approve(Proposal.objects.get().id, cast.pit2)
+    for result, outcomes in (
+        (booked.round.result, ["no-action", "lose"]),
+        (booked.result, ["win", "no-action"]),
+    ):
+        assert [hand["outcome"] for hand in result["hands"]] == outcomes
+    assert tallies.count(Round.objects.all())["d1"].dice == {10: 1}
+    assert verify().intact
 
 
 def test_a_proposal_that_the_round_has_moved_on_from_cannot_be_approved(cast, client_of):
@@ -147,6 +178,8 @@ def test_a_preview_shows_the_money_and_asks_nothing(cast, client_of):
         ({"1-high": "8s 8h"}, "seat 1: has 4 cards"),
         ({"1-wager": "1.234"}, "fraction of a cent"),
         ({"1-wager": "0"}, "must be more than zero"),
+        ({"dice": "3 4 7"}, "Give the three dice"),
+        ({"dice": "19"}, "Give the three dice"),
         ({"2-declared": "win"}, "Give the wager"),
         ({"0-wager": "5"}, "This position banked"),
         ({"1-wager": "", "1-low": "", "1-high": ""}, "Void the round"),
