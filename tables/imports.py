@@ -21,6 +21,8 @@ from paigow.result import Finding
 from paigow.rules import RuleSet
 from paigow.settlement import settle
 from tables import booking, intake, play, records
+from tables.manage import log
+from tables.manage.models import Change
 from tables.models import Round, Table
 from tables.versions import store_rules
 
@@ -85,6 +87,8 @@ def run(source: Source, *, create: bool = False, pit_boss: Staff | None = None) 
                 else:
                     _book(record, rules, tables[str(record.table)], by)
                     summary.rounds += 1
+        # Last, since the log takes the lock that every progressive table shares.
+        _log_additions(summary, by or log.COMMAND_LINE)
     return summary
 
 
@@ -97,6 +101,13 @@ def new_staff(username: str, role: Role) -> Staff:
     except ValidationError as error:
         raise BadInput(f"{quote(username)} cannot be a username: {error.messages[0]}") from None
     return staff
+
+
+def _log_additions(summary: Summary, by: str) -> None:
+    for username in sorted(summary.new_dealers):
+        log.record(by, Change.Of.STAFF, username, "Added as dealer, by an import.")
+    for code, rules in summary.new_tables.items():
+        log.record(by, Change.Of.TABLE, code, f"Added with {rules.title}, by an import.")
 
 
 @contextmanager

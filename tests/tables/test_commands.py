@@ -12,6 +12,7 @@ from django.core.management import CommandError, call_command
 from casino.models import Staff, Token
 from paigow.documents import MAX_BYTES
 from payouts.models import Entry
+from tables.manage.models import Change
 from tables.models import Round, Table
 from tests.support import ROOT, WINNER, a_record
 
@@ -130,6 +131,12 @@ def test_an_import_is_marked_late_skips_what_is_booked_and_notes_other_rules(db,
     assert Round.objects.get(pk="R1").record["late"]
     assert not Round.objects.get(pk="R1").findings.exists()
     assert "rounding" in Round.objects.get(pk="R2").findings.get(kind="rules").message
+
+
+def test_what_an_import_adds_is_logged(db, file_of):
+    run("import_rounds", "--create", file_of(a_record(), a_record(id="R2")))
+    logged = Change.objects.values_list("of", "subject", "by")
+    assert sorted(logged) == [("staff", "d1", "(command line)"), ("table", "T1", "(command line)")]
 
 
 def test_an_export_covers_gaming_days_and_settles_the_same(db, file_of):

@@ -80,7 +80,8 @@ def test_a_lost_key_is_never_replaced_and_putting_it_back_mends_all(db, caplog):
     report = verify()
     assert (report.intact, report.faults, report.rounds) == (False, 0, 2)
     assert "chain.key, is missing" in report.key_trouble[0]
-    assert "3 links were not checked" in report.key_trouble[1]
+    # The rules, the table, the round, and a line of the log each for its dealer and table.
+    assert "5 links were not checked" in report.key_trouble[1]
     with pytest.raises(CommandError, match="cannot be proved untouched"):
         command("verify")
 
