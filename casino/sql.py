@@ -56,21 +56,10 @@ def update(row: models.Model, *names: str) -> None:
 def insert(*batches: Sequence[models.Model]) -> None:
     """As `bulk_create` on each batch, which holds rows of one model. Call it in a transaction."""
     write = _write_at_once if connections[DEFAULT_DB_ALIAS].vendor == "postgresql" else _write_each
-    waiting: list[Sequence[models.Model]] = []
-    for batch in batches:
-        for row in batch:
-            if related := row._state.fields_cache.values():
-                # A row that points to an earlier batch's must wait for that one's automatic id.
-                if waiting and any(other and other.pk is None for other in related):
-                    write(waiting)
-                    waiting = []
-                row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
-        waiting.append(batch)
-    if waiting:
-        write(waiting)
+    write(batches)
 
 
-def _write_at_once(batches: list[Sequence[models.Model]]) -> None:
+def _write_at_once(batches: Sequence[Sequence[models.Model]]) -> None:
     """One trip to PostgreSQL, with one JSON parameter for each batch."""
     plans = [_plan(type(batch[0]), "postgresql") for batch in batches]
     data = (
@@ -85,7 +74,7 @@ def _write_at_once(batches: list[Sequence[models.Model]]) -> None:
             cursor.nextset()
 
 
-def _write_each(batches: list[Sequence[models.Model]]) -> None:
+def _write_each(batches: Sequence[Sequence[models.Model]]) -> None:
     connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
         for batch in batches:

@@ -51,12 +51,10 @@ def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
         row.chain, row.link = chain, link.number
         _as_it_will_be_read(row)
         by_model.setdefault(type(row), []).append(row)
-    sql.insert(*by_model.values())
+    link.digest = digest(key, previous, link, map(spell, rows))
+    sql.insert(*by_model.values(), [link])
     for model, batch in by_model.items():
         written.send(model, rows=batch)
-    # Only now does a row have the id of another that it points to.
-    link.digest = digest(key, previous, link, map(spell, rows))
-    sql.insert([link])
     return link
 
 
@@ -90,6 +88,9 @@ def _columns(model: type[Sealed]) -> "dict[str, models.Field[Any, Any]]":
 
 def _as_it_will_be_read(row: Sealed) -> None:
     """A value that changed on its way through the database would look tampered with for ever."""
+    if row._state.fields_cache:
+        # Refuses a row that points to another whose automatic id is not yet known.
+        row._prepare_related_fields_for_save("seal")  # type: ignore[attr-defined]
     for column, field in _columns(type(row)).items():
         value = getattr(row, column)
         if type(value) is _ALREADY_RIGHT.get(type(field)):

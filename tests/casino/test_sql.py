@@ -1,14 +1,17 @@
 """`casino.sql` must agree with the ORM, which it stands in for."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
+import pytest
 from django.contrib.sessions.models import Session
 from django.forms.models import model_to_dict
 from django.utils import timezone
 
 from casino import sql
 from casino.models import Job, Staff
-from payouts.chain import sealed_models, spell
+from payouts.chain import seal, sealed_models, spell
+from pit.models import Review
+from tables.models import Finding
 from tests.support import a_record, book
 
 AWKWARD = 'O\'Neil \\ "%s" ♠ 🂡'
@@ -37,10 +40,10 @@ def test_insert_gives_each_row_its_own_id(db):
     assert [sql.get(Staff, person.pk).username for person in people] == list(map(str, people))
 
 
-def test_a_row_learns_the_id_of_one_inserted_with_it(db):
-    owner = Staff(username="pit1")
-    sql.insert([owner], [Job(owner=owner)])
-    assert Job.objects.get().owner.username == "pit1"
+def test_a_row_cannot_be_sealed_before_it_knows_the_id_that_it_points_to(db):
+    finding = Finding(round=book(a_record()), day=date(2026, 3, 14), kind="foul", seat=1)
+    with pytest.raises(ValueError, match="unsaved related object 'finding'"):
+        seal("T1", "round R1", [finding, Review(finding=finding, at=timezone.now())])
 
 
 def test_an_expired_session_or_a_retired_dealer_is_signed_out(cast, client):
