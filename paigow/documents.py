@@ -38,7 +38,7 @@ def load_json(source: str | bytes) -> Json:
         raise BadInput(f"the record is too long: the limit is {MAX_BYTES // 1024} KiB")
     try:
         document = json.loads(
-            source, parse_float=Decimal, parse_constant=_no_constant, object_pairs_hook=_object
+            source, parse_float=_number, parse_constant=_no_constant, object_pairs_hook=_object
         )
     except json.JSONDecodeError as error:
         raise BadInput(f"not valid JSON: {error.msg} at column {error.colno}") from None
@@ -71,6 +71,12 @@ def check_storable(value: object, depth: int = 0) -> None:
 def canonical(document: object) -> str:
     """The one spelling of a document that hashes are taken over. It can never change."""
     return json.dumps(document, sort_keys=True, separators=(",", ":"))
+
+
+def _number(text: str) -> Decimal | int:
+    """Data tools write a die of 5 as 5.0."""
+    number = Decimal(text)
+    return int(number) if abs(number.adjusted()) < 20 and number == int(number) else number
 
 
 def _no_constant(name: str) -> NoReturn:

@@ -90,6 +90,14 @@ def test_bad_json(text, words):
         load_json(text)
 
 
+def test_a_whole_number_may_be_written_with_a_point():
+    sent = '{"id": "r", "dice": [3.0, 4.0, 2e0], "hands": [{"seat": 1.0, "wager": 25.50}]}'
+    read = read_record(load_json(sent))
+    assert (read.dice, read.hands[0].seat, read.hands[0].wager_cents) == ((3, 4, 2), 1, 25_50)
+    with pytest.raises(BadInput, match="dice #1: should be a valid integer"):
+        read_record(load_json(sent.replace("3.0", "3.5")))
+
+
 ODD_VALUES = [
     None, True, False, 0, 1, 2, 3, 7, -1, 10**30, 1e308, 0.005, "", " ", "x", "0", "1e9", "As",
     "Jk", "As Ks Qs", "As Ks Qs Js Ts 9s 8s", "win", "surrender", "wild", "players", "three-card",
