@@ -90,8 +90,8 @@ def pose(record: Json, rules: RuleSet) -> Json:
 def read(record: Json, said: Mapping[str, str]) -> Json:
     answer: Json = {}
     for seat in (hand["seat"] for hand in record["hands"]):
-        call = said.get(f"call-{seat}", "")
         paid, side = (_typed(said, f"{name}-{seat}") for name in ("paid", "side"))
+        call = said.get(f"call-{seat}", "" if paid is None else "win")
         if call not in CALLS:
             raise BadInput(f"Pay, push or take {place(seat)}.")
         if call == "win" and paid is None:

@@ -124,6 +124,11 @@ def test_a_table_is_paid_by_the_houses_rounding(begin, three_seats, paid, second
     assert "Commission on $13 is $0.75, rounded up to 25¢." in page.text
 
 
+def test_an_amount_with_no_call_is_a_payment(begin, three_seats):
+    begin("pay", three_seats.rules_id)(**{"paid-1": "12.25", "call-2": "push", "call-3": "lose"})
+    assert Question.objects.get().right
+
+
 @pytest.mark.parametrize(("side", "right"), [("15", True), ("", False), ("20.00", False)])
 def test_a_side_bet_is_paid_by_its_line(begin, three_seats, monkeypatch, side, right):
     monkeypatch.setattr(paying_drill, "SIDE_BETTORS", 3)
