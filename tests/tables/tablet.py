@@ -121,7 +121,6 @@ class Tablet:
 
     def look(self, name):
         """Checks that the screen fits, and keeps a picture if CHUNG_SCREENSHOTS names a folder."""
-        self.page.evaluate("document.fonts.ready.then(() => {})")
         if folder := os.environ.get("CHUNG_SCREENSHOTS"):
             self.page.screenshot(
                 path=Path(folder, f"{name}-{self.page.viewport_size['width']}.png")

@@ -36,7 +36,6 @@ async function open() {
 
 async function assets() {
   if (document.readyState !== "complete") await new Promise((loaded) => addEventListener("load", loaded));
-  await document.fonts.ready;
   const paths = performance.getEntriesByType("resource").map(({ name }) => new URL(name).pathname);
   return new Set(paths.filter((path) => path.startsWith("/static/")));
 }
