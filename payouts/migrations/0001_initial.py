@@ -88,6 +88,8 @@ class Migration(migrations.Migration):
                 ("change_cents", models.BigIntegerField()),
                 ("by", models.CharField(max_length=80)),
                 ("reason", models.TextField(blank=True)),
+                ("shift", models.CharField(max_length=80, null=True)),
+                ("shifts_due", models.JSONField(null=True)),
             ],
             options={
                 "abstract": False,

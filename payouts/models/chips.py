@@ -94,7 +94,7 @@ class Drop(Counted):
     change_cents = models.BigIntegerField()  # from the count before; all of it, for the first
     by = models.CharField(max_length=80)
     reason = models.TextField(blank=True)
-    # Both are null for a whole day's figure, and a null is not hashed.
+    # Both are null for a whole day's figure.
     shift = models.CharField(max_length=80, null=True)  # noqa: DJ001
     shifts_due = models.JSONField(null=True)  # those still to be counted after this one, if any
 

@@ -37,9 +37,10 @@ def build():
     _review(staff["pit1"], staff["pit2"])
     _count_and_close(staff["d1"], staff["pit1"])
     # These are adjustments to the closed day.
-    correct("fixed", hands=[{"seat": 1, "wager": "60.00", **WINNER}])
+    correct("fixed", dice=[6, 6, 1], hands=[{"seat": 1, "wager": "60.00", **WINNER}])
     correct("jackpot-void", void=True)
-    book(a_record(id="late", at="2026-03-14T23:00:00-07:00"))
+    book(a_record(id="late", at="2026-03-14T23:00:00-07:00", imported_by="pit1"))
+    drop.book([drop.DropCount("T1", date(2026, 3, 15), 80_00, shift="day")], "books")
     _tablet_play(staff["d1"])
 
 
