@@ -2,6 +2,6 @@
 
 from paigow.odds.main import main_odds
 from paigow.odds.outcomes import Banking, Figures, MainOdds
-from paigow.odds.side import SideOdds, side_bet_edges, side_odds
+from paigow.odds.side import SideOdds, side_odds
 
-__all__ = ["Banking", "Figures", "MainOdds", "SideOdds", "main_odds", "side_bet_edges", "side_odds"]
+__all__ = ["Banking", "Figures", "MainOdds", "SideOdds", "main_odds", "side_odds"]

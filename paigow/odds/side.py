@@ -1,5 +1,6 @@
 """Side bets: what each line returns, and what envy, a cap and the meter do to the edge."""
 
+import threading
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +11,9 @@ from paigow.documents import Json
 from paigow.odds.deals import Deal, deals
 from paigow.rules import RuleSet
 from paigow.sidebets import Line, SideBet
+
+# Pages that ask together wait for one count, where each would slow the others with its own.
+_COUNTING = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,16 +99,12 @@ class SideOdds:
 
 
 def side_odds(rules: RuleSet) -> dict[str, SideOdds]:
-    """Every side bet of a game. The first call takes a second or two, and later ones none."""
-    return {
-        bet.name: _side_odds(bet, rules.cards, rules.decks, rules.side_cap_cents)
-        for bet in rules.side_bets
-    }
-
-
-def side_bet_edges(rules: RuleSet) -> dict[str, float]:
-    """The house's edge on each side bet, before envy and caps. Under zero favours the player."""
-    return {name: odds.edge for name, odds in side_odds(rules).items()}
+    """Every side bet of a game. The first call takes a few seconds, and later ones none."""
+    with _COUNTING:
+        return {
+            bet.name: _side_odds(bet, rules.cards, rules.decks, rules.side_cap_cents)
+            for bet in rules.side_bets
+        }
 
 
 @lru_cache(maxsize=256)

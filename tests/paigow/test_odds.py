@@ -1,5 +1,7 @@
 """The published figures. They are the outside proof that the rules are written right."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from math import comb
 
@@ -8,7 +10,7 @@ import pytest
 from paigow import catalog
 from paigow.cards import DECK
 from paigow.errors import BadInput
-from paigow.odds import MainOdds, deals, main_odds, side_bet_edges, side_odds, three_card
+from paigow.odds import MainOdds, deals, main_odds, side, side_odds, three_card
 from paigow.odds.kinds import Draw, kinds
 from paigow.patterns import Pattern
 
@@ -54,7 +56,7 @@ COUNTS = {
 def test_side_bets_exactly(game, name, hands, edge):
     odds = side_odds(catalog.game(game))[name]
     assert ([line.count for line in odds.lines[:-1]], odds.hands) == (COUNTS[name], hands)
-    assert round(100 * side_bet_edges(catalog.game(game))[name], 4) == edge
+    assert round(100 * side_odds(catalog.game(game))[name].edge, 4) == edge
 
 
 def test_lines_that_no_built_in_table_has():
@@ -148,3 +150,18 @@ def test_three_card_exactly():
 def test_a_way_for_another_game_is_refused():
     with pytest.raises(BadInput, match="'classic' does not set 3 cards"):
         main_odds(catalog.game("three-card"), catalog.game("standard").house_way)
+
+
+def test_those_who_ask_together_share_one_count(monkeypatch):
+    counted = []
+
+    def slow_deals(bet, *shoe):
+        counted.append(bet.name)
+        time.sleep(0.1)  # so that the others have asked before it ends
+        return deals.deals(bet, *shoe)
+
+    monkeypatch.setattr(side, "deals", slow_deals)
+    side._side_odds.cache_clear()
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(side_odds, [catalog.game("fortune")] * 3))
+    assert counted == ["fortune"]

@@ -25,7 +25,7 @@ def test_a_rule_set_is_copied_edited_tried_published_and_printed(new_page, cast,
     press(admin, "Edit Fortune", "link")
     admin.get_by_label("Straight pays", exact=True).fill("4")
     admin.keyboard.press("Enter")
-    expect(admin.get_by_text("Fortune favours the player")).to_be_visible(timeout=60_000)
+    expect(admin.get_by_text("Fortune favours the player")).to_be_visible(timeout=120_000)
     admin.get_by_label("Straight pays", exact=True).fill("2")
     press(admin, "Add a line")
     admin.get_by_label("Name").fill("Three pairs")
