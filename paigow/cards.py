@@ -34,6 +34,10 @@ def card_of(rank: int, suit: int) -> Card:
     return (rank - 2) * 4 + suit
 
 
+# As a card pad lays them out: a row for each suit, from the ace down.
+BY_SUIT: Final = tuple(card_of(rank, suit) for suit in range(4) for rank in range(ACE, 1, -1))
+
+
 def parse(text: str) -> Cards:
     """Reads cards as people type them: any case, `10h`, `A♠`, `joker`, commas or spaces."""
     try:

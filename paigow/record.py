@@ -1,5 +1,6 @@
 """The round record: all that happened in a round, in the shape that every route shares."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -100,8 +101,11 @@ class Irregularity(Document):
     note: Sentence | None = None
 
 
+Approvable: TypeAlias = Literal["void", "payout"]
+
+
 class Approval(Document):
-    of: Literal["void", "payout"]
+    of: Approvable
     by: Name
     at: Moment
 
@@ -177,6 +181,15 @@ class Record(Document):
             if fix.void:
                 record = record.paid_as_due()
         return record
+
+    def as_of(self, corrections: int) -> "Record":
+        """The round as it stood after so many of its corrections."""
+        return self.model_copy(update={"corrections": self.corrections[:corrections]}).corrected()
+
+    def approved(self, kinds: Iterable[Approvable], by: str, at: datetime) -> "Record":
+        """With these approvals after any that it has."""
+        given = tuple(Approval(of=kind, by=by, at=at) for kind in kinds)
+        return self.model_copy(update={"approvals": self.approvals + given})
 
     def paid_as_due(self) -> "Record":
         """The same round with no note of what really moved."""

@@ -1,12 +1,11 @@
 """The one settlement function. The tablet, the API, imports, re-audits and practice all call it."""
 
 from dataclasses import replace
-from typing import Literal
 
 from paigow.audit import audit, cards_were_seen
 from paigow.checks import check_record
 from paigow.payoff import pay_off
-from paigow.record import Record
+from paigow.record import Approvable, Record
 from paigow.result import Result
 from paigow.rules import RuleSet
 
@@ -24,11 +23,9 @@ def settle(record: Record, rules: RuleSet | None = None) -> Result:
     return replace(result, findings=findings) if findings else result
 
 
-def approvals_needed(
-    record: Record, result: Result, rules: RuleSet
-) -> list[Literal["void", "payout"]]:
+def approvals_needed(record: Record, result: Result, rules: RuleSet) -> list[Approvable]:
     """What a pit boss has yet to approve in this round."""
-    needed: list[Literal["void", "payout"]] = []
+    needed: list[Approvable] = []
     if (record.void or any(hand.void for hand in record.hands)) and cards_were_seen(record):
         needed.append("void")
     payouts = [hand.won_cents for hand in result.hands if hand.seat]

@@ -15,7 +15,7 @@ from paigow.errors import BadInput
 from paigow.record import Correction, Record
 from paigow.settlement import settle
 from payouts import chain
-from pit import access, versions
+from pit import access
 from pit.models import Decision, Proposal
 from pit.statement import statement
 from tables import booking, models, records
@@ -47,7 +47,7 @@ def waiting(hidden_round: str | None) -> QuerySet[Proposal]:
 def effect_of(proposal: Proposal) -> Effect:
     """What a proposal does to the round as its asker saw it. BadInput if that cannot settle."""
     whole, rules = records.full_record(proposal.round), stored_rules(proposal.round.rules_id)
-    before = versions.record_after(whole, proposal.follows)
+    before = whole.as_of(proposal.follows)
     fix = _as_correction(proposal, proposal.by)
     after = before.model_copy(update={"corrections": (fix,)}).corrected()
     was, now = (statement(record, settle(record, rules), rules) for record in (before, after))

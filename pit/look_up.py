@@ -12,11 +12,7 @@ from pit.forms import CardsField
 from pit.replay import Split, split_of
 from tables.models import Table
 
-# A row for each suit, from the ace down.
-PAD: Final = (
-    *(cards.card_of(rank, suit) for suit in range(4) for rank in range(cards.ACE, 1, -1)),
-    cards.JOKER,
-)
+PAD: Final = (*cards.BY_SUIT, cards.JOKER)
 
 
 class Answer(NamedTuple):

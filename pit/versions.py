@@ -23,14 +23,10 @@ class Version(NamedTuple):
         return records.hand_rows(self.record, self.result)
 
 
-def record_after(whole: Record, corrections: int) -> Record:
-    return whole.model_copy(update={"corrections": whole.corrections[:corrections]}).corrected()
-
-
 def of(round: Round) -> list[Version]:
     """The first comes first."""
     whole, rules = records.full_record(round), stored_rules(round.rules_id)
-    each = (record_after(whole, count) for count in range(len(whole.corrections) + 1))
+    each = (whole.as_of(count) for count in range(len(whole.corrections) + 1))
     return [Version(record, settle(record, rules)) for record in each]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from casino import sql
 from casino.errors import Conflict
@@ -40,13 +40,12 @@ class Settled:
     meter_cents: int | None  # as the ledger had it; None before its first seeding
 
     @property
-    def unapproved(self) -> list[Literal["void", "payout"]]:
+    def unapproved(self) -> list[schema.Approvable]:
         return approvals_needed(self.record, self.result, self.rules)
 
     def approved(self, by: str, at: datetime) -> Self:
         """With a pit boss's approval of all that needs one. Findings name who approved."""
-        given = tuple(schema.Approval(of=kind, by=by, at=at) for kind in self.unapproved)
-        record = self.record.model_copy(update={"approvals": self.record.approvals + given})
+        record = self.record.approved(self.unapproved, by, at)
         return replace(self, record=record, result=settle(record, self.rules))
 
 

@@ -48,7 +48,7 @@ def check(source: Source, *, create: bool = False) -> Summary:
         with _at(where):
             record, rules = _read(data)
             for count in range(len(record.corrections) + 1):
-                settle(record.model_copy(update={"corrections": record.corrections[:count]}), rules)
+                settle(record.as_of(count), rules)
             table, dealer, _ = booking.particulars(record)
             for kind, name, known in (("table", table, tables), ("dealer", dealer, staff)):
                 if name not in known and not create:

@@ -111,7 +111,7 @@ def add_up(columns: Sequence[Column], rows: Sequence[Row]) -> Row:
 
 def in_dollars(cents: float) -> str:
     """For a chart's axis."""
-    return money.dollars(round(cents)).removesuffix(".00")
+    return money.chips(round(cents))
 
 
 def share(part: int | None, whole: int | None) -> float | None:

@@ -6,7 +6,7 @@ from casino.roles import StaffRequest, for_roles
 from paigow.documents import Json
 from paigow.settlement import settle
 from payouts.models import Link
-from pit import findings, floor, replay, timeline, versions
+from pit import findings, floor, replay, timeline
 from pit.changes import changes
 from pit.integrity.unreadable import UNREADABLE
 from pit.statement import statement
@@ -45,7 +45,7 @@ def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
     whole, rules = records.full_record(round), stored_rules(round.rules_id)
     numbers = range(len(whole.corrections) + 1)
     version = next((number for number in numbers if str(number) == asked), numbers[-1])
-    each = [versions.record_after(whole, number) for number in numbers]
+    each = [whole.as_of(number) for number in numbers]
     record = each[version]
     result = settle(record, rules)
     booked = [round.result, *(fix.result for fix in round.corrections.all())][version]

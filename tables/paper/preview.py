@@ -6,7 +6,7 @@ from itertools import islice
 
 from casino.models import House
 from paigow.errors import BadInput
-from paigow.record import Approval, Hand, Record, read_record
+from paigow.record import Hand, Record, read_record
 from paigow.result import HandResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
@@ -83,8 +83,7 @@ def preview(source: imports.Source, pit_boss: str) -> Preview:
         at = intake.aware(at)
         if needed := approvals_needed(record, result, rules):
             # As it will be booked, or its finding would say that nobody approved it.
-            given = tuple(Approval(of=of, by=pit_boss, at=at) for of in needed)
-            result = settle(record.model_copy(update={"approvals": given}), rules)
+            result = settle(record.approved(needed, pit_boss, at), rules)
         notes = [
             f"Booking it records your approval of its {'large payout' if of == 'payout' else of}."
             for of in needed

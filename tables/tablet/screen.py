@@ -16,10 +16,9 @@ def mark(table: Table, meter_cents: int | None) -> str:
 
 
 def page(table: Table, felt: Felt) -> Json:
-    """The screen, and the pad's keys: ace to two, in a row for each suit. They never move."""
-    deck = [cards.card_of(rank, suit) for suit in range(4) for rank in range(14, 1, -1)]
+    """The screen, and the pad's keys, which never move."""
     return screen(table, felt) | {
-        "keys": [(card, cards.NAMES[card]) for card in deck],
+        "keys": [(card, cards.NAMES[card]) for card in cards.BY_SUIT],
         "joker": cards.JOKER,
         "has_joker": felt.rules.cards == 7,
     }

@@ -15,7 +15,6 @@ from paigow.settlement import settle
 from payouts import postings
 from payouts.ledger import Posting
 from payouts.models import Booking, Entry, Link, Sealed, TaxFlag
-from pit import versions
 from pit.integrity import comparing
 from pit.integrity.unreadable import UNREADABLE
 from pit.integrity.verify.report import MAX_LISTED, Report
@@ -141,14 +140,14 @@ def _faults(round: Round, stored: Stored) -> Iterator[str]:
         record = records.full_record(round)
     # A tablet's "paid as shown" adds only a step, which cannot change the result.
     if changes - {"steps"}:
-        result = settle(versions.record_after(record, 0), rules)
+        result = settle(record.as_of(0), rules)
     if payment:
         due.append(_booked(Event.PAY, record, result))
         found |= comparing.findings_of(result)
         links.add(payment.link)
     standing = list(due)
     for count, correction in enumerate(corrections, 1):
-        after = versions.record_after(record, count)
+        after = record.as_of(count)
         result = settle(after, rules)
         for difference in comparing.differences(correction.result, records.amounts(result)):
             yield f"in correction {count}, {difference}"
