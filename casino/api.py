@@ -50,7 +50,9 @@ class Route(views.APIView):
 
 
 def status_of(error: BadInput) -> int:
-    return {Conflict: 409, NotAllowed: 403}.get(type(error), 400)
+    if isinstance(error, Conflict):
+        return 409
+    return 403 if isinstance(error, NotAllowed) else 400
 
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -1,0 +1,38 @@
+"""A person signs what they saw: a form that changes something says what it was drawn from.
+
+The page puts `fingerprint(shown)` in the form's hidden `seen` field. The command works out `shown`
+again under its lock, and calls `check` before it changes anything.
+"""
+
+import hashlib
+import json
+
+from django import forms
+from django.core.serializers.json import DjangoJSONEncoder
+
+from casino.errors import Conflict
+
+
+class Stale(Conflict):
+    """What the page showed has changed since it was drawn. Draw it again, from what is true now."""
+
+
+class SeenForm(forms.Form):
+    """Give it `initial={"seen": fingerprint(shown)}`. A form sent without one is stale."""
+
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+
+def fingerprint(shown: object) -> str:
+    """`shown` is plain data: text, numbers, dates, and lists, tuples and dicts of them."""
+    text = json.dumps(shown, sort_keys=True, cls=DjangoJSONEncoder)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def check(seen: str, shown: object, subject: str) -> None:
+    """`subject` starts the refusal's sentence, as "This finding" does."""
+    if seen != fingerprint(shown):
+        raise Stale(
+            f"{subject} has changed since you opened the page, so nothing was done. "
+            "Check it as it is now, then try again."
+        )
