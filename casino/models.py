@@ -21,6 +21,14 @@ class Role(models.TextChoices):
     ADMINISTRATOR = "administrator", "Administrator"
 
 
+class Trust(models.TextChoices):
+    """How sure the house is that a sign-in is its owner's alone, and not an administrator's too."""
+
+    GIVEN = "given", "An administrator chose the password"
+    OWN = "own", "Awaits a colleague's confirmation"
+    CONFIRMED = "confirmed", "Confirmed"
+
+
 class Staff(AbstractBaseUser):
     """History names people by username, so one is never changed and nobody is deleted."""
 
@@ -33,6 +41,10 @@ class Staff(AbstractBaseUser):
     role = models.CharField(max_length=16, choices=Role)
     pin = models.CharField(max_length=128, blank=True, editable=False)
     is_active = models.BooleanField("active", default=True)
+    # Each session holds a copy, so a new stamp ends them all.
+    session_stamp = models.CharField(max_length=32, blank=True, editable=False)
+    trust = models.CharField(max_length=12, choices=Trust, default=Trust.CONFIRMED, editable=False)
+    trust_lost_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
@@ -46,8 +58,33 @@ class Staff(AbstractBaseUser):
     def __str__(self) -> str:
         return self.name or self.username
 
+    @classmethod
+    def named(cls, typed: str) -> Self | None:
+        """The person with this username, in any case. Where two fit, it must be exact."""
+        # In Python, since SQLite knows the case of ASCII letters only.
+        folded = cls.normalize_username(typed).casefold()
+        usernames = cls.objects.values_list("username", flat=True)
+        alike = [name for name in usernames if cls.normalize_username(name).casefold() == folded]
+        if typed in alike:
+            return cls.objects.get(username=typed)
+        return cls.objects.get(username=alike[0]) if len(alike) == 1 else None
+
+    @property
+    def label(self) -> str:
+        """The name, with the username that tells namesakes apart."""
+        if str(self).casefold() == self.username.casefold():
+            return str(self)
+        return f"{self.name} ({self.username})"
+
     def set_pin(self, pin: str) -> None:
         self.pin = make_password(pin)
+
+    def end_sessions(self) -> None:
+        """Once saved, this signs the person out everywhere, for good."""
+        self.session_stamp = secrets.token_hex(16)
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + self.session_stamp
 
 
 class Token(models.Model):

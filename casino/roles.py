@@ -3,19 +3,28 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeAlias, TypeVar
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
-from django_htmx.http import HttpResponseClientRefresh
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers, patch_vary_headers
+from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from casino.models import Role, Staff
+from casino.signatures import signed_in_by_pin
 
 View: TypeAlias = Callable[..., HttpResponseBase]
 V = TypeVar("V", bound=View)
 
 EVERYONE = tuple(Role)
+
+# This cookie outlives a session, to say that the browser last signed in at the PIN pad.
+_BY_PIN = "by_pin"
+_YEAR_SECONDS = 365 * 24 * 60 * 60
 
 
 class StaffRequest(HttpRequest):
@@ -30,12 +39,16 @@ def for_roles(*roles: Role) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: StaffRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
-                if request.htmx:
-                    return HttpResponseClientRefresh(status=401)
-                return redirect_to_login(request.get_full_path())
-            if request.user.role not in roles:
+                response = _to_sign_in(request, roles)
+            elif request.user.role in roles:
+                response = view(request, *args, **kwargs)
+                _remember_way_in(request, response)
+            else:
                 raise PermissionDenied
-            return view(request, *args, **kwargs)
+            # Or Back would show the page after a sign-out, or show a fragment in its place.
+            add_never_cache_headers(response)
+            patch_vary_headers(response, ["HX-Request"])
+            return response
 
         guarded.roles = roles  # type: ignore[attr-defined]
         return guarded
@@ -46,3 +59,32 @@ def for_roles(*roles: Role) -> Callable[[View], View]:
 def public(view: V) -> V:
     view.roles = None  # type: ignore[attr-defined]
     return view
+
+
+def _to_sign_in(request: StaffRequest, roles: tuple[Role, ...]) -> HttpResponseBase:
+    """Sends the whole window to the sign-in page, and from there back to the page it was on."""
+    door = reverse("sign-in")
+    if Role.DEALER in roles and _BY_PIN in request.COOKIES:
+        door = reverse("tablet:practice-sign-in")
+    response = redirect_to_login(_page_on_view(request), door)
+    return HttpResponseClientRedirect(response.url, status=401) if request.htmx else response
+
+
+def _page_on_view(request: StaffRequest) -> str:
+    """A fragment's address, or a form's, is no page to come back to."""
+    if request.method == "GET" and not request.htmx:
+        return request.get_full_path()
+    try:
+        page = urlsplit(request.htmx.current_url or request.headers.get("Referer", ""))
+    except ValueError:
+        return "/"
+    return f"{page.path or '/'}?{page.query}".removesuffix("?")
+
+
+def _remember_way_in(request: StaffRequest, response: HttpResponseBase) -> None:
+    by_pin, remembered = signed_in_by_pin(request), _BY_PIN in request.COOKIES
+    if by_pin and not remembered:
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(_BY_PIN, "1", _YEAR_SECONDS, secure=secure, httponly=True)
+    elif remembered and not by_pin:
+        response.delete_cookie(_BY_PIN)

@@ -29,9 +29,9 @@ def fingerprint(shown: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def check(seen: str, shown: object, subject: str) -> None:
-    """`subject` starts the refusal's sentence, as "This finding" does."""
-    if seen != fingerprint(shown):
+def check(seen: str | None, shown: object, subject: str) -> None:
+    """`subject` starts the refusal's sentence. `seen` is None for a caller that is not a page."""
+    if seen is not None and seen != fingerprint(shown):
         raise Stale(
             f"{subject} has changed since you opened the page, so nothing was done. "
             "Check it as it is now, then try again."

@@ -5,7 +5,7 @@ from typing import Any
 from axes.handlers.proxy import AxesProxyHandler
 from axes.utils import reset
 from django.conf import settings
-from django.contrib.auth import authenticate
+from django.contrib.auth import BACKEND_SESSION_KEY, authenticate
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.hashers import check_password
 from django.http import HttpRequest
@@ -28,8 +28,13 @@ class PinBackend(ModelBackend):
         return staff if staff and pin and check_password(pin, staff.pin) else None
 
     def get_user(self, user_id: int) -> Staff | None:
+        """A PIN is short and typed in public, so its session is only ever a dealer's."""
         staff = sql.get(Staff, user_id)
-        return staff if staff and staff.is_active else None
+        return staff if staff and staff.is_active and staff.role == Role.DEALER else None
+
+
+def signed_in_by_pin(request: HttpRequest) -> bool:
+    return request.session.get(BACKEND_SESSION_KEY) == "casino.signatures.PinBackend"
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
@@ -41,6 +46,9 @@ def identify(request: HttpRequest, username: str, **secret: str) -> Staff:
 
     Call it outside a command, or the rollback would forget the wrong try.
     """
+    # Every way to spell one name counts toward one lockout.
+    known = Staff.named(username)
+    username = known.username if known else username.casefold()
     # django-axes stores a refused request's fields in clear, and a form may hold another's PIN.
     headers, request = request.META, HttpRequest()
     request.META = headers
@@ -58,6 +66,7 @@ def identify(request: HttpRequest, username: str, **secret: str) -> Staff:
 
 def signature(request: HttpRequest, username: str, pin: str, role: Role) -> Staff:
     """Someone in `role` signing by PIN, on a screen that may be another person's."""
-    if not Staff.objects.filter(username=username, role=role, is_active=True).exists():
+    signer = Staff.named(username)
+    if not (signer and signer.is_active and signer.role == role):
         raise NotAllowed(f"This needs the PIN of a {role.label.lower()}.")
     return identify(request, username, pin=pin)

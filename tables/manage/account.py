@@ -1,16 +1,19 @@
-"""Each person's own page, where they change their password and PIN."""
+"""Each person's own page, where they change their password and PIN, and confirm colleagues."""
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
-from casino.errors import NotAllowed
 from casino.forms import PinField
+from casino.models import Staff
 from casino.roles import EVERYONE, StaffRequest, for_roles
+from casino.seen import fingerprint
 from casino.signatures import identify
-from tables.manage import people
+from paigow.errors import BadInput
+from tables.manage import colleagues, people
 from tables.manage.forms import NewPasswordField
 
 
@@ -53,13 +56,33 @@ def page(request: StaffRequest) -> HttpResponse:
         form = shown[kind] = classes[kind](request.POST if kind in request.POST else None)
         if not form.is_valid():
             continue
+        # A reset made while the old secret is being checked must not be overwritten.
+        seen = fingerprint(people.version(me))
         try:
             identify(request, me.username, **{kind.lower(): form.cleaned_data["current"]})
-        except NotAllowed as refusal:
+            people.set_secrets(me, me, seen=seen, **{kind.lower(): form.cleaned_data["new"]})
+        except BadInput as refusal:
             form.add_error("current", str(refusal))
         else:
-            people.set_secrets(me, me, **{kind.lower(): form.cleaned_data["new"]})
             update_session_auth_hash(request, me)
             messages.success(request, f"Your {kind} is changed.")
             return redirect("manage:account")
-    return render(request, "tables/manage/account.html", {"forms": shown})
+    context: dict[str, object] = {"forms": shown}
+    if me.role in people.CONFIRMING_ROLES:
+        others = colleagues.unconfirmed().exclude(pk=me.pk)
+        context["colleagues"] = [(other, fingerprint(people.version(other))) for other in others]
+        context["why_not"] = colleagues.why_not(me)
+    return render(request, "tables/manage/account.html", context)
+
+
+@for_roles(*people.CONFIRMING_ROLES)
+@require_POST
+def confirm(request: StaffRequest, staff_id: int) -> HttpResponse:
+    colleague = get_object_or_404(Staff, pk=staff_id)
+    try:
+        colleagues.confirm(request.user, colleague, request.POST.get("seen", ""))
+    except BadInput as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, f"{colleague.label}'s sign-in is confirmed.")
+    return redirect("manage:account")

@@ -5,6 +5,7 @@ from django.contrib.auth.password_validation import validate_password
 
 from casino.forms import MoneyField, PinField
 from casino.models import House, Role, Staff
+from casino.seen import SeenForm
 from tables.models import Table
 from tables.rulebook import shelf
 
@@ -47,9 +48,11 @@ class HireForm(forms.ModelForm[Staff]):
         return password
 
 
-class PersonForm(forms.Form):
+class PersonForm(SeenForm):
     name = forms.CharField(max_length=80, required=False)
-    role = forms.ChoiceField(choices=Role.choices, help_text="A new role revokes their API tokens.")
+    role = forms.ChoiceField(
+        choices=Role.choices, help_text="A new role signs them out, and revokes their API tokens."
+    )
     is_active = forms.BooleanField(
         label="Active",
         required=False,
@@ -57,8 +60,10 @@ class PersonForm(forms.Form):
     )
 
 
-class SecretsForm(forms.Form):
-    pin = PinField(label="New PIN", required=False, help_text="4 to 8 digits.")
+class SecretsForm(SeenForm):
+    pin = PinField(
+        label="New PIN", required=False, help_text="4 to 8 digits. It signs them out everywhere."
+    )
     password = NewPasswordField(
         label="New password",
         required=False,
@@ -66,11 +71,11 @@ class SecretsForm(forms.Form):
     )
 
     def clean(self) -> None:
-        if not self.errors and not any(self.cleaned_data.values()):
+        if not (self.errors or self.cleaned_data["pin"] or self.cleaned_data["password"]):
             raise forms.ValidationError("Enter a new PIN, a new password, or both.")
 
 
-class TokenForm(forms.Form):
+class TokenForm(SeenForm):
     table = forms.ModelChoiceField(
         Table.objects.all(),
         empty_label="Choose a table",
@@ -110,7 +115,7 @@ class NewTableForm(forms.ModelForm[Table]):
         }
 
 
-class TableForm(forms.Form):
+class TableForm(SeenForm):
     name = forms.CharField(max_length=80, required=False)
     depth = forms.ChoiceField(
         label="Capture depth",
@@ -120,7 +125,7 @@ class TableForm(forms.Form):
     is_active = forms.BooleanField(label="In service", required=False)
 
 
-class HouseForm(forms.ModelForm[House]):
+class HouseForm(SeenForm, forms.ModelForm[House]):
     day_starts = forms.TypedChoiceField(
         label="Gaming day starts at",
         coerce=int,

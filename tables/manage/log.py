@@ -18,6 +18,11 @@ def record(by: str, of: Change.Of, subject: str, *what: str) -> None:
         chain.seal(chain.PROPERTY, f"change to {of} {subject}".strip(), [row])
 
 
+def latest(of: Change.Of, subject: str) -> int | None:
+    """The number, in the property's chain, of the last change to this."""
+    return Change.objects.filter(of=of, subject=subject).values_list("link", flat=True).first()
+
+
 def made_by_others(username: str, until: datetime, within: timedelta) -> QuerySet[Change]:
     """What other people changed about this person just before `until`, the latest first."""
     about = Change.objects.filter(of=Change.Of.STAFF, subject=username)

@@ -3,12 +3,16 @@
 from casino import locks
 from casino.errors import Conflict
 from casino.models import House, Staff
+from casino.seen import check
 from paigow.money import dollars
 from paigow.rules import RuleSet
 from tables import play
 from tables.manage import log
 from tables.manage.models import Change
 from tables.models import Table
+
+# What the property's form sets. The house's other columns must stay as they are stored.
+_HOUSE_SETTINGS = ("name", "day_starts", "shifts", "chip_counts", "variance_threshold_cents")
 
 
 def add_table(by: Staff, code: str, name: str, rules: RuleSet, depth: str) -> None:
@@ -20,9 +24,12 @@ def add_table(by: Staff, code: str, name: str, rules: RuleSet, depth: str) -> No
         log.record(by.username, Change.Of.TABLE, code, what)
 
 
-def change_table(by: Staff, code: str, name: str, depth: str, is_active: bool) -> None:
+def change_table(
+    by: Staff, code: str, name: str, depth: str, is_active: bool, seen: str | None = None
+) -> None:
     with locks.command(code):
         before = Table.objects.get(code=code)
+        check(seen, table_settings(before), f"Table {code}")
         stage = play.felt_of(before).stage
         if before.is_active and not is_active and stage != "bets":
             state = "awaits payment" if stage == "settled" else "is being dealt"
@@ -31,15 +38,20 @@ def change_table(by: Staff, code: str, name: str, depth: str, is_active: bool) -
                 "The dealer must finish it before the table goes out of service."
             )
         after = play.change_table(code, by.username, name=name, depth=depth, is_active=is_active)
-        said = log.differences(_table(before), _table(after))
+        said = log.differences(table_settings(before), table_settings(after))
         log.record(by.username, Change.Of.TABLE, code, *said)
 
 
-def change_house(by: Staff, house: House) -> None:
+def change_house(by: Staff, house: House, seen: str | None = None) -> None:
     with locks.command():
         locks.hold_property()
-        said = log.differences(_house(House.get()), _house(house))
-        house.save()
+        stored = House.get()
+        before = house_settings(stored)
+        check(seen, before, "The property")
+        for name in _HOUSE_SETTINGS:
+            setattr(stored, name, getattr(house, name))
+        stored.save()
+        said = log.differences(before, house_settings(stored))
         log.record(by.username, Change.Of.PROPERTY, "", *said)
 
 
@@ -47,7 +59,7 @@ def shifts_in_order(house: House) -> list[tuple[str, str]]:
     return sorted(house.shifts.items(), key=lambda shift: shift[1])
 
 
-def _table(table: Table) -> dict[str, str]:
+def table_settings(table: Table) -> dict[str, str]:
     return {
         "Name": table.name,
         "Capture depth": table.depth,
@@ -55,7 +67,7 @@ def _table(table: Table) -> dict[str, str]:
     }
 
 
-def _house(house: House) -> dict[str, str]:
+def house_settings(house: House) -> dict[str, str]:
     return {
         "Name": house.name,
         "Gaming day starts": f"{house.day_starts:02d}:00",

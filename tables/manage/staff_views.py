@@ -6,11 +6,11 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from casino.models import Role, Staff
 from casino.roles import StaffRequest, for_roles
+from casino.seen import Stale, fingerprint
 from paigow.errors import BadInput
 from tables.manage import forms, opening, people
 from tables.manage.models import Change
@@ -54,6 +54,8 @@ def person(request: StaffRequest, staff_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             people.change(request.user, someone, **form.cleaned_data)
+        except Stale as stale:
+            return _drawn_again(request, someone, stale)
         except BadInput as refusal:
             form.add_error(None, str(refusal))
             someone.refresh_from_db()
@@ -71,7 +73,10 @@ def secrets(request: StaffRequest, staff_id: int) -> HttpResponse:
     form = forms.SecretsForm(request.POST)
     if not form.is_valid():
         return _person_page(request, someone, secrets_form=form)
-    people.set_secrets(request.user, someone, **form.cleaned_data)
+    try:
+        people.set_secrets(request.user, someone, **form.cleaned_data)
+    except Stale as stale:
+        return _drawn_again(request, someone, stale)
     if someone == request.user:
         update_session_auth_hash(request, someone)
     messages.success(request, f"{someone}'s sign-in is changed.")
@@ -89,15 +94,16 @@ def unlock(request: StaffRequest, staff_id: int) -> HttpResponse:
 
 @administrator
 @require_POST
-@never_cache
 def issue_token(request: StaffRequest, staff_id: int) -> HttpResponse:
     """The secret is in this response alone: a redirect would leave it in a cookie or a session."""
     someone = get_object_or_404(Staff, pk=staff_id)
     form = forms.TokenForm(request.POST, holder=someone)
     if form.is_valid():
         try:
-            table = str(form.cleaned_data.get("table", ""))
-            secret = people.issue_token(request.user.username, someone, table)
+            table, seen = str(form.cleaned_data.get("table", "")), form.cleaned_data["seen"]
+            secret = people.issue_token(request.user.username, someone, table, seen)
+        except Stale as stale:
+            return _drawn_again(request, someone, stale)
         except BadInput as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -113,14 +119,22 @@ def revoke_token(request: StaffRequest, staff_id: int, number: int) -> HttpRespo
     return redirect("manage:person", staff_id)
 
 
-def _person_page(request: StaffRequest, someone: Staff, **shown: Any) -> HttpResponse:
+def _drawn_again(request: StaffRequest, someone: Staff, stale: Stale) -> HttpResponse:
+    messages.error(request, str(stale))
+    return _person_page(request, someone, status=409)
+
+
+def _person_page(
+    request: StaffRequest, someone: Staff, status: int = 200, **shown: Any
+) -> HttpResponse:
+    drawn = {"seen": fingerprint(people.version(someone))}
     context = {
         "person": someone,
         "locked": someone.username in people.locked_out(request),
-        "form": forms.PersonForm(initial=vars(someone)),
-        "secrets_form": forms.SecretsForm(),
-        "token_form": forms.TokenForm(holder=someone),
+        "form": forms.PersonForm(initial=vars(someone) | drawn),
+        "secrets_form": forms.SecretsForm(initial=drawn),
+        "token_form": forms.TokenForm(initial=drawn, holder=someone),
         "tokens": someone.tokens.order_by("pk"),
         "changes": Change.objects.filter(of=Change.Of.STAFF, subject=someone.username)[:10],
     }
-    return render(request, "tables/manage/person.html", context | shown)
+    return render(request, "tables/manage/person.html", context | shown, status=status)

@@ -5,6 +5,7 @@ from tables.manage import account, staff_views, views
 app_name = "manage"
 urlpatterns = [
     path("account/", account.page, name="account"),
+    path("account/confirm/<int:staff_id>/", account.confirm, name="confirm"),
     path("staff/", staff_views.staff, name="staff"),
     path("staff/add/", staff_views.hire, name="hire"),
     path("staff/<int:staff_id>/", staff_views.person, name="person"),

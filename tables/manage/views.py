@@ -1,6 +1,7 @@
 """The administrator's pages about tables and the property, and the log."""
 
 from datetime import time
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -10,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
+from casino.seen import Stale, fingerprint
 from paigow import catalog
 from paigow.errors import BadInput
 from tables.manage import forms, opening, premises
@@ -45,39 +47,38 @@ def add_table(request: StaffRequest) -> HttpResponse:
 @for_roles(Role.ADMINISTRATOR)
 def table(request: StaffRequest, code: str) -> HttpResponse:
     stored = get_object_or_404(Table, code=code)
-    form = forms.TableForm(request.POST or None, initial=vars(stored))
+    form = forms.TableForm(request.POST)
+    if request.method != "POST":
+        return _table_page(request, stored)
     if form.is_valid():
         try:
             premises.change_table(request.user, code, **form.cleaned_data)
+        except Stale as stale:
+            messages.error(request, str(stale))
+            return _table_page(request, Table.objects.get(code=code), status=409)
         except BadInput as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, f"Table {code} is saved.")
             return redirect("manage:tables")
-    context = {
-        "table": stored,
-        "form": form,
-        "changes": Change.objects.filter(of=Change.Of.TABLE, subject=code)[:10],
-        "publications": stored.publications.all()[:10],
-    }
-    return render(request, "tables/manage/table.html", context)
+    return _table_page(request, stored, form=form)
 
 
 @for_roles(Role.ADMINISTRATOR)
 def house(request: StaffRequest) -> HttpResponse:
-    form = forms.HouseForm(request.POST or None, instance=House.get())
-    rows = [
-        {"name": name, "start": time.fromisoformat(start)}
-        for name, start in premises.shifts_in_order(form.instance)
-    ]
-    shifts = forms.Shifts(request.POST) if request.POST else forms.Shifts(initial=rows)
-    if form.is_valid() and shifts.is_valid():
-        form.instance.shifts = dict(shifts.named)  # type: ignore[attr-defined]
-        premises.change_house(request.user, form.instance)
-        messages.success(request, "The property is saved.")
-        return redirect("manage:house")
-    context = {"form": form, "shifts": shifts, "zone": settings.TIME_ZONE}
-    return render(request, "tables/manage/house.html", context)
+    if request.method != "POST":
+        return _house_page(request)
+    form, shifts = forms.HouseForm(request.POST, instance=House.get()), forms.Shifts(request.POST)
+    if not (form.is_valid() and shifts.is_valid()):
+        return _house_page(request, form=form, shifts=shifts)
+    form.instance.shifts = dict(shifts.named)  # type: ignore[attr-defined]
+    try:
+        premises.change_house(request.user, form.instance, form.cleaned_data["seen"])
+    except Stale as stale:
+        messages.error(request, str(stale))
+        return _house_page(request, status=409)
+    messages.success(request, "The property is saved.")
+    return redirect("manage:house")
 
 
 @for_roles(Role.ADMINISTRATOR)
@@ -87,3 +88,31 @@ def log(request: StaffRequest) -> HttpResponse:
     page = Paginator(changes, 50).get_page(request.GET.get("page"))
     context = {"page": page, "of": of, "kinds": Change.Of.choices}
     return render(request, "tables/manage/log.html", context)
+
+
+def _table_page(
+    request: StaffRequest, stored: Table, status: int = 200, **shown: Any
+) -> HttpResponse:
+    drawn = {"seen": fingerprint(premises.table_settings(stored))}
+    context = {
+        "table": stored,
+        "form": forms.TableForm(initial=vars(stored) | drawn),
+        "changes": Change.objects.filter(of=Change.Of.TABLE, subject=stored.code)[:10],
+        "publications": stored.publications.all()[:10],
+    }
+    return render(request, "tables/manage/table.html", context | shown, status=status)
+
+
+def _house_page(request: StaffRequest, status: int = 200, **shown: Any) -> HttpResponse:
+    stored = House.get()
+    rows = [
+        {"name": name, "start": time.fromisoformat(start)}
+        for name, start in premises.shifts_in_order(stored)
+    ]
+    drawn = {"seen": fingerprint(premises.house_settings(stored))}
+    context = {
+        "form": forms.HouseForm(instance=stored, initial=drawn),
+        "shifts": forms.Shifts(initial=rows),
+        "zone": settings.TIME_ZONE,
+    }
+    return render(request, "tables/manage/house.html", context | shown, status=status)

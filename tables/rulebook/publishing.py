@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from casino import locks
 from casino.errors import Conflict, NotAllowed
-from casino.models import Role, Staff
+from casino.models import Role, Staff, Trust
 from paigow import proof
 from paigow.rules import RuleSet
 from payouts import chain
@@ -18,8 +18,6 @@ from tables.models import Table
 from tables.rulebook import shelf
 from tables.rulebook.models import Draft, Publication, Revision
 
-# Whoever resets a pit boss's sign-in can use it. The wait lets its owner find that out.
-WAIT_AFTER_RESET = timedelta(hours=24)
 # How long before a publication a change to its pit boss is still shown beside it.
 RECENT = timedelta(days=30)
 
@@ -32,15 +30,16 @@ def authors(rules: RuleSet) -> set[str]:
 
 def check(by: Staff, rules: RuleSet) -> None:
     """Raises BadInput unless this person may publish these rules."""
-    if by.role != Role.PIT:
+    if by.role != Role.PIT or not by.is_active:
         raise NotAllowed("Only a pit boss publishes rules.")
     if rules not in shelf.built_in() and by.username in authors(rules):
         raise NotAllowed("You worked on these rules, so another pit boss must publish them.")
-    if not shelf.is_approved(rules) and (reset := _last_reset(by)):
-        free = timezone.localtime(reset.at + WAIT_AFTER_RESET)
+    if not shelf.is_approved(rules) and by.trust != Trust.CONFIRMED:
+        first = "choose your own password, then " if by.trust == Trust.GIVEN else ""
         raise NotAllowed(
-            f"Your sign-in was reset by {reset.by}, so you cannot publish a draft until "
-            f"{free:%H:%M} on {free:%A}. Another pit boss can."
+            "New rules take two people, and an administrator has set up or changed your sign-in. "
+            f"Before you can publish them, {first}have another pit boss or an accountant confirm "
+            "it. Each of you starts by clicking your name in the top bar."
         )
     in_force = Table.objects.filter(rules=rules.digest)
     if not (shelf.is_approved(rules) or shelf.open_drafts(rules).exists() or in_force.exists()):
@@ -48,12 +47,6 @@ def check(by: Staff, rules: RuleSet) -> None:
             "These rules are not an open draft as it now stands: it may have been changed or "
             "discarded. Open it again from the list of rules."
         )
-
-
-def _last_reset(person: Staff) -> Change | None:
-    changes = log.made_by_others(person.username, timezone.now(), WAIT_AFTER_RESET)
-    secrets = tuple(Change.NEW_SECRET.values())
-    return next((change for change in changes if change.what.startswith(secrets)), None)
 
 
 def authors_hand_in(publisher: str, rules: RuleSet, at: datetime) -> list[Change]:
@@ -69,6 +62,7 @@ def publish(by: Staff, rules: RuleSet, codes: Collection[str]) -> None:
         proof.prove(rules)
     with locks.command(*codes):
         locks.hold_property()
+        by.refresh_from_db()
         check(by, rules)
         common = {"rules_id": rules.digest, "by": by.username, "at": timezone.now()}
         rows = []

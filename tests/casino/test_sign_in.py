@@ -111,6 +111,25 @@ def test_five_wrong_pins_from_any_tablets_lock_out_the_pin_and_the_password(clie
     assert LOCKED in sign_in(client, "pit1").text
 
 
+def test_a_username_is_accepted_in_any_case(client, cast):
+    Staff.objects.filter(username="books").update(username="muñoz")
+
+    assert sign_in(client, "MUÑOZ").status_code == 302
+    assert sign("Pit1") == cast.pit1
+
+
+def test_wrong_tries_in_any_case_count_toward_one_lockout(client, cast):
+    for spelling in ("Pit1", "PIT1", "pIt1", "piT1", "pit1"):
+        sign_in(client, spelling, "wrong")
+
+    assert LOCKED in sign_in(client, "PIt1").text
+
+
+def test_usernames_that_differ_only_in_case_each_keep_their_own(cast):
+    other = Staff.objects.create(username="Pit1", role=Role.PIT)
+    assert [Staff.named(name) for name in ("pit1", "Pit1", "PIT1")] == [cast.pit1, other, None]
+
+
 def test_a_refused_form_is_not_stored(cast):
     request = RequestFactory().post("/?typed=9876", {"dealer_pin": PIN, "pit_boss_pin": "9876"})
     with pytest.raises(NotAllowed):

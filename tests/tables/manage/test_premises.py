@@ -7,6 +7,7 @@ from tables import play
 from tables.manage.models import Change
 from tables.models import Table
 from tables.versions import store_rules
+from tests.forms import hidden_fields, send
 from tests.support import BANK, WINNER, a_record, book, step
 
 FORTUNE = catalog.game("fortune")
@@ -23,7 +24,7 @@ def add_table(client, **fields):
 
 
 def edit_table(client, **fields):
-    return client.post(reverse("manage:table", args=["T1"]), {"depth": "full"} | fields)
+    return send(client, reverse("manage:table", args=["T1"]), {"depth": "full"} | fields)
 
 
 def house_form(*shifts, **fields):
@@ -84,7 +85,9 @@ def test_a_table_stays_in_service_until_its_round_is_paid(admin, cast, table):
 
 
 def test_the_property_is_saved_and_logged(admin):
-    admin.post(reverse("manage:house"), house_form(("late", "16:30"), ("", ""), ("early", "04:00")))
+    send(
+        admin, reverse("manage:house"), house_form(("late", "16:30"), ("", ""), ("early", "04:00"))
+    )
 
     house = House.get()
     assert (house.name, house.day_starts, house.chip_counts) == ("Riverside", 4, False)
@@ -113,6 +116,25 @@ def test_the_property_is_saved_and_logged(admin):
 def test_a_bad_property_is_refused(admin, form, error):
     assert error in admin.post(reverse("manage:house"), form).text
     assert not House.objects.exists()
+
+
+def test_a_stale_form_does_not_put_a_table_back_in_service(admin, table):
+    form = hidden_fields(admin.get(reverse("manage:table", args=["T1"])).text)
+    edit_table(admin)
+
+    assert edit_table(admin, **form, name="Front", is_active=True).status_code == 409
+    assert Table.objects.values_list("name", "is_active").get() == ("", False)
+
+
+def test_a_stale_form_does_not_undo_a_change_to_the_property(admin):
+    url = reverse("manage:house")
+    form = hidden_fields(admin.get(url).text)
+    send(admin, url, house_form(("day", "04:00")))
+
+    refused = admin.post(url, form | house_form(("day", "06:00"), day_starts=6))
+
+    assert (refused.status_code, refused.context["form"]["day_starts"].value()) == (409, 4)
+    assert House.get().day_starts == 4
 
 
 def test_the_steps_to_a_first_round_show_until_one_is_booked(admin):

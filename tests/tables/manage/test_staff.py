@@ -12,6 +12,7 @@ from casino.errors import NotAllowed
 from casino.models import Role, Staff, Token
 from casino.signatures import identify
 from tables.manage.models import Change
+from tests.forms import hidden_fields
 from tests.support import PASSWORD, PIN
 
 NEW_PASSWORD = "a different long phrase"
@@ -22,8 +23,13 @@ def admin(cast, client_of):
     return client_of(cast.admin)
 
 
+def opened(client, person):
+    return hidden_fields(client.get(reverse("manage:person", args=[person.pk])).text)
+
+
 def post(client, page, person, *args, **data):
-    return client.post(reverse(f"manage:{page}", args=[person.pk, *args]), data)
+    url = reverse(f"manage:{page}", args=[person.pk, *args])
+    return client.post(url, opened(client, person) | data)
 
 
 def log():
@@ -137,6 +143,40 @@ def test_a_token_is_shown_once_and_can_be_revoked(admin, cast, table):
         f"API token {token.pk} issued for table T1.",
         f"API token {token.pk} revoked.",
     ]
+
+
+def test_a_reload_after_a_token_is_issued_makes_no_second(admin, cast):
+    form = opened(admin, cast.books)
+    post(admin, "issue-token", cast.books, **form)
+
+    assert post(admin, "issue-token", cast.books, **form).status_code == 409
+    post(admin, "revoke-token", cast.books, Token.objects.get().pk)
+    assert post(admin, "issue-token", cast.books, **form).status_code == 409
+    assert not Token.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("page", "typed"),
+    [("person", {"name": "Pat", "role": "pit", "is_active": True}), ("secrets", {"pin": "9999"})],
+)
+def test_a_form_opened_before_a_deactivation_is_a_conflict(admin, cast, page, typed):
+    form = opened(admin, cast.pit1)
+    post(admin, "person", cast.pit1, role="pit")
+
+    refused = post(admin, page, cast.pit1, **form, **typed)
+
+    assert "has changed since you opened the page" in refused.text
+    assert (refused.status_code, refused.context["form"]["is_active"].value()) == (409, False)
+    assert log() == [("admin", "pit1", "Active: yes → no.")]
+
+
+def test_a_mistake_in_a_stale_form_does_not_freshen_it(admin, cast):
+    form = opened(admin, cast.pit1)
+    post(admin, "person", cast.pit1, role="pit")
+
+    mistaken = post(admin, "person", cast.pit1, **form, role="owner", is_active=True)
+
+    assert hidden_fields(mistaken.text) == form
 
 
 def test_a_token_does_not_gain_its_holders_new_role(admin, cast):

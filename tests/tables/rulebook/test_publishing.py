@@ -1,10 +1,8 @@
 import re
-from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
-from django.utils import timezone
 
 from casino.errors import NotAllowed
 from casino.models import Role, Staff
@@ -13,11 +11,13 @@ from paigow.errors import BadInput
 from paigow.settlement import settle
 from payouts import triggers
 from tables import play, records
-from tables.manage import people
+from tables.manage import colleagues, people
 from tables.models import Round, Table
 from tables.rulebook import drafts, publishing
 from tables.rulebook.models import Publication
 from tests.support import BANK, MIS_SET_BANK, WINNER, step
+
+TWO_PEOPLE = "New rules take two people"
 
 
 @pytest.fixture
@@ -108,25 +108,45 @@ def test_verify_covers_who_changed_the_rules(draft, edit, publish):
 
 
 @pytest.mark.parametrize("secret", [{"password": "known to the author"}, {"pin": "1111"}])
-def test_a_reset_sign_in_cannot_publish_a_draft_for_a_day(cast, draft, publish, secret):
+def test_a_reset_sign_in_cannot_publish_a_draft(cast, draft, publish, secret):
     people.set_secrets(cast.admin, cast.pit1, **secret)
     # Whoever holds the new password can change it again, so that proves nothing.
     people.set_secrets(cast.pit1, cast.pit1, password="changed once more")
 
-    assert "Your sign-in was reset by admin" in publish(draft.rules_id).text
+    assert TWO_PEOPLE in publish(draft.rules_id).text
     assert on_the_felt().name == "standard"
     publish(catalog.game("bonus").digest)
     assert on_the_felt().name == "bonus"
 
 
-def test_history_shows_an_authors_hand_in_the_publisher(cast, draft, publish, monkeypatch):
-    people.set_secrets(cast.admin, cast.pit1, password="known to the author")
-    tomorrow = timezone.now() + timedelta(hours=25)
-    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
-    puppet = Staff(username="pit3", role=Role.PIT)
-    people.hire(cast.admin, puppet, "1111", "known to the author")
+def test_an_added_pit_boss_publishes_only_once_a_colleague_confirms_them(cast, draft, publish):
+    added = Staff(username="pit3", role=Role.PIT)
+    people.hire(cast.admin, added, "1111", "known to the author")
+    assert TWO_PEOPLE in publish(draft.rules_id, added).text
+    people.set_secrets(added, added, password="changed once more")
+    assert TWO_PEOPLE in publish(draft.rules_id, added).text
+    assert on_the_felt().name == "standard"
 
-    for who in (puppet, cast.pit1, cast.pit2):
+    colleagues.confirm(cast.books, added)
+    publish(draft.rules_id, added)
+
+    assert on_the_felt().name == "house-fortune"
+
+
+def test_someone_just_made_a_pit_boss_cannot_publish_a_draft(cast, draft, publish):
+    people.change(cast.admin, cast.d1, "", Role.PIT, True)
+    assert TWO_PEOPLE in publish(draft.rules_id, cast.d1).text
+
+
+def test_history_shows_an_authors_hand_in_the_publisher(cast, draft, publish):
+    people.set_secrets(cast.admin, cast.pit1, password="known to the author")
+    added = Staff(username="pit3", role=Role.PIT)
+    people.hire(cast.admin, added, "1111", "known to the author")
+    for person in (added, cast.pit1):
+        people.set_secrets(person, person, password="changed once more")
+        colleagues.confirm(cast.books, person)
+
+    for who in (added, cast.pit1, cast.pit2):
         browser = publish(draft.rules_id, who).client
 
     history = browser.get(reverse("rulebook:history")).text
