@@ -173,6 +173,7 @@ def voids(record: Record, result: Result, rules: RuleSet) -> Findings:
     )
     for seat, what, reason, hands in voided:
         returned = sum(hand.wager_cents + sum(hand.side_cents.values()) for hand in hands)
+        returned -= sum(bet.stake_cents for h in hands for bet in result.hand(h.seat).side.values())
         message = (
             f"{what} was voided after cards were seen ({reason}), returning {dollars(returned)} "
             f"in bets whose result is unknown. {signed}"

@@ -8,7 +8,7 @@ from paigow.record import Hand, Record
 from paigow.result import BankResult, HandResult, Result, SideResult
 from paigow.rules import RuleSet
 from paigow.showdown import Outcome, Shown, gross_cents, outcome_of, pushes_all, reveal
-from paigow.side_settlement import settle_envy, settle_side_bets
+from paigow.side_settlement import settle_side_bets
 
 
 def pay_off(record: Record, rules: RuleSet) -> Result:
@@ -16,7 +16,7 @@ def pay_off(record: Record, rules: RuleSet) -> Result:
     by_seat = {hand.seat: hand for hand in record.hands}
     order = [seat for seat in comparison_order(first, rules) if seat in by_seat]
     live = [by_seat[seat] for seat in order if not (record.void or by_seat[seat].void)]
-    side, meter = settle_side_bets(record, live, rules)
+    side, meter = settle_side_bets(record, [by_seat[seat] for seat in order], rules)
 
     bank = BankResult(seat=record.bank.seat)
     played: dict[int, HandResult] = {}
@@ -24,7 +24,6 @@ def pay_off(record: Record, rules: RuleSet) -> Result:
         bank_shown = reveal(record.bank, rules)
         shown = {hand.seat: reveal(hand, rules) for hand in live if hand.held}
         outcomes = call_outcomes(record, live, shown, bank_shown, rules)
-        envy = settle_envy(record, live, rules)
         for hand, outcome, action in _action(record, live, outcomes):
             seat, gross = hand.seat, gross_cents(outcome, action, rules)
             commission, rounding = _commission(seat, gross, rules)
@@ -38,11 +37,11 @@ def pay_off(record: Record, rules: RuleSet) -> Result:
                 rounding_cents=rounding,
                 fee_cents=fee_cents(rules.fee, hand.wager_cents) if seat != HOUSE else 0,
                 side=side[seat],
-                envy_cents=envy[seat],
+                envy_cents=sum(bet.envy_cents for bet in side[seat].values()),
             )
         bank = _bank(record, live, list(played.values()), bank_shown, rules)
 
-    hands = tuple(played.get(seat) or _void(by_seat[seat]) for seat in sorted(by_seat))
+    hands = tuple(played.get(seat) or _void(by_seat[seat], side[seat]) for seat in sorted(by_seat))
     return Result(record.id, first, bank, hands, tuple(order), meter)
 
 
@@ -111,6 +110,6 @@ def _commission(seat: int, win_cents: int, rules: RuleSet) -> tuple[int, int]:
     return due, due - commission_cents(win_cents, rules.commission, "cent")
 
 
-def _void(hand: Hand) -> HandResult:
+def _void(hand: Hand, standing: dict[str, SideResult]) -> HandResult:
     returned = {name: SideResult(0, 0) for name in hand.side_cents}
-    return HandResult(seat=hand.seat, outcome="void", side=returned)
+    return HandResult(seat=hand.seat, outcome="void", side=returned | standing)

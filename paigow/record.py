@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import BeforeValidator, Field, JsonValue, StrictBool, StrictInt
 
-from paigow import catalog
+from paigow import ENGINE_VERSION, catalog
 from paigow.cards import Cards
 from paigow.documents import (
     Amount,
@@ -21,6 +21,7 @@ from paigow.documents import (
     Slug,
     dotted,
 )
+from paigow.engine import ENGINES, Engine
 from paigow.errors import BadInput, quote
 from paigow.rules import Remedy, RuleSet
 
@@ -155,12 +156,17 @@ class Record(Document):
     corrections: Annotated[tuple[Correction, ...], Field(max_length=20)] = ()
 
     # Written by the books.
-    engine: Annotated[StrictInt, Field(ge=1, le=9999)] | None = None
+    engine: Annotated[StrictInt, Field(ge=1, le=ENGINE_VERSION)] | None = None
     rules_hash: Slug | None = None
     day: date | None = None
     shift: Name | None = None
     late: StrictBool = False
     imported_by: Name | None = None  # the pit boss who entered its paper slip
+
+    @property
+    def settled_by(self) -> Engine:
+        """The version of settlement that it was booked with, or else the newest."""
+        return ENGINES[self.engine or ENGINE_VERSION]
 
     def resolve_rules(self) -> RuleSet:
         return catalog.game(self.game, self.rules, self.rule_set)

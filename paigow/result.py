@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from paigow.cards import show
 from paigow.documents import Json
+from paigow.engine import Engine
 from paigow.money import plain
 from paigow.record import Moved
 from paigow.showdown import Outcome, Shown
@@ -83,6 +84,11 @@ class SideResult:
     line: str = ""  # the line that it was paid on
     from_meter_cents: int = 0
     taxable: bool = False
+    envy_cents: int = 0  # what it earned from other players' hands
+
+    def taxed_win_cents(self, engine: Engine) -> int:
+        """The win that the tax test looks at."""
+        return max(self.net_cents, 0) + (self.envy_cents if engine.tax_counts_envy else 0)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -139,6 +145,15 @@ class MeterResult:
     @property
     def won_cents(self) -> int:
         return self.before_cents + self.added_cents + self.reseeded_cents - self.after_cents
+
+    def leaves_cents(self, standing_cents: int) -> int:
+        """Where this round leaves a meter that stands at another value than it was played with.
+
+        What was bet meanwhile stays on it, and a prize never leaves it lower than the round did.
+        """
+        moved = self.after_cents - self.before_cents
+        left = standing_cents + moved
+        return left if moved >= 0 else max(left, self.after_cents)
 
 
 @dataclass(frozen=True, slots=True)

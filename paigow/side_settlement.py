@@ -15,13 +15,13 @@ SideResults: TypeAlias = dict[int, dict[str, SideResult]]
 
 
 def settle_side_bets(
-    record: Record, live: list[Hand], rules: RuleSet
+    record: Record, hands: list[Hand], rules: RuleSet
 ) -> tuple[SideResults, MeterResult | None]:
-    """`live` holds the hands that are not void, in the order of comparison."""
-    results: SideResults = {hand.seat: {} for hand in live}
+    """The bets that have action. `hands` are the round's, in the order of comparison."""
+    results: SideResults = {hand.seat: {} for hand in hands}
     meter = None
     for bet in rules.side_bets:
-        bettors = [hand for hand in live if bet.name in hand.side_cents]
+        bettors = [hand for hand in hands if _has_action(bet, hand, record)]
         seed = bet.meter.seed_cents if bet.meter else 0
         before = seed if record.meter_cents is None else record.meter_cents
         percent = bet.meter.percent if bet.meter else 0
@@ -29,7 +29,9 @@ def settle_side_bets(
         standing, reseeded = before + added, 0
         for hand in bettors:
             stake = hand.side_cents[bet.name]
-            line = line_of(bet, hand, record.bank.held, stake, standing)
+            line = None
+            if _judged_cards(bet, hand) or record.settled_by.bank_lines_pay_unseen:
+                line = line_of(bet, hand, record.bank.held, stake, standing)
             taken = line.meter_share_cents(standing) if line else 0
             net = bet.net_cents(line, stake, standing)
             results[hand.seat][bet.name] = SideResult(stake, net, line.name if line else "", taken)
@@ -39,18 +41,45 @@ def settle_side_bets(
         if bet.meter:
             meter = MeterResult(bet.name, before, added, reseeded, standing)
     _share_cap(results, rules)
-    _flag_for_tax(results, rules)
+    _add_envy(results, record, hands, rules)
+    _flag_for_tax(results, record, rules)
     return results, meter
+
+
+def first_three_nets(hand: Hand, rules: RuleSet) -> dict[str, int]:
+    """What a hand's bets on its first three cards win or lose, as soon as those cards are in."""
+    bets = [(rules.bets[name], stake) for name, stake in hand.side_cents.items()]
+    return {
+        bet.name: bet.net_cents(line_of(bet, hand, (), stake), stake)
+        for bet, stake in bets
+        if bet.judged_on == "first-three" and hand.first_three
+    }
 
 
 def line_of(
     bet: SideBet, pile: Pile, bank: Cards, stake_cents: int | None = None, meter_cents: int = 0
 ) -> Line | None:
-    """The line that a pile is paid on. Without its cards there is none."""
-    cards: Cards | None = pile.held
-    if bet.judged_on == "first-three":
-        cards = pile.first_three if isinstance(pile, Hand) else None
-    return bet.best_line(cards, bank, stake_cents, meter_cents) if cards else None
+    """The line that a pile is paid on. Without its cards, only one that the bank's alone make."""
+    cards = _judged_cards(bet, pile)
+    if not cards and bet.judged_on == "hand-and-bank":
+        # The bank's cards are only half of what such a bet's `hand` pattern is about.
+        bet = bet.model_copy(update={"judged_on": "hand"})
+    return bet.best_line(cards, bank, stake_cents, meter_cents)
+
+
+def _judged_cards(bet: SideBet, pile: Pile) -> Cards:
+    if bet.judged_on != "first-three":
+        return pile.held
+    return (pile.first_three or ()) if isinstance(pile, Hand) else ()
+
+
+def _has_action(bet: SideBet, hand: Hand, record: Record) -> bool:
+    if bet.name not in hand.side_cents:
+        return False
+    if not (record.void or hand.void):
+        return True
+    was_paid = bet.judged_on == "first-three" and bet.name in hand.side_paid_cents
+    return was_paid and bool(hand.first_three) and record.settled_by.paid_bets_outlive_void
 
 
 def _share_cap(results: SideResults, rules: RuleSet) -> None:
@@ -70,29 +99,31 @@ def _share_cap(results: SideResults, rules: RuleSet) -> None:
         bets[name] = replace(bets[name], net_cents=share + (place < odd_cents))
 
 
-def _flag_for_tax(results: SideResults, rules: RuleSet) -> None:
-    for bets in results.values():
-        for name, bet in bets.items():
-            if bet.net_cents >= max(rules.tax_amount_cents, rules.tax_multiple * bet.stake_cents):
-                bets[name] = replace(bet, taxable=True)
-
-
-def settle_envy(record: Record, live: list[Hand], rules: RuleSet) -> dict[int, int]:
-    """Envy by seat."""
-    envy = {hand.seat: 0 for hand in live}
+def _add_envy(results: SideResults, record: Record, hands: list[Hand], rules: RuleSet) -> None:
+    live = [hand for hand in hands if not (record.void or hand.void)]
     piles: list[Pile] = [record.bank, *(hand for hand in live if hand.dragon_of is None)]
-    piles = [pile for pile in piles if pile.seat != HOUSE]
     for bet in rules.side_bets:
         floor = bet.envy_from_cents
         envious = [h for h in live if floor and h.side_cents.get(bet.name, 0) >= floor]
         for pile in piles if envious else ():
+            if pile.seat == HOUSE or not _judged_cards(bet, pile):
+                continue
             line = line_of(bet, pile, record.bank.held)
             if not (line and line.envy_cents):
                 continue
             for hand in envious:
                 if not _same_player(hand, pile):
-                    envy[hand.seat] += line.envy_cents
-    return envy
+                    so_far = results[hand.seat][bet.name]
+                    earned = so_far.envy_cents + line.envy_cents
+                    results[hand.seat][bet.name] = replace(so_far, envy_cents=earned)
+
+
+def _flag_for_tax(results: SideResults, record: Record, rules: RuleSet) -> None:
+    for bets in results.values():
+        for name, bet in bets.items():
+            least = max(rules.tax_amount_cents, rules.tax_multiple * bet.stake_cents)
+            if bet.taxed_win_cents(record.settled_by) >= least:
+                bets[name] = replace(bet, taxable=True)
 
 
 def _same_player(hand: Hand, other: Pile) -> bool:

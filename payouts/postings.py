@@ -1,6 +1,6 @@
 """How a round's money is entered in the ledger. docs/architecture.md has a worked example.
 
-`verify` works these out again for old rounds, so a released rule here can never change.
+`verify` works these out again for old rounds, so a change here needs a new `paigow.engine`.
 """
 
 from collections import Counter
@@ -27,7 +27,8 @@ def enter_due(posting: Posting, record: Record, result: Result) -> None:
             move(Account.SIDE_BETS, Account.TRAY, bet.net_cents - bet.from_meter_cents, seat, name)
             move(Account.METER, Account.TRAY, bet.from_meter_cents, seat, name)
             if bet.taxable:
-                win = {"bet": name, "stake_cents": bet.stake_cents, "win_cents": bet.net_cents}
+                won = bet.taxed_win_cents(record.settled_by)
+                win = {"bet": name, "stake_cents": bet.stake_cents, "win_cents": won}
                 flag = TaxFlag(booking=posting.booking, seat=seat, player=players[seat], **win)
                 posting.tax_flags.append(flag)
     if bank.seat != HOUSE:
@@ -81,6 +82,11 @@ def _enter_charges(posting: Posting, due: Due) -> None:
 def _figures(record: Record, result: Result) -> dict[str, int]:
     figures = Counter({"voids" if record.void else "rounds": 1})
     for hand in result.hands:
+        for name, bet in hand.side.items():
+            if bet.stake_cents:  # none for a bet that a void returned
+                figures[f"wagered/{name}"] += bet.stake_cents
+                figures[f"bets/{name}"] += 1
+                figures[f"hits/{name}"] += bool(bet.line)
         if hand.outcome == "void":
             figures["void-hands"] += not record.void
             continue
@@ -90,8 +96,4 @@ def _figures(record: Record, result: Result) -> dict[str, int]:
         figures["hands"] += 1
         figures["wagered"] += hand.action_cents
         figures["wagered-co-banked"] += hand.action_cents if record.bank.co_bank else 0
-        for name, bet in hand.side.items():
-            figures[f"wagered/{name}"] += bet.stake_cents
-            figures[f"bets/{name}"] += 1
-            figures[f"hits/{name}"] += bool(bet.line)
     return {name: value for name, value in figures.items() if value}

@@ -86,7 +86,7 @@ def _hand_lines(hand: Hand, due: HandResult, rules: RuleSet) -> Iterator[Line]:
         note += f"; {dollars(due.action_cents)} had action"
     yield from _main_lines("Wager", hand.wager_cents, note, hand, due)
     for name, bet in due.side.items():
-        note = "returned" if void else bet.line or "no win"
+        note = (bet.line or "no win") if bet.stake_cents else "returned"
         if hand.first_three and rules.bets[name].judged_on == "first-three":
             note += f", on {show(hand.first_three)}"
         note += "; tax form needed" if bet.taxable else ""

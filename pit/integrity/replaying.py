@@ -46,7 +46,8 @@ def with_findings(rounds: QuerySet[Round]) -> Iterator[tuple[Round, set[tuple[st
 
 def replay(round: Round, found: set[tuple[str, int]], other: RuleSet | None) -> Replayed:
     try:
-        record = records.full_record(round)
+        # By the newest engine, which shows what an older one got wrong.
+        record = records.full_record(round).model_copy(update={"engine": None})
         result = settle(record, other or stored_rules(round.rules_id))
         was = [round.result, *(fix.result for fix in round.corrections.all())][-1]
         now = records.amounts(result)

@@ -1,0 +1,21 @@
+"""The versions of settlement. A stored round settles and posts for ever by the one stored with it.
+
+To correct a rule, add a field here and a version that turns it on. Never edit a released version.
+"""
+
+from typing import Final, NamedTuple
+
+
+class Engine(NamedTuple):
+    # A pay line that needs only the bank's cards pays a seat whose own cards were not entered.
+    bank_lines_pay_unseen: bool = False
+    # The envy that a bet earns counts toward its tax test.
+    tax_counts_envy: bool = False
+    # A bet on the first three cards that was paid or taken before a void is not returned.
+    paid_bets_outlive_void: bool = False
+
+
+ENGINES: Final = {
+    1: Engine(),
+    2: Engine(bank_lines_pay_unseen=True, tax_counts_envy=True, paid_bets_outlive_void=True),
+}
