@@ -18,7 +18,7 @@ from payouts import chain
 from pit import access
 from pit.models import Decision, Proposal
 from pit.statement import statement
-from tables import booking, models, records
+from tables import booking, meter, models, records
 from tables.models import Payment, Round, stored_rules
 
 
@@ -38,6 +38,7 @@ class Effect(NamedTuple):
     before: Record
     after: Record
     shifts: list[Shift]
+    meter: meter.Recount | None  # only while the proposal can still be approved
 
 
 def waiting(hidden_round: str | None) -> QuerySet[Proposal]:
@@ -58,7 +59,9 @@ def effect_of(proposal: Proposal) -> Effect:
             yield Shift(seat, *(account.paid_cents if account else 0 for account in accounts))
         yield Shift(None, was.house_paid_cents, now.house_paid_cents)
 
-    return Effect(before, after, list(shifts()))
+    waits = len(whole.corrections) == proposal.follows
+    counted = meter.recount(proposal.round, before, after) if waits else None
+    return Effect(before, after, list(shifts()), counted)
 
 
 def draft(
@@ -81,7 +84,7 @@ def draft(
         raise Conflict("This round was corrected while you were typing. Open it again.")
     if follows >= booking.MAX_CORRECTIONS:
         raise Conflict(f"A round can be corrected {booking.MAX_CORRECTIONS} times at most.")
-    before, after, _ = effect_of(proposal)
+    before, after, *_ = effect_of(proposal)
     if before.void and after.void:
         raise Conflict("This round is already void.")
     if _play(before) == _play(after):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, Self
 
-from casino import sql
+from casino import locks, sql
 from casino.errors import Conflict
 from casino.models import House
 from paigow import ENGINE_VERSION
@@ -13,13 +13,13 @@ from paigow import record as schema
 from paigow.deal import HOUSE
 from paigow.errors import BadInput
 from paigow.record import Record
-from paigow.result import Finding, MeterResult, Result
+from paigow.result import Finding, Result
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from payouts import days, ledger, postings
 from payouts.ledger import Posting
 from payouts.models import Account, Booking, Sealed
-from tables import records
+from tables import meter, records
 from tables.models import Correction, Payment, Round, stored_rules
 
 MAX_CORRECTIONS = 20
@@ -67,19 +67,19 @@ def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
         "game": rules.name,
         "rule_set": None,
         "rules_hash": rules.digest,
-        "engine": ENGINE_VERSION,
+        "engine": ENGINE_VERSION if live else record.engine or ENGINE_VERSION,
         "day": day,
         "shift": record.shift or days.shift_at(at, house),
         "late": not live,
     }
-    meter = None
+    stood = None
     if (bet := rules.meter_bet) and bet.meter:
-        meter = ledger.claim_meter(bet.name)
+        stood = ledger.claim_meter(bet.name)
         if live:
-            added["meter_cents"] = bet.meter.seed_cents if meter is None else meter
+            added["meter_cents"] = bet.meter.seed_cents if stood is None else stood
     stamped = record.model_copy(update=added)
     result = settle(stamped, rules)
-    return Settled(stamped, result, rules, table, dealer, at, day, played_on, meter)
+    return Settled(stamped, result, rules, table, dealer, at, day, played_on, stood)
 
 
 def book(
@@ -120,9 +120,12 @@ def book(
     due.booking.memo = record.void or "; ".join(hand.void for hand in record.hands if hand.void)
     due.booking.figures["unconfirmed"] = 1
     entered = [due]
-    if result.meter:
+    if played := result.meter:
+        # The house's own money: the first seed, or what a late prize takes that is no longer there.
+        stood = settled.meter_cents
+        left = played.after_cents if stood is None else played.leaves_cents(stood)
         entered[:0] = _seeding(
-            posting(Booking.Event.SEED), result.meter, settled.meter_cents, entered
+            posting(Booking.Event.SEED), played.bet, left - (stood or 0), entered
         )
     if paid:
         history.append(Payment(round=round, by=settled.dealer, at=round.at))
@@ -181,8 +184,13 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
     found = [] if fix.void else records.finding_rows(round.id, day, _new_findings(round, result))
     entered = [reversal, afresh]
     if result.meter:
+        locks.hold_property()
+    if counted := meter.recount(round, before.corrected(), after):
         seed = _posting(round, after, Booking.Event.SEED, fix.at, day, played_on)
-        entered[:0] = _seeding(seed, result.meter, ledger.claim_meter(result.meter.bet), entered)
+        change = counted.after_cents - counted.before_cents
+        entered[:0] = _seeding(seed, counted.bet, change, entered)
+        wrong = [p.finding(after.bank.seat) for p in counted.prizes if p.paid_cents != p.due_cents]
+        found += records.finding_rows(round.id, day, wrong)
     ledger.post(round.table_id, f"round {round.id}", entered, [correction, *found, *rows])
     return correction
 
@@ -208,22 +216,11 @@ def _posting(
     )
 
 
-def _seeding(
-    seed: Posting, meter: MeterResult, standing_cents: int | None, entered: list[Posting]
-) -> list[Posting]:
-    """The house's own money that the meter needs before `entered` is posted, if any.
-
-    That is its first seed; or, when a late round's prize comes off more than the meter now holds,
-    the shortfall, so that the players' meter is never left lower than that round left it.
-    """
-    cents = meter.before_cents
-    if standing_cents is not None:
-        account = f"{Account.METER}/{meter.bet}"
-        moved = sum(ledger.sums(p.booking, p.entries)[account] for p in entered)
-        floor = meter.after_cents if meter.won_cents else 0
-        cents = max(floor - standing_cents - moved, 0) if moved < 0 else 0
-    seed.move(Account.METER_SEED, Account.METER, cents, bet=meter.bet)
-    return [seed] if cents else []
+def _seeding(seed: Posting, bet: str, change_cents: int, entered: list[Posting]) -> list[Posting]:
+    """What the house must put in, or take back, for `entered` to change a meter by so much."""
+    moved = sum(ledger.sums(p.booking, p.entries)[f"{Account.METER}/{bet}"] for p in entered)
+    seed.move(Account.METER_SEED, Account.METER, change_cents - moved, bet=bet)
+    return [seed] if seed.entries else []
 
 
 def _paid(posting: Posting, record: Record, result: Result) -> Posting:

@@ -6,6 +6,7 @@ from paigow.record import Correction
 from payouts import ledger
 from payouts.models import Entry, Total
 from tables import booking
+from tables.models import Finding
 from tests.support import BANK, LOSER, WINNER, a_record, book
 
 
@@ -76,4 +77,5 @@ def test_a_correction_that_finds_a_jackpot_never_overdraws_the_meter(db):
     with locks.command("T1"):
         booking.correct("R1", Correction.read({"reason": "Misread", "hands": hands, **people}))
     assert ledger.read_meter("progressive") == 10_000_00
+    assert Finding.objects.filter(kind="meter", round="R1", cost_cents=40_000_20).exists()
     call_command("verify")
