@@ -124,9 +124,8 @@ def book(
         # The house's own money: the first seed, or what a late prize takes that is no longer there.
         stood = settled.meter_cents
         left = played.after_cents if stood is None else played.leaves_cents(stood)
-        entered[:0] = _seeding(
-            posting(Booking.Event.SEED), played.bet, left - (stood or 0), entered
-        )
+        seed = posting(Booking.Event.SEED)
+        entered[:0] = _seeding(seed, played.bet, left - (stood or 0), entered)
     if paid:
         history.append(Payment(round=round, by=settled.dealer, at=round.at))
         entered.append(_paid(posting(Booking.Event.PAY), record, result))
