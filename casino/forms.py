@@ -33,8 +33,14 @@ class MoneyField(forms.CharField):
         return cents
 
 
+class PinInput(forms.PasswordInput):
+    """Masked by its style. A browser would save a password field, and fill it in for anyone."""
+
+    input_type = "text"
+
+
 class PinField(forms.RegexField):
-    widget = forms.PasswordInput(attrs={"inputmode": "numeric", "autocomplete": "off"})
+    widget = PinInput({"class": "masked", "inputmode": "numeric", "autocomplete": "off"})
     default_error_messages = {"invalid": "A PIN is 4 to 8 digits."}
 
     def __init__(self, *, label: str = "PIN", **options: Any) -> None:

@@ -21,6 +21,8 @@ from pit.statement import statement
 from tables import booking, meter, models, records
 from tables.models import Payment, Round, stored_rules
 
+UNPAID = "The dealer has not confirmed payment, so this cannot be corrected yet."
+
 
 class Shift(NamedTuple):
     """What the books say that a position was paid, before a correction and after it."""
@@ -79,7 +81,7 @@ def draft(
         at=timezone.now(),
     )
     if not Payment.objects.filter(round=round_id).exists():
-        raise Conflict("The dealer has not confirmed payment, so this cannot be corrected yet.")
+        raise Conflict(UNPAID)
     if is_stale(proposal):
         raise Conflict("This round was corrected while you were typing. Open it again.")
     if follows >= booking.MAX_CORRECTIONS:

@@ -2,12 +2,13 @@
 
 from typing import Final
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from casino import locks
 from casino.errors import Conflict, NotAllowed
 from casino.models import Staff
+from casino.seen import check
 from paigow.errors import BadInput
 from payouts import chain
 from pit import access
@@ -40,6 +41,18 @@ def tickets_for(staff: Staff) -> QuerySet[Ticket]:
     return tickets
 
 
+def after(tickets: QuerySet[Ticket], finding_id: int) -> QuerySet[Ticket]:
+    """Those that rank below a finding. A page number would skip as many as were dealt with."""
+    rank = Subquery(Ticket.objects.filter(pk=finding_id).values("rank_cents"))
+    below = Q(rank_cents__lt=rank) | Q(finding_id__lt=finding_id)
+    return tickets.filter(below, rank_cents__lte=rank)
+
+
+def version(finding: Finding) -> object:
+    """What a review is made on. `finding` comes from `with_detail`."""
+    return [review.link for review in finding.reviews.all()], vars(finding)["corrected_at_link"]
+
+
 def with_detail(findings: QuerySet[Finding]) -> QuerySet[Finding]:
     """Adds all that pit/finding.html shows, in a fixed number of queries."""
     gainer = Hand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
@@ -50,12 +63,14 @@ def with_detail(findings: QuerySet[Finding]) -> QuerySet[Finding]:
         .prefetch_related("reviews")
         .annotate(
             gainer=Subquery(gainer.values("player")[:1]),
-            corrected_on=Subquery(later.values("day")[:1]),
+            corrected_at_link=Subquery(later.order_by("-link").values("link")[:1]),
         )
     )
 
 
-def review(finding: Finding, staff: Staff, state: State, note: str) -> None:
+def review(
+    finding: Finding, staff: Staff, state: State, note: str, seen: str | None = None
+) -> None:
     """Acknowledges or escalates a finding."""
     round = finding.round
     access.check_may_see(staff, round.id)
@@ -67,6 +82,7 @@ def review(finding: Finding, staff: Staff, state: State, note: str) -> None:
         last = finding.reviews.last()
         if last and last.state == state:
             raise Conflict(f"{last.by} has already {state} this finding.")
+        check(seen, version(with_detail(Finding.objects.all()).get(pk=finding.pk)), "This finding")
         row = Review(finding=finding, state=state, note=note, by=staff.username, at=timezone.now())
         chain.seal(round.table_id, f"round {round.id}", [row])
         Ticket.objects.filter(finding=finding).update(state=state)

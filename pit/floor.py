@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from casino import locks
 from casino.models import Staff
+from casino.seen import check
 from payouts import chain
 from payouts.models import Account, Total
 from pit import findings
@@ -93,8 +94,11 @@ def calls() -> QuerySet[Table]:
     return Table.objects.exclude(called_at=None).select_related("dealer").order_by("called_at")
 
 
-def answer_call(code: str) -> None:
+def answer_call(code: str, seen: str) -> None:
+    """A call that a colleague has answered needs nothing more. A newer one must stand."""
     with locks.command(code):
+        if called_at := Table.get(code).called_at:
+            check(seen, called_at, f"Table {code}'s call")
         Table.objects.filter(code=code).update(called_at=None)
 
 

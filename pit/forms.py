@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from casino.forms import MoneyField, PinField
 from casino.models import Role, Staff
+from casino.seen import SeenForm
 from paigow import cards
 from paigow.errors import BadInput
 from payouts.forms import DayField
@@ -74,7 +75,7 @@ def dealer_field() -> forms.ChoiceField:
         groups: dict[str, list[tuple[str, str]]] = {"Dealers": [], "Other staff": []}
         for staff in Staff.objects.all():
             group = "Dealers" if staff.role == Role.DEALER else "Other staff"
-            groups[group].append((staff.username, str(staff)))
+            groups[group].append((staff.username, staff.label))
         return [("", "Any"), *groups.items()]
 
     return forms.ChoiceField(choices=choices, required=False)
@@ -86,7 +87,13 @@ class QueueForm(forms.Form):
     kind = forms.ChoiceField(choices={"": "Any", **findings.KINDS}, required=False)
 
 
-class ReviewForm(forms.Form):
+class QueuePlaceForm(forms.Form):
+    """The last finding of the page before."""
+
+    after = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+
+
+class ReviewForm(SeenForm):
     state = forms.TypedChoiceField(choices=State.choices[1:], coerce=State)
     note = NoteField(required=False)
 

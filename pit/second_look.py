@@ -54,9 +54,7 @@ def enter(sample: Sample, play: Json) -> Look:
     round = sample.round
     recorded, rules = records.full_record(round).corrected(), stored_rules(round.rules_id)
     seen = read_record({"id": round.id, "game": round.game} | play)
-    # Dice that the video does not show, and the meter, are taken on trust.
-    trusted = {"dice": seen.dice or recorded.dice, "meter_cents": recorded.meter_cents}
-    found = video.differences(recorded, seen.model_copy(update=trusted), rules)
+    found = video.differences(recorded, seen, rules)
     return _file(sample, Look(seen=seen.to_json(), differences=len(found)), found)
 
 

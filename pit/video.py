@@ -22,15 +22,18 @@ RULE: Final = "The record must match the video."
 def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]:
     """A finding for each position at which the two disagree. BadInput if `seen` cannot settle."""
     ours = settle(recorded, rules)
-    seen = _with_unread_cards(seen, recorded, ours, rules)
+    seen = completed(seen, recorded, rules)
     theirs = settle(seen, rules)
     booked, watched = statement(recorded, ours, rules), statement(seen, theirs, rules)
+    on_record, on_video = _mis_sets(ours), _mis_sets(theirs)
     found, banker = [], seen.bank.seat
     if recorded.dice and seen.dice and sum(recorded.dice) != sum(seen.dice):
         said = _both("the dice totalled", sum(seen.dice), sum(recorded.dice))
         found.append(Finding(KIND, recorded.bank.seat, f"On video, {said}.", RULE))
     for seat in range(rules.seats + 1):
         points = list(_at_position(_at(seat, recorded, ours), _at(seat, seen, theirs), rules))
+        if seat in on_video and seat not in on_record and not points:
+            points.append(_both("it was", "mis-set", "no mis-set"))
         was, now = booked.accounts.get(seat), watched.accounts.get(seat)
         in_books = was.paid_cents if was else 0
         due, paid = (now.due_cents, now.paid_cents) if now else (0, 0)
@@ -41,11 +44,34 @@ def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]
             continue
         finding = Finding(KIND, seat, f"On video, at {_name(seat)}, {'; '.join(points)}.", RULE, 0)
         if paid != due:
-            finding = _costed(finding, paid - due, HOUSE)
-        elif seat != banker:
-            finding = _costed(finding, in_books - due, banker)
+            way = "more" if paid > due else "less"
+            said = f"It got {dollars(abs(paid - due))} {way} than the {dollars(due)} that was due."
+            finding = _favouring(_costed(finding, paid - due, said), paid - due, HOUSE)
+        elif seat != banker and in_books != due:
+            said = (
+                f"{dollars(due)} was due, so the books are out by {dollars(abs(in_books - due))}."
+            )
+            finding = _costed(finding, in_books - due, said)
+            # A stake that was only keyed wrongly, and paid rightly, favours nobody.
+            if _outcome(seat, ours) != _outcome(seat, theirs):
+                finding = _favouring(finding, in_books - due, banker)
+        elif mis_set := on_video.get(seat):
+            finding = replace(mis_set, kind=KIND, message=f"{finding.message} {mis_set.message}")
+        elif seat == banker and ours.bank.total_cents != theirs.bank.total_cents:
+            finding = replace(finding, cost_cents=None)
         found.append(finding)
     return found
+
+
+def completed(seen: Record, recorded: Record, rules: RuleSet) -> Record:
+    """The reviewer's entry, with what the video does not show taken on trust from the record."""
+    trusted = {
+        "dice": seen.dice or recorded.dice,
+        "meter_cents": recorded.meter_cents,
+        "engine": recorded.engine,
+    }
+    seen = seen.model_copy(update=trusted)
+    return _with_unread_cards(seen, recorded, settle(recorded, rules), rules)
 
 
 def _with_unread_cards(seen: Record, recorded: Record, result: Result, rules: RuleSet) -> Record:
@@ -72,14 +98,22 @@ def _with_unread_cards(seen: Record, recorded: Record, result: Result, rules: Ru
     return trusting
 
 
-def _costed(finding: Finding, over_cents: int, payer: int) -> Finding:
-    if not over_cents:
-        return finding
-    cost, way = abs(over_cents), "more" if over_cents > 0 else "less"
-    message = f"{finding.message} It got {dollars(cost)} {way} than the video makes due."
+def _mis_sets(result: Result) -> dict[int, Finding]:
+    return {finding.seat: finding for finding in result.findings if finding.kind == "house-way"}
+
+
+def _outcome(seat: int, result: Result) -> str | None:
+    return next((hand.outcome for hand in result.hands if hand.seat == seat), None)
+
+
+def _costed(finding: Finding, over_cents: int, said: str) -> Finding:
+    return replace(finding, message=f"{finding.message} {said}", cost_cents=abs(over_cents))
+
+
+def _favouring(finding: Finding, over_cents: int, payer: int) -> Finding:
     other = None if payer == finding.seat else payer
     gained, lost = (finding.seat, other) if over_cents > 0 else (other, finding.seat)
-    return replace(finding, message=message, cost_cents=cost, gained_by=gained, lost_by=lost)
+    return replace(finding, gained_by=gained, lost_by=lost)
 
 
 def _at(seat: int, record: Record, result: Result) -> tuple[Pile, Due] | None:

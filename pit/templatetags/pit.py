@@ -3,10 +3,13 @@ from datetime import datetime
 from django import template
 from django.utils import timezone
 
+from casino.seen import fingerprint
 from pit import findings, replay, timeline
+from tables.models import Finding
 
 register = template.Library()
 
+register.filter(fingerprint)
 register.filter(replay.position)
 register.filter(timeline.step_words)
 
@@ -14,6 +17,11 @@ register.filter(timeline.step_words)
 @register.filter
 def kind_name(kind: str) -> str:
     return findings.KINDS.get(kind, kind)
+
+
+@register.filter
+def seen(finding: Finding) -> str:
+    return fingerprint(findings.version(finding))
 
 
 @register.filter

@@ -35,6 +35,10 @@ def listing(request: StaffRequest) -> HttpResponse:
 @explains_refusal
 def ask(request: StaffRequest, round_id: str, void: bool = False) -> HttpResponse:
     round = visible_round(request.user, round_id)
+    if not hasattr(round, "payment"):
+        # A form drawn now would not show what the dealer goes on to pay, and would undo it.
+        messages.error(request, corrections.UNPAID)
+        return redirect("pit:round", round.id)
     whole = records.full_record(round)
     record, posted = whole.corrected(), request.POST if request.method == "POST" else None
     form = CorrectionForm(posted, initial={"id": uuid.uuid4(), "follows": len(whole.corrections)})

@@ -25,7 +25,7 @@ def overview(request: StaffRequest) -> HttpResponse:
         "form": form,
         "rows": rows,
         "alerts": [(staff, check) for staff, _, checks in rows for check in checks if check.alert],
-        "chart": dealer_charts.mis_set_rates((str(who), its.mis_sets) for who, _, its in rows),
+        "chart": dealer_charts.mis_set_rates((who.label, its.mis_sets) for who, _, its in rows),
         "one_in": ONE_IN,
     }
     return render(request, "pit/dealers.html", context)

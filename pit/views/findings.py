@@ -7,9 +7,9 @@ from casino.models import Role
 from casino.roles import StaffRequest, for_roles
 from paigow.errors import BadInput
 from pit import access, findings
-from pit.forms import QueueForm, ReviewForm
+from pit.forms import QueueForm, QueuePlaceForm, ReviewForm
 from pit.models import State
-from pit.paging import page_of
+from pit.paging import PAGE_SIZE
 from pit.views.guards import explains_refusal
 from tables.models import Finding
 
@@ -25,15 +25,19 @@ def queue(request: StaffRequest) -> HttpResponse:
     chosen = {name: value for name, value in form.cleaned_data.items() if value}
     state = chosen.pop("state", State.OPEN)
     tickets = tickets.filter(**chosen)
-    page = page_of(tickets.filter(state=state), request)
-    ids = [ticket.finding_id for ticket in page.rows]
+    listed, place = tickets.filter(state=state), QueuePlaceForm(request.GET)
+    if place.is_valid():
+        listed = findings.after(listed, place.cleaned_data["after"])
+    rows = list(listed.values_list("finding_id", flat=True)[: PAGE_SIZE + 1])
+    ids, more = rows[:PAGE_SIZE], len(rows) > PAGE_SIZE
     found = findings.with_detail(Finding.objects.all()).in_bulk(ids)
     counts = {each: tickets.filter(state=each)[: COUNT_TO + 1].count() for each in State}
     context = {
         "form": form,
         "state": state,
         "tabs": {each: f"{COUNT_TO}+" if n > COUNT_TO else n for each, n in counts.items()}.items(),
-        "page": page,
+        "continued": place.is_valid(),
+        "next_after": ids[-1] if more else None,
         "findings": [found[pk] for pk in ids if pk in found],
     }
     return render(request, "pit/findings.html", context)

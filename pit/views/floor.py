@@ -1,11 +1,12 @@
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
+from casino.seen import Stale
 from payouts import days
 from pit import access, corrections, floor
 from tables.models import RefusedStep, Table
@@ -14,7 +15,6 @@ LISTED = 10  # of each kind of thing that needs attention; the rest move up as t
 
 
 @for_roles(Role.PIT)
-@never_cache
 def page(request: StaffRequest) -> HttpResponse:
     now = timezone.now()
     day = days.gaming_day(now, House.get())
@@ -34,7 +34,6 @@ def page(request: StaffRequest) -> HttpResponse:
 
 
 @for_roles(Role.PIT)
-@never_cache
 def calls(request: StaffRequest) -> HttpResponse:
     """For the top bar, so that a call reaches a pit boss on any page."""
     return render(request, "pit/calls.html", {"calls": floor.calls()})
@@ -43,7 +42,10 @@ def calls(request: StaffRequest) -> HttpResponse:
 @for_roles(Role.PIT)
 @require_POST
 def answer(request: StaffRequest, code: str) -> HttpResponse:
-    floor.answer_call(get_object_or_404(Table, code=code).code)
+    try:
+        floor.answer_call(get_object_or_404(Table, code=code).code, request.POST.get("seen", ""))
+    except Stale as stale:
+        messages.error(request, str(stale))
     return redirect("pit:floor")
 
 

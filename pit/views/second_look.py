@@ -38,6 +38,8 @@ def listing(request: StaffRequest) -> HttpResponse:
 def enter(request: StaffRequest, round_id: str) -> HttpResponse:
     sample = get_object_or_404(Sample, pk=round_id, by=request.user.username)
     if hasattr(sample, "look"):
+        if request.method == "POST":
+            messages.error(request, "This second look was already filed, so nothing was changed.")
         return redirect("pit:round", round_id)
     round, giving_up = sample.round, "give-up" in request.POST
     rules = stored_rules(round.rules_id)

@@ -31,12 +31,3 @@ whenDrawn("form.table", (form) => {
   form.addEventListener("input", draw);
   draw();
 });
-
-for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, () => {
-    const notice = document.createElement("p");
-    notice.className = "say warn";
-    notice.textContent = "The server did not answer. Try again.";
-    document.querySelector(".middle").replaceChildren(notice);
-  });
-}

@@ -14,7 +14,7 @@ from paigow.documents import MAX_BYTES, Json, canonical
 from paigow.errors import BadInput
 from paigow.rules import RuleSet
 from payouts import chain
-from tables.rulebook import compare, shelf
+from tables.rulebook import compare, names
 from tables.rulebook.models import Draft, Revision
 from tables.versions import store_rules
 
@@ -23,18 +23,14 @@ MAX_RULES_BYTES = MAX_BYTES // 2
 
 
 def copy(by: Staff, origin: RuleSet) -> Draft:
-    rules = origin
-    if origin in shelf.built_in():
-        # Reports go by the name, so a changed game should not pass for the built-in one.
-        names = {"name": f"house-{origin.name}", "title": f"House {origin.title}"}
-        rules = catalog.read(origin.to_json() | names)
+    rules = names.of_the_house(origin)
     return start(by, rules, f"Copied from {origin.title} ({origin.digest[:8]})", origin)
 
 
 def start(by: Staff, rules: RuleSet, what: str, origin: RuleSet | None = None) -> Draft:
     with locks.command():
         draft = Draft(origin_id=store_rules(origin, by.username) if origin else None)
-        _save(by, draft, rules, what)
+        _save(by, draft, names.made_distinct(rules), what)
     return draft
 
 
@@ -49,6 +45,8 @@ def editing(by: Staff, draft: Draft, seen: str, what: str = "") -> Iterator[Json
         data = before.to_json()
         yield data
         after = catalog.read(data)
+        names.check(after, before)
+        after = names.made_distinct(after)
         if after.digest != before.digest:
             _save(by, draft, after, what or _summary(before, after))
 

@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
@@ -35,7 +36,7 @@ def settings(request: StaffRequest, draft_id: int) -> HttpResponse:
     draft = get_object_or_404(Draft, pk=draft_id)
     form = SettingsForm(request.POST or None, draft.rule_set)
     if _saved(request, draft, form, form.apply):
-        return redirect("rulebook:draft", draft_id)
+        return _onward(request, "rulebook:draft", draft_id)
     return _page(request, draft, "settings", form=form)
 
 
@@ -45,7 +46,7 @@ def way(request: StaffRequest, draft_id: int) -> HttpResponse:
     house_way = draft.rule_set.house_way
     form = forms.WayForm(request.POST or None, house_way)
     if _saved(request, draft, form, lambda data: form.apply(data["house_way"]), "house_way"):
-        return redirect("rulebook:way", draft_id)
+        return _onward(request, "rulebook:way", draft_id)
     built_in = map(catalog.house_way, catalog.names("house_ways"))
     others = [other for other in built_in if other.cards == house_way.cards]
     return _page(request, draft, "way", form=form, rows=list(_rule_rows(house_way)), ways=others)
@@ -79,7 +80,7 @@ def rule(request: StaffRequest, draft_id: int, number: int | None = None) -> Htt
     if _saved(request, draft, form, edit, f"house_way rules #{place}"):
         if compare.stale_sentences(before, draft.rule_set):
             messages.warning(request, f"Rule {place} changed, but not what the dealer is told.")
-        return redirect("rulebook:way", draft_id)
+        return _onward(request, "rulebook:way", draft_id)
     return _page(request, draft, "rule", form=form, number=number, when=form.under("when"))
 
 
@@ -113,7 +114,7 @@ def bet(request: StaffRequest, draft_id: int, bet_number: int) -> HttpResponse:
         return redirect("rulebook:line", draft_id, bet_number)
     if number := _row(action, "edit", len(form.bet.lines)):
         return redirect("rulebook:line", draft_id, bet_number, number)
-    return redirect("rulebook:bet", draft_id, bet_number)
+    return _onward(request, "rulebook:bet", draft_id, bet_number)
 
 
 @administrator
@@ -135,7 +136,7 @@ def line(
             data["side_bets"][bet_number - 1]["lines"][place - 1 : place - (old is None)] = [new]
 
         if _saved(request, draft, form, edit, f"side_bets #{bet_number} lines #{place}"):
-            return redirect("rulebook:bet", draft_id, bet_number)
+            return _onward(request, "rulebook:bet", draft_id, bet_number)
     patterns = {"The player's hand": form.under("hand"), "The bank's hand": form.under("bank")}
     shown = {"bet": side_bet, "bet_number": bet_number, "number": number, "patterns": patterns}
     return _page(request, draft, "line", form=form, **shown)
@@ -154,9 +155,10 @@ def restore(request: StaffRequest, draft_id: int, revision_id: int) -> HttpRespo
 
 
 @administrator
-@require_POST
 def discard(request: StaffRequest, draft_id: int) -> HttpResponse:
     draft = get_object_or_404(Draft, pk=draft_id)
+    if request.method != "POST":
+        return _page(request, draft, "discard")
     with _reporting(request):
         drafts.discard(request.user, draft, request.POST.get("seen", ""))
     return redirect("rulebook:draft", draft_id)
@@ -193,6 +195,14 @@ def _saved(
         except BadInput as refusal:
             form.refuse(refusal, at)
     return form.is_valid()
+
+
+def _onward(request: StaffRequest, view: str, *arguments: int) -> HttpResponse:
+    """After a save: to the tab that was chosen, if choosing it is what sent the form."""
+    chosen = request.POST.get("next", "")
+    if chosen.startswith("/") and url_has_allowed_host_and_scheme(chosen, None):
+        return HttpResponseRedirect(chosen)
+    return redirect(view, *arguments)
 
 
 def _page(request: StaffRequest, draft: Draft, template: str, **shown: Any) -> HttpResponse:

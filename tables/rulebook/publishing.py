@@ -1,6 +1,6 @@
 """Putting a rule set on tables: by a pit boss who had no hand in it, once its way is proved."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -8,6 +8,7 @@ from django.utils import timezone
 from casino import locks
 from casino.errors import Conflict, NotAllowed
 from casino.models import Role, Staff, Trust
+from casino.seen import check as check_seen
 from paigow import proof
 from paigow.rules import RuleSet
 from payouts import chain
@@ -15,7 +16,7 @@ from tables import play
 from tables.manage import log
 from tables.manage.models import Change
 from tables.models import Table
-from tables.rulebook import shelf
+from tables.rulebook import names, shelf
 from tables.rulebook.models import Draft, Publication, Revision
 
 # How long before a publication a change to its pit boss is still shown beside it.
@@ -41,12 +42,19 @@ def check(by: Staff, rules: RuleSet) -> None:
             f"Before you can publish them, {first}have another pit boss or an accountant confirm "
             "it. Each of you starts by clicking your name in the top bar."
         )
-    in_force = Table.objects.filter(rules=rules.digest)
-    if not (shelf.is_approved(rules) or shelf.open_drafts(rules).exists() or in_force.exists()):
+    if shelf.is_approved(rules) or Table.objects.filter(rules=rules.digest).exists():
+        return
+    if not shelf.open_drafts(rules).exists():
         raise Conflict(
             "These rules are not an open draft as it now stands: it may have been changed or "
             "discarded. Open it again from the list of rules."
         )
+    names.check(rules)
+
+
+def in_force(tables: Iterable[Table]) -> dict[str, str]:
+    """What a review compares the new rules with: each table's digest."""
+    return {table.code: table.rules_id for table in tables}
 
 
 def authors_hand_in(publisher: str, rules: RuleSet, at: datetime) -> list[Change]:
@@ -54,7 +62,7 @@ def authors_hand_in(publisher: str, rules: RuleSet, at: datetime) -> list[Change
     return list(log.made_by_others(publisher, at, RECENT).filter(by__in=authors(rules)))
 
 
-def publish(by: Staff, rules: RuleSet, codes: Collection[str]) -> None:
+def publish(by: Staff, rules: RuleSet, codes: Collection[str], seen: str | None = None) -> None:
     """All of the tables take the rules from their next round, or none does."""
     check(by, rules)
     # The proof takes seconds, and no table may wait on it.
@@ -64,6 +72,7 @@ def publish(by: Staff, rules: RuleSet, codes: Collection[str]) -> None:
         locks.hold_property()
         by.refresh_from_db()
         check(by, rules)
+        check_seen(seen, in_force(Table.objects.all()), "What the tables play")
         common = {"rules_id": rules.digest, "by": by.username, "at": timezone.now()}
         rows = []
         for table in Table.objects.filter(code__in=codes):

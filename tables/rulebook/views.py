@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from casino.models import Role
 from casino.roles import EVERYONE, StaffRequest, for_roles
+from casino.seen import SeenForm, Stale, fingerprint
 from paigow import proof
 from paigow.documents import MAX_BYTES
 from paigow.errors import BadInput, quote
@@ -26,7 +27,7 @@ class ImportForm(forms.Form):
     file = forms.FileField(label="Rule file", widget=forms.FileInput({"accept": ".toml,.txt"}))
 
 
-class PublishForm(forms.Form):
+class PublishForm(SeenForm):
     tables = forms.ModelMultipleChoiceField(
         Table.objects.all(), error_messages={"required": "Choose at least one table."}
     )
@@ -68,6 +69,8 @@ def import_file(request: StaffRequest) -> HttpResponse:
         except BadInput as refusal:
             form.add_error("file", f"Nothing was imported: {refusal}")
         else:
+            if new.rules_id != rules.digest:
+                messages.info(request, "It was renamed, so that it cannot pass for built-in rules.")
             return redirect("rulebook:draft", new.pk)
     return _shelf_page(request, form)
 
@@ -109,14 +112,16 @@ def publish(request: StaffRequest, digest: str) -> HttpResponse:
     if not barred and form.is_valid():
         codes = [table.code for table in form.cleaned_data["tables"]]
         try:
-            publishing.publish(request.user, rules, codes)
+            publishing.publish(request.user, rules, codes, form.cleaned_data["seen"])
+        except Stale as stale:
+            form.add_error(None, str(stale))
         except BadInput as refusal:
             form.add_error(None, f"Nothing was published: {refusal}")
         else:
             news = f"{rules.title} is published to {', '.join(codes)}, from the next round."
             messages.success(request, news)
             return redirect("rulebook:list")
-    found = shelf.open_drafts(rules).first()
+    found, groups = shelf.open_drafts(rules).first(), _tables_by_rules()
     context = {
         "rules": rules,
         "form": form,
@@ -126,10 +131,8 @@ def publish(request: StaffRequest, digest: str) -> HttpResponse:
         "draft": found,
         "authors": sorted(publishing.authors(rules)),
         "chosen": request.POST.getlist("tables"),
-        "groups": [
-            (current, tables, compare.differences(current, rules))
-            for current, tables in _tables_by_rules()
-        ],
+        "groups": [(now, tables, compare.differences(now, rules)) for now, tables in groups],
+        "seen": fingerprint(publishing.in_force(each for _, tables in groups for each in tables)),
     }
     return render(request, "tables/rulebook/publish.html", context | against_origin(found))
 

@@ -9,6 +9,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from casino import settings as product_settings
 from casino.api_policy import BearerToken
 from casino.errors import NotAllowed
+from casino.forms import PinField
 from casino.models import House, Role, Staff, Token
 from casino.signatures import signature
 from casino.views import setup_code
@@ -179,6 +180,12 @@ def test_pins_and_passwords_are_stored_as_argon2_hashes(settings):
     person.set_password(PASSWORD)
 
     assert [hashed.split("$")[1] for hashed in (person.pin, person.password)] == ["argon2id"] * 2
+
+
+def test_a_pin_is_never_a_field_that_a_browser_saves_nor_drawn_again():
+    drawn = PinField().widget.render("pin", PIN)
+    assert 'type="text"' in drawn
+    assert PIN not in drawn
 
 
 def test_a_token_is_stored_hashed_and_its_hash_opens_nothing(cast):

@@ -7,6 +7,7 @@ from pypdf import PdfReader
 
 from paigow import catalog
 from pit import search, second_look
+from pit.models import Review
 from tables import play
 from tables.demo.rounds import random_round
 from tests.pit.support import correct, deal, totals, url
@@ -118,3 +119,16 @@ def test_even_a_crowded_round_prints_on_one_page(new_page, cast):
         printed = "".join(sheet.extract_text().split())
         for words in ("evidencesheet", "Seat6", "bets$80.00", "Surveillance"):
             assert words in printed
+
+
+def test_enter_in_a_findings_note_decides_nothing(new_page, cast, table):
+    deal(cast.d1, paid=25)
+    page = new_page(cast.pit1)
+    page.goto(url("findings"))
+
+    page.get_by_label("Note").fill("Third time tonight")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Escalate").click()
+
+    expect(page.get_by_text("by pit1")).to_be_visible()
+    assert list(Review.objects.values_list("state", flat=True)) == ["escalated"]

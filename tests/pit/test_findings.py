@@ -1,9 +1,11 @@
 import pytest
 
-from pit.models import Review, Ticket
+from pit import findings
+from pit.models import Review, State, Ticket
 from pit.paging import PAGE_SIZE
 from tables.models import Finding
-from tests.pit.support import deal, text, url
+from tests.forms import hidden_fields
+from tests.pit.support import correct, deal, text, url
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book
 
 FOULED = {"low": "8s 8h", "high": "Ah Qs 8c 4d 2d"}
@@ -11,6 +13,10 @@ FOULED = {"low": "8s 8h", "high": "Ah Qs 8c 4d 2d"}
 
 def seat_one(cards=WINNER, **fields):
     return {"hands": [{"seat": 1, "wager": 20, "player": "Card 4107", **cards, **fields}]}
+
+
+def opened(client, finding):
+    return hidden_fields(client.get(url("round", finding.round_id)).text, url("review", finding.id))
 
 
 PLANTED = {
@@ -84,7 +90,7 @@ def test_the_queue_is_filtered_and_paged(cast, client_of):
     def shown(**query):
         return [f.round_id for f in client.get(url("findings"), query).context["findings"]]
 
-    assert shown(page=2) == ["R0", "other"]
+    assert shown(after=Finding.objects.get(round="R1").pk) == ["R0", "other"]
     assert shown(table="T2") == shown(kind="house-way") == ["other"]
 
 
@@ -93,7 +99,7 @@ def test_escalating_needs_a_note_and_acknowledging_clears_the_queue(cast, client
     finding, client = Finding.objects.get(), client_of(cast.pit1)
 
     def review(state, note=""):
-        sent = {"state": state, "note": note}
+        sent = opened(client, finding) | {"state": state, "note": note}
         return text(client.post(url("review", finding.id), sent, headers={"HX-Request": "true"}))
 
     assert "Add a note" in review("escalated")
@@ -115,3 +121,36 @@ def test_nobody_acknowledges_a_finding_on_a_round_that_they_dealt(cast, table, c
     page = client_of(cast.pit1).post(url("review", Finding.objects.get().id), sent, follow=True)
     assert "You dealt this round" in text(page)
     assert Ticket.objects.get().state == "open"
+
+
+def test_the_next_page_skips_none_however_many_were_dealt_with(cast, client_of):
+    book(*(a_record(id=f"R{n}", **seat_one(paid=20 + n // 4)) for n in range(PAGE_SIZE + 12)))
+    client = client_of(cast.pit1)
+    first = client.get(url("findings")).context
+    for finding in first["findings"][-10:]:
+        findings.review(finding, cast.pit1, State.ACKNOWLEDGED, "")
+
+    second = client.get(url("findings"), {"after": first["next_after"]}).context
+
+    assert sorted(f.pk for f in first["findings"] + second["findings"]) == sorted(
+        Finding.objects.values_list("pk", flat=True)
+    )
+
+
+@pytest.mark.parametrize("meanwhile", ["escalated", "corrected"])
+def test_a_finding_that_changed_since_it_was_drawn_is_not_acknowledged(cast, client_of, meanwhile):
+    book(a_record(**seat_one(paid=24)))
+    finding, client = Finding.objects.get(), client_of(cast.pit1)
+    sent = opened(client, finding) | {"state": "acknowledged", "note": "Looks fine"}
+    if meanwhile == "escalated":
+        findings.review(finding, cast.pit2, State.ESCALATED, "Third time tonight")
+    else:
+        correct("R1", **seat_one())
+
+    page = client.post(url("review", finding.id), sent, headers={"HX-Request": "true"})
+
+    assert "This finding has changed" in text(page)
+    assert 'value="Looks fine"' in page.text
+    assert not Review.objects.filter(state="acknowledged").exists()
+    client.post(url("review", finding.id), sent | hidden_fields(page.text))
+    assert Ticket.objects.get(finding=finding).state == "acknowledged"

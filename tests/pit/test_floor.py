@@ -2,9 +2,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from casino.models import Role, Staff
 from payouts import chain
 from tables import play
 from tables.models import RefusedStep, Table
+from tests.forms import hidden_fields
 from tests.pit.support import ask, deal, text, url
 from tests.support import MIS_SET_BANK, a_record, book, step
 
@@ -34,8 +36,30 @@ def test_a_call_shows_until_it_is_answered(cast, table, client_of):
     play.call_floor("T1")
     assert "T1 is calling the floor" in text(client.get(url("floor")))
     assert text(client.get(url("calls"))) == "Floor call: T1"
-    assert "calling" not in text(client.post(url("answer", "T1"), follow=True)).lower()
+    form = hidden_fields(client.get(url("floor")).text)
+    assert "calling" not in text(client.post(url("answer", "T1"), form, follow=True)).lower()
     assert text(client.get(url("calls"))) == ""
+
+
+def test_answering_an_old_call_leaves_a_new_one_standing(cast, table, client_of):
+    client = client_of(cast.pit1)
+    Table.objects.update(called_at=timezone.now() - timedelta(minutes=5))
+    form = hidden_fields(client.get(url("floor")).text)
+    client.post(url("answer", "T1"), form)
+    play.call_floor("T1")
+
+    assert "T1 is calling the floor" in text(client.post(url("answer", "T1"), form, follow=True))
+
+
+def test_dealers_of_one_name_are_told_apart(cast, table, client_of):
+    Staff.objects.filter(role=Role.DEALER).update(name="Pat Lee")
+    deal(cast.d1, paid=25)
+    step(cast.d2, "handover")
+    client = client_of(cast.pit1)
+
+    assert "Pat Lee (d2)" in text(client.get(url("floor")))
+    for page in ("findings", "dealers", "search"):
+        assert "Pat Lee (d1)" in text(client.get(url(page)))
 
 
 def test_a_paper_slip_shows_until_it_is_imported(cast, table, client_of):

@@ -7,7 +7,7 @@ from pit import corrections, second_look
 from pit.models import Look, Sample, Ticket
 from tables.models import Finding, Round
 from tests.pit.support import ask, deal, text, url
-from tests.support import BANK, LOSER, MIS_SET_BANK, WINNER, a_record, book
+from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book
 
 DAY = date(2026, 3, 14)
 
@@ -81,8 +81,9 @@ def test_a_wrong_result_against_a_player_bank_is_one_finding_that_names_the_bank
     ("seen", "words", "cost", "gained_by"),
     [
         (video(**LOSER), "the outcome was lose (recorded: win)", 25_35, 1),
-        (video(wager=10), "the wager was $10.00 (recorded: $13.00)", 2_85, 1),
+        (video(wager=10), "the wager was $10.00 (recorded: $13.00)", 2_85, None),
         (video(paid=25), "came away with $25.00 (recorded: $12.35)", 12_65, 1),
+        (video(wager=18, paid="17.10"), "$17.10 was due, so the books are out by", 4_75, None),
         (video(paid=2), "came away with $2.00", 10_35, 0),
         (video(high="8s 8h 8c 4d 3c"), "the cards were", 0, None),
         (video(MIS_SET_BANK), "it was set 9c 7h / As Kd 5s 3d 2c (recorded: Kd 9c /", 0, None),
@@ -95,6 +96,23 @@ def test_a_difference_becomes_a_finding_in_the_queue(cast, client_of, seen, word
     assert words in text(look(client_of(cast.pit1), seen))
     finding = Ticket.objects.get().finding
     assert (finding.kind, finding.cost_cents, finding.gained_by) == ("second-look", cost, gained_by)
+
+
+@pytest.mark.parametrize(
+    ("bank", "hand", "cost", "gained_by"),
+    [
+        (BANK, PUSHER, 19_00, 1),
+        ({"cards": " ".join(BANK.values())}, PUSHER, 19_00, 1),
+        (BANK, {"low": "", "high": "", "declared": "push"}, None, None),
+    ],
+)
+def test_a_mis_set_on_video_costs_what_was_at_stake(cast, client_of, bank, hand, cost, gained_by):
+    said = {name: value for name, value in hand.items() if value}
+    book(a_record(bank=bank, hands=[{"seat": 1, "wager": 20, **said}]))
+
+    look(client_of(cast.pit1), video(MIS_SET_BANK, wager=20, **hand))
+
+    assert Finding.objects.values_list("cost_cents", "gained_by").get() == (cost, gained_by)
 
 
 def test_an_entry_that_cannot_settle_files_nothing_and_reveals_nothing(cast, client_of):

@@ -57,3 +57,24 @@ def test_a_rule_set_is_copied_edited_tried_published_and_printed(new_page, cast,
     press(pit, "Riverside Fortune", "link")
     (sheet,) = PdfReader(io.BytesIO(pit.pdf())).pages
     assert "$15 to $1,000" in sheet.extract_text()
+
+
+def test_a_tab_keeps_what_was_typed_and_discarding_asks_first(new_page, cast, draft):
+    page = new_page(cast.admin, 1280, 800)
+    page.route("**/odds/**", lambda route: route.fulfill(body=""))
+    page.goto(f"/rules/drafts/{draft.pk}/settings/")
+    page.get_by_label("Minimum wager").fill("lots")
+    press(page, "House way", "link")
+    expect(page.get_by_label("Minimum wager")).to_have_value("lots")
+
+    page.get_by_label("Minimum wager").fill("15")
+    press(page, "House way", "link")
+    expect(page.get_by_role("link", name="Add a rule")).to_be_visible()
+    press(page, "Overview", "link")
+    press(page, "Discard this draft…", "link")
+    draft.refresh_from_db()
+    assert (draft.state, draft.rule_set.min_wager_cents) == ("open", 15_00)
+
+    press(page, "Discard it")
+    draft.refresh_from_db()
+    assert draft.state == "discarded"

@@ -185,6 +185,32 @@ def test_a_draft_goes_back_to_an_earlier_state(draft, edit):
     assert (draft.rules_id, draft.revisions.count()) == (first.rules_id, 3)
 
 
+@pytest.mark.parametrize(
+    ("field", "typed"), [("name", "standard"), ("name", "Fortune"), ("title", "pai gow poker")]
+)
+def test_a_draft_cannot_take_a_built_in_games_name(draft, edit, field, typed):
+    before = draft.rules_id
+
+    page = edit(draft, "settings", **{field: typed})
+
+    assert "Built-in rules are called" in page.context["form"].errors[field][0]
+    assert draft.rules_id == before
+
+
+def test_an_amended_way_cannot_take_a_built_in_ways_name(draft, edit):
+    edit(draft, "arrange-way", do="down 13")
+    assert edit(draft, "way", name="classic").context["form"].errors["name"]
+
+
+def test_a_built_in_game_from_a_file_is_renamed_once_it_differs(cast, edit):
+    changed = drafts.start(cast.admin, catalog.game("standard", {"commission": 4}), "Imported")
+    same = drafts.start(cast.admin, catalog.game("standard"), "Imported")
+    edit(same, "settings", commission="4")
+
+    for each in (changed.rule_set, same.rule_set):
+        assert (each.name, each.title) == ("house-standard", "House Pai Gow Poker")
+
+
 def test_a_discarded_draft_no_longer_changes(draft, edit):
     edit(draft, "discard")
 

@@ -15,6 +15,8 @@ from tables.manage import colleagues, people
 from tables.models import Round, Table
 from tables.rulebook import drafts, publishing
 from tables.rulebook.models import Publication
+from tables.versions import store_rules
+from tests.forms import hidden_fields, send
 from tests.support import BANK, MIS_SET_BANK, WINNER, step
 
 TWO_PEOPLE = "New rules take two people"
@@ -22,11 +24,11 @@ TWO_PEOPLE = "New rules take two people"
 
 @pytest.fixture
 def publish(cast, client_of, table):
-    def send(digest, who=cast.pit1, tables=("T1",)):
+    def publish(digest, who=cast.pit1, tables=("T1",)):
         url = reverse("rulebook:publish", args=[digest])
-        return client_of(who).post(url, {"tables": tables}, follow=True)
+        return send(client_of(who), url, {"tables": tables}, follow=True)
 
-    return send
+    return publish
 
 
 def on_the_felt(code="T1"):
@@ -221,6 +223,29 @@ def test_a_draft_changed_or_discarded_since_it_was_reviewed_is_not_published(dra
 
     edit(draft, "discard")
     assert "not an open draft as it now stands" in publish(draft.rules_id).text
+    assert not Publication.objects.exists()
+
+
+def test_a_review_opened_before_another_publication_replaces_nothing(
+    cast, client_of, draft, publish
+):
+    url = reverse("rulebook:publish", args=[draft.rules_id])
+    form = hidden_fields(client_of(cast.pit1).get(url).text) | {"tables": ["T1"]}
+    publish(catalog.game("bonus").digest, cast.pit2)
+
+    refused = client_of(cast.pit1).post(url, form)
+
+    assert "What the tables play has changed" in refused.text
+    assert on_the_felt().name == "bonus"
+    refused.client.post(url, form | hidden_fields(refused.text))
+    assert on_the_felt().name == "house-fortune"
+
+
+def test_a_draft_that_already_has_a_built_in_name_is_not_published(cast, draft, publish):
+    draft.rules_id = store_rules(catalog.game("standard", {"commission": 4}))
+    draft.save()
+
+    assert "built-in rules are called" in publish(draft.rules_id).text
     assert not Publication.objects.exists()
 
 
