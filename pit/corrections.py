@@ -10,6 +10,7 @@ from django.utils import timezone
 from casino import locks
 from casino.errors import Conflict, NotAllowed
 from casino.models import Role, Staff
+from casino.seen import check
 from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.record import Correction, Record
@@ -19,6 +20,7 @@ from pit import access
 from pit.models import Decision, Proposal
 from pit.statement import statement
 from tables import booking, meter, models, records
+from tables.meter import Prize, Recount
 from tables.models import Payment, Round, stored_rules
 
 UNPAID = "The dealer has not confirmed payment, so this cannot be corrected yet."
@@ -40,7 +42,12 @@ class Effect(NamedTuple):
     before: Record
     after: Record
     shifts: list[Shift]
-    meter: meter.Recount | None  # only while the proposal can still be approved
+    meter: Recount | None  # only while the proposal can still be approved
+
+    @property
+    def prizes(self) -> list[Prize]:
+        """The one part of an effect that later play can change, so an approval carries it."""
+        return self.meter.prizes if self.meter else []
 
 
 def waiting(hidden_round: str | None) -> QuerySet[Proposal]:
@@ -106,7 +113,7 @@ def ask(id: UUID, round_id: str, asker: Staff, reason: str, change: Json, follow
     return proposal
 
 
-def approve(proposal_id: UUID, approver: Staff) -> models.Correction:
+def approve(proposal_id: UUID, approver: Staff, seen: str | None = None) -> models.Correction:
     """Books a proposal. Of two approvals at once, one books and the other gets a Conflict."""
     proposal = Proposal.objects.select_related("round").get(pk=proposal_id)
     with locks.command(proposal.round.table_id):
@@ -118,6 +125,8 @@ def approve(proposal_id: UUID, approver: Staff) -> models.Correction:
                 "The round has been corrected since this was asked for, so it no longer shows "
                 "what would change. Decline it, and ask again if it is still needed."
             )
+        locks.hold_property()
+        check(seen, effect_of(proposal).prizes, "What this does to meter prizes")
         fix = _as_correction(proposal, approver.username)
         decision = Decision(proposal=proposal, approved=True, by=approver.username, at=fix.at)
         return booking.correct(proposal.round_id, fix, [decision])

@@ -149,7 +149,7 @@ class CorrectionForm(forms.Form):
     reason = NoteField(help_text="It stays on the round, in the ledger and in exports.")
 
 
-class DecisionForm(forms.Form):
+class DecisionForm(SeenForm):
     """Someone other than the person signed in signs with their name and PIN."""
 
     approver = forms.CharField(max_length=80, required=False)

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.models import Role, Staff
 from casino.roles import StaffRequest, for_roles
+from casino.seen import fingerprint
 from casino.signatures import signature
 from paigow.documents import Json
 from paigow.errors import BadInput
@@ -50,7 +51,7 @@ def ask(request: StaffRequest, round_id: str, void: bool = False) -> HttpRespons
         try:
             if "preview" not in request.POST:
                 return redirect("pit:correction", corrections.ask(**asked).id)
-            context |= _effect(corrections.draft(**asked))
+            context |= _effect(corrections.draft(**asked), request.user)
         except BadInput as refusal:
             form.add_error(None, str(refusal))
     return render(request, "pit/correct.html", context)
@@ -77,10 +78,12 @@ def decide(request: StaffRequest, proposal_id: uuid.UUID) -> HttpResponse:
         "why_not": corrections.why_not(proposal, request.user),
         "approvers": pit_bosses.exclude(username__in=barred),
     }
-    return render(request, "pit/correction.html", context | _effect(proposal))
+    return render(request, "pit/correction.html", context | _effect(proposal, request.user))
 
 
-def _decide(request: StaffRequest, proposal: Proposal, approver: str, pin: str, note: str) -> str:
+def _decide(
+    request: StaffRequest, proposal: Proposal, approver: str, pin: str, note: str, seen: str
+) -> str:
     if "decline" in request.POST:
         corrections.decline(proposal, request.user, note)
         return "The correction was dropped. The round is unchanged."
@@ -89,10 +92,15 @@ def _decide(request: StaffRequest, proposal: Proposal, approver: str, pin: str, 
     if approver and not pin:
         raise BadInput("Enter the second pit boss's PIN.")
     second = signature(request, approver, pin, Role.PIT) if approver else request.user
-    booked = corrections.approve(proposal.id, second)
+    booked = corrections.approve(proposal.id, second, seen)
     return f"Corrected. The reversal and the new entries are booked on gaming day {booked.day}."
 
 
-def _effect(proposal: Proposal) -> Json:
+def _effect(proposal: Proposal, reader: Staff) -> Json:
     effect = corrections.effect_of(proposal)
-    return {"effect": effect, "changes": changes(effect.before, effect.after)}
+    return {
+        "effect": effect,
+        "changes": changes(effect.before, effect.after),
+        "seen": fingerprint(effect.prizes),
+        "hidden_round": access.hidden_from(reader),
+    }

@@ -14,6 +14,7 @@ from pit.models import Decision, Proposal, State
 from tables import imports, records
 from tables.demo.rounds import random_round
 from tables.models import Correction, Round
+from tests.forms import send
 from tests.pit.support import as_typed, ask, deal, text, totals, url
 from tests.support import BANK, LOSER, MIS_SET_BANK, PIN, WINNER, a_record, book
 
@@ -140,7 +141,7 @@ def test_the_second_person_can_sign_by_pin_on_the_askers_screen(cast, client_of)
     page, client = url("correction", ask(cast.pit1).id), client_of(cast.pit1)
 
     def sign(approver, pin):
-        return text(client.post(page, {"approve": "", "approver": approver, "pin": pin}))
+        return text(send(client, page, {"approve": "", "approver": approver, "pin": pin}))
 
     assert "someone else must approve" in sign("", "")
     sign("pit1", PIN)

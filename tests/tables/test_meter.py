@@ -12,9 +12,10 @@ from casino import locks
 from paigow import catalog
 from paigow.record import Correction
 from payouts import ledger
-from pit import corrections
+from pit import corrections, second_look
 from tables import booking, play
-from tables.models import Finding
+from tables.models import Finding, Round
+from tests.forms import hidden_fields
 from tests.support import PIN, a_record, book
 
 BANK = {"low": "Kd 9c", "high": "Ks 7c 5s 3d 2c"}
@@ -80,6 +81,32 @@ def test_the_preview_names_the_later_winner_who_is_short(deal, cast, client_of):
     assert counted.prizes == [("J", 1, "Lee", 10_000_20, 50_000_20)]
     page = client_of(cast.pit2).get(reverse("pit:correction", args=[proposal.id])).text
     assert all(part in page for part in ("Lee", "$10,000.20", "$50,000.20"))
+
+
+def test_a_prize_won_since_the_preview_is_shown_before_the_approval(deal, cast, client_of):
+    deal("A", "jackpot")
+    proposal = corrections.ask(uuid.uuid4(), "A", cast.pit1, "Video", {"void": True}, 0)
+    client, url = client_of(cast.pit2), reverse("pit:correction", args=[proposal.id])
+    form = hidden_fields(client.get(url).text) | {"approve": ""}
+    deal("J", "jackpot", "T2")
+
+    refused = client.post(url, form).text
+
+    assert "has changed since you opened" in refused
+    deal("B", "loser")
+    assert client.post(url, form | hidden_fields(refused)).status_code == 302
+
+
+def test_the_preview_keeps_a_second_looks_round_hidden(deal, cast, client_of):
+    deal("A", "jackpot")
+    deal("J", "jackpot", "T2")
+    second_look.draw(cast.pit2, Round.objects.get(pk="J").day, "T2")
+    proposal = corrections.ask(uuid.uuid4(), "A", cast.pit1, "Video", {"void": True}, 0)
+
+    page = client_of(cast.pit2).get(reverse("pit:correction", args=[proposal.id])).text
+
+    assert "hidden from you" in page
+    assert "Lee" not in page
 
 
 @pytest.mark.parametrize("seed", range(6))
