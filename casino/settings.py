@@ -34,6 +34,12 @@ CHUNG_WAL_BYTES = 4 * 1024 * 1024
 CHUNG_ROUTINES = ["payouts.pack.queue_due"]
 # Each is called as guard(staff, round_id) before the API shows a round, and may raise NotAllowed.
 CHUNG_ROUND_GUARDS: list[str] = ["pit.access.check_may_see"]
+# Called with a report's reader, for the id of the round that it must leave out, if any.
+CHUNG_HIDDEN_ROUND = "pit.access.hidden_from"
+# Called with a table's code before its closer is written, and may raise Conflict.
+CHUNG_CLOSER_GUARD = "tables.counts.check_between_rounds"
+# The drop form has a field for each table and shift: see `payouts.forms.MAX_DROP_BOXES`.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 
 DEBUG = False
 # Lazy, so that commands which need no database write nothing to disk.

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, cast
 
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.api import Route, errors
+from casino.models import Staff
 from payouts.reports.asking import QueryForm
 from payouts.reports.rake import Rake
 
@@ -34,6 +35,7 @@ class RakeRow(RakeFigures):
 class RakeReport(BaseModel):
     rows: list[RakeRow]
     total: RakeFigures
+    notes: list[str] = Field([], description="What the figures lack or assume. Absent if nothing")
 
 
 class RakeRoute(Route):
@@ -53,7 +55,7 @@ class RakeRoute(Route):
         responses={200: RakeReport, **errors(400)},
     )
     def get(self, request: Request) -> Response:
-        report = Rake()
+        report = Rake(cast(Staff, request.user))
         return Response(report.sheet(QueryForm(report, request.query_params).query()).to_json())
 
 

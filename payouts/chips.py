@@ -1,22 +1,24 @@
 """Openers, closers, fills and credits. A dealer and a pit boss sign each one."""
 
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from operator import attrgetter
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import Max, Sum
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
-from casino import locks
+from casino import locks, seen
 from casino.errors import Conflict, NotAllowed
 from casino.models import House, Role, Staff
 from paigow import money
 from paigow.errors import BadInput, quote
-from payouts import bookings, chain, days
-from payouts.models import Booking, ChipSlip, Overrun, Sealed, Total, Tray, VoidedSlip
-from payouts.models.ledger import ADJUSTMENT
+from payouts import chain, days
+from payouts.models import Booking, ChipSlip, Sealed, Total, Tray, VoidedSlip
 
 Kind = ChipSlip.Kind
 
@@ -37,6 +39,7 @@ class Signed:
     note: str = ""
     id: uuid.UUID = field(default_factory=uuid.uuid4)  # the same on a retry
     at: datetime = field(default_factory=timezone.now)
+    seen: str | None = None  # the fingerprint of `tray_as_shown` on the form that they signed
 
     def __post_init__(self) -> None:
         if self.dealer == self.pit_boss:
@@ -75,12 +78,24 @@ def session_of(table: str, number: int | None = None) -> Session:
     return Session(slips.get(Kind.OPENER), slips.get(Kind.CLOSER))
 
 
+def tray_as_shown(table: str, kind: str) -> list[object]:
+    """What has moved the tray so far: a form for a new slip goes stale when this changes."""
+    last = ChipSlip.objects.filter(table=table).order_by("-link").values_list("link", flat=True)
+    if kind != Kind.CLOSER:
+        return [last.first()]
+    ended = (Booking.Event.SETTLE, Booking.Event.SLIP)
+    played = Booking.objects.filter(chain=table, event__in=ended, late=False).order_by("-link")
+    return [last.first(), played.values_list("link", flat=True).first()]
+
+
 def sign(
     table: str, kind: str, chips: Mapping[int, int], signed: Signed, *, carry_on: bool = False
 ) -> ChipSlip:
     """Writes a slip. A closer that is to `carry_on` is the next session's opener as well."""
     with locks.command(table):
         if earlier := _sent_before(signed, table, kind, chips):
+            if kind == Kind.CLOSER and carry_on != _carried_on(earlier):
+                raise Conflict(f"This form was already signed, as {earlier}. Open a new one.")
             return earlier
         house = counting_house(table)
         slip, session = _slip(table, kind, chips, signed), session_of(table)
@@ -98,9 +113,10 @@ def sign(
             slip.day, slip.session = opener.day, opener.session
             if kind == Kind.CLOSER:
                 _check_paid(slip)
-                rows += _overruns(opener, slip)
+                import_string(settings.CHUNG_CLOSER_GUARD)(table)
                 if carry_on:
                     rows.append(_next_opener(slip, today, signed))
+        seen.check(signed.seen, tray_as_shown(table, kind), f"The tray of {table}")
         _seal(slip, rows)
     return slip
 
@@ -110,6 +126,9 @@ def void(slip: ChipSlip, signed: Signed) -> ChipSlip:
     if slip.is_count:
         raise Conflict("A count cannot be voided. Correct it instead.")
     with locks.command(slip.table):
+        same = {"dealer": signed.dealer.username, "pit_boss": signed.pit_boss.username}
+        if VoidedSlip.objects.filter(slip=slip, reason=signed.note, **same).exists():
+            return slip  # the same form, sent again
         chain.seal(slip.table, f"void of {slip}", [_voiding(slip, signed)])
     return slip
 
@@ -175,9 +194,16 @@ def _sent_before(
     signed: Signed, table: str, kind: str, chips: Mapping[int, int]
 ) -> ChipSlip | None:
     slip = ChipSlip.objects.filter(pk=signed.id).first()
-    if slip and (slip.table, slip.kind, slip.chips) != (table, kind, _stored(chips)):
+    said = (table, kind, _stored(chips), signed.note)
+    signers = (signed.dealer.username, signed.pit_boss.username)
+    fields = ("table", "kind", "chips", "note", "dealer", "pit_boss")
+    if slip and attrgetter(*fields)(slip) != (*said, *signers):
         raise Conflict(f"This form was already signed, as {slip}. Open a new one.")
     return slip
+
+
+def _carried_on(closer: ChipSlip) -> bool:
+    return ChipSlip.objects.filter(chain=closer.chain, link=closer.link, kind=Kind.OPENER).exists()
 
 
 def _mind_the_gap(opener: ChipSlip, closer: ChipSlip | None) -> None:
@@ -194,17 +220,6 @@ def _check_paid(closer: ChipSlip) -> None:
     waiting = Total.objects.filter(table=closer.table, day__gte=closer.day, name="unconfirmed")
     if waiting.aggregate(rounds=Sum("value"))["rounds"]:
         raise Conflict(f"A round at {closer.table} is settled but not yet paid. Finish it first.")
-
-
-def _overruns(opener: ChipSlip, closer: ChipSlip) -> Iterator[Overrun]:
-    """No count is taken on the stroke of the hour, so it holds some of the next day's play."""
-    later = Booking.objects.filter(
-        table=closer.table, day__gt=closer.day, at__range=(opener.at, closer.at)
-    ).exclude(ADJUSTMENT)
-    wins = dict(later.values_list("day").annotate(win=bookings.RECORDED_WIN))
-    for day, count in later.values_list("day").annotate(rounds=bookings.ROUNDS):
-        where = {"table": closer.table, "day": day, "at": closer.at, "counted_on": closer.day}
-        yield Overrun(**where, rounds=int(count), win_cents=int(wins[day]))
 
 
 def _voiding(slip: ChipSlip, signed: Signed) -> VoidedSlip:

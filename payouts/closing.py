@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from casino import locks
+from casino import locks, seen
 from casino.errors import Conflict
 from casino.models import House
 from paigow import money
-from payouts import chain, days, reckoning
+from payouts import carried, chain, days, reckoning
 from payouts.models import Booking, ClosedDay
 from payouts.reckoning import Status, TableDay
 from payouts.reports import figures
@@ -30,56 +30,78 @@ class Check(NamedTuple):
     blocks: bool = False  # or else the day can be closed over it, with a reason
 
 
-def closed_through() -> date | None:
-    last: date | None = ClosedDay.objects.aggregate(last=Max("day"))["last"]
-    return last
-
-
-def closing_of(day: date) -> ClosedDay | None:
-    return ClosedDay.objects.filter(day__gte=day).order_by("day").first()
-
-
 def open_days(day: date) -> Query:
     """All that closing `day` would close."""
-    last = closed_through()
+    last = days.closed_through()
     return Query(last + timedelta(days=1) if last else date.min, day)
 
 
+class Review(NamedTuple):
+    """What a person signs for by closing a day."""
+
+    checks: list[Check]
+    shown: object  # for `seen`: the checklist, and every figure that may be seen before the close
+
+
+def review(day: date) -> Review:
+    query, house = open_days(day), House.get()
+    lines = reckoning.table_days(query) if house.chip_counts else []
+    checks = _checklist(query, house, lines)
+    shown = {
+        "checks": checks,
+        "tables": [_shown_of(line) for line in lines],
+        "rake": list(figures.read(query, figures.RAKE, "day", "table").items()),
+    }
+    return Review(checks, shown)
+
+
 def checklist(day: date) -> list[Check]:
-    query = open_days(day)
+    return review(day).checks
+
+
+def _shown_of(line: TableDay) -> list[object]:
+    amounts = [line.slips, line.drop, line.variance, line.explanations] if line.is_reckoned else []
+    return [line.day, line.table, line.status_text, line.is_drop_alone and line.drop, *amounts]
+
+
+def _checklist(query: Query, house: House, lines: list[TableDay]) -> list[Check]:
     checks = [
         Check("Every round's payment is confirmed", list(_unconfirmed(query)), blocks=True),
         Check("Every paper slip is imported", list(_on_paper(query))),
     ]
-    if not House.get().chip_counts:
+    if not house.chip_counts:
         return checks
-    lines = reckoning.table_days(query)
 
-    def tables(status: Status) -> list[Problem]:
-        return [_table_problem(line) for line in lines if line.status == status]
+    def tables(*statuses: Status) -> list[Problem]:
+        return [_table_problem(line) for line in lines if line.status in statuses]
 
     return [
         Check("Every table has its closer", tables(Status.OPEN), blocks=True),
         *checks,
         Check("Every table in play was counted", tables(Status.UNCOUNTED)),
-        Check("Every drop is entered", tables(Status.DROP_DUE)),
+        Check("Every drop is entered", tables(Status.DROP_DUE, Status.EARLIER_DROP_DUE)),
         Check("Every variance over the threshold is explained", tables(Status.UNEXPLAINED)),
     ]
 
 
-def close(day: date, by: str, reason: str = "") -> ClosedDay:
+def close(day: date, by: str, reason: str = "", seen_review: str | None = None) -> ClosedDay:
     """Closes `day`, and any open day before it. No round or count is booked while this runs.
 
-    A `reason` closes it over whatever on the checklist does not block.
+    A `reason` closes it over whatever on the checklist does not block. `seen_review` is the
+    fingerprint of the `review` that its signer had before them.
     """
     with locks.command(closing_day=True):
         house = House.get()
-        if days.is_closed(day):
+        if closed := days.closing_of(day):
+            if seen_review and (closed.day, closed.by, closed.reason) == (day, by, reason):
+                return closed  # the same form, sent again
             raise Conflict(f"{day} is already closed.")
         if day > days.today(house):
             raise Conflict(f"{day} has not begun.")
+        checks, shown = review(day)
+        seen.check(seen_review, shown, "The checklist or a figure")
         waived = []
-        for check in checklist(day):
+        for check in checks:
             if check.blocks and check.problems:
                 raise Conflict(f"{day} cannot be closed: {check.problems[0].text}.")
             waived += [problem.text for problem in check.problems]
@@ -93,6 +115,7 @@ def close(day: date, by: str, reason: str = "") -> ClosedDay:
             threshold_cents=house.variance_threshold_cents,
             waived=waived,
             reason=reason,
+            carried=[one.to_json() for one in carried.add_up(carried.from_history(open_days(day)))],
         )
         chain.seal(chain.PROPERTY, f"close of {day}", [closed])
     return closed
@@ -104,6 +127,7 @@ def _table_problem(line: TableDay) -> Problem:
         Status.OPEN: "is still open",
         Status.UNCOUNTED: "has no chip count",
         Status.DROP_DUE: f"has no drop{shifts}",
+        Status.EARLIER_DROP_DUE: f"cannot be checked until the drop of {line.awaits_drop_of} is in",
         Status.UNEXPLAINED: f"has a variance of {money.dollars(line.variance)}",
     }
     return Problem(f"{line.table} on {line.day} {what[line.status]}", line.url)
@@ -119,7 +143,7 @@ def _unconfirmed(query: Query) -> Iterator[Problem]:
 
 def _on_paper(query: Query) -> Iterator[Problem]:
     slips = Booking.objects.filter(event=Booking.Event.SLIP, **query.where())
-    for slip in _lacking(slips, Booking.Event.SETTLE).order_by("at"):
+    for slip in _lacking(slips, Booking.Event.SETTLE).order_by("table", "link"):
         yield Problem(f"Round {slip.round_id} at {slip.table} is still only on its paper slip")
 
 

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, timedelta
 
+from django.db.models import Max
 from django.utils import timezone
 
 from casino import sql
@@ -36,6 +37,22 @@ def shifts(house: House) -> list[str]:
 def is_closed(day: date) -> bool:
     # Closing a day closes all before it, so that its month and year to date stay the same too.
     return bool(sql.select(ClosedDay, "WHERE day >= %s LIMIT 1", day.isoformat()))
+
+
+def closing_of(day: date) -> ClosedDay | None:
+    return ClosedDay.objects.filter(day__gte=day).order_by("day").first()
+
+
+def closed_through() -> date | None:
+    last: date | None = ClosedDay.objects.aggregate(last=Max("day"))["last"]
+    return last
+
+
+def first_release_closed() -> date | None:
+    """The last day that the first release closed. Up to it, reports give what that release did."""
+    closings = ClosedDay.objects.filter(carried__isnull=True)
+    last: date | None = closings.aggregate(last=Max("day"))["last"]
+    return last
 
 
 def current(house: House) -> date:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from casino import locks
+from casino import locks, seen
 from casino.errors import Conflict
 from casino.models import House
 from paigow import money
@@ -36,6 +36,7 @@ class Entered:
 
     cents: dict[str, int] = field(default_factory=dict)  # by shift
     shifts_due: list[str] = field(default_factory=list)
+    counts: int = field(default=0, compare=False)  # how many ever, recounts included
 
     @property
     def is_complete(self) -> bool:
@@ -44,6 +45,11 @@ class Entered:
     @property
     def total_cents(self) -> int:
         return sum(self.cents.values())
+
+    def add(self, drop: Drop) -> None:
+        self.cents[drop.shift or WHOLE_DAY] = drop.cents
+        self.shifts_due = drop.shifts_due or []
+        self.counts += 1
 
     def shifts(self, house: House) -> list[str]:
         """What a count may be for. The first count fixes this, whatever the house renames later."""
@@ -59,8 +65,7 @@ def entered_on(day: date, **filters: str) -> defaultdict[str, Entered]:
     """By table."""
     tables: defaultdict[str, Entered] = defaultdict(Entered)
     for drop in Drop.objects.filter(played_on=day, **filters).order_by("link"):
-        tables[drop.table].cents[drop.shift or WHOLE_DAY] = drop.cents
-        tables[drop.table].shifts_due = drop.shifts_due or []
+        tables[drop.table].add(drop)
     return tables
 
 
@@ -70,20 +75,27 @@ def entered(table: str, day: date) -> Entered:
 
 def was_last_by_shift(day: date) -> bool:
     """How the house was counting its drop, as of `day`."""
-    last = Drop.objects.filter(played_on__lte=day).order_by("played_on", "at").last()
+    last = Drop.objects.filter(played_on__lte=day).order_by("played_on", "id").last()
     return bool(last and last.shift)
 
 
 def check(count: DropCount) -> int | None:
     """The amount that it would replace, if any. It writes nothing, and raises BadInput."""
     house = chips.counting_house(count.table)
-    if count.day > days.current(house):
-        raise BadInput(f"day: {count.day} is in the future")
-    if count.day < EARLIEST:
-        raise BadInput(f"day: {count.day} is before {EARLIEST.year}")
+    _check_day(count.day, house)
+    return _check_amount(count, entered(count.table, count.day), house)
+
+
+def _check_day(day: date, house: House) -> None:
+    if day > days.current(house):
+        raise BadInput(f"day: {day} is in the future")
+    if day < EARLIEST:
+        raise BadInput(f"day: {day} is before {EARLIEST.year}")
+
+
+def _check_amount(count: DropCount, before: Entered, house: House) -> int | None:
     if not 0 <= count.cents <= money.MAX_CENTS:
         raise BadInput(f"drop: must be from $0.00 to {money.dollars(money.MAX_CENTS)}")
-    before = entered(count.table, count.day)
     _check_shift(count, before.shifts(house))
     earlier = before.cents.get(count.shift)
     if earlier is not None and earlier != count.cents and not count.reason:
@@ -99,16 +111,23 @@ def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
     """Books every count or none, and returns the new ones. A closed day's is an adjustment."""
     booked = []
     with locks.command(*(count.table for count in counts)):
-        house = House.get()
+        house, before, filed_on = House.get(), {}, {}
+        for table in sorted({count.table for count in counts}):
+            chips.counting_house(table)
+        # Read once for each day, since every one of these tables waits until the last is booked.
+        for day in sorted({count.day for count in counts}):
+            _check_day(day, house)
+            before[day], filed_on[day] = entered_on(day), days.open_day(day, house)
         for count in counts:
-            if (earlier := check(count)) == count.cents:
+            standing = before[count.day][count.table]
+            if (earlier := _check_amount(count, standing, house)) == count.cents:
                 continue
             drop = Drop(
                 table=count.table,
-                day=days.open_day(count.day, house),
+                day=filed_on[count.day],
                 played_on=count.day,
                 shift=count.shift or None,
-                shifts_due=entered(count.table, count.day).due_after(count.shift, house) or None,
+                shifts_due=standing.due_after(count.shift, house) or None,
                 at=timezone.now(),
                 cents=count.cents,
                 change_cents=count.cents - (earlier or 0),
@@ -116,7 +135,27 @@ def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
                 reason="" if earlier is None else count.reason,
             )
             chain.seal(drop.table, str(drop), [drop])
+            standing.add(drop)
             booked.append(drop)
+    return booked
+
+
+def as_shown(day: date, table: str | None = None) -> list[object]:
+    """What a form says of a day's drop: whether the day is closed and, to recount a table, more."""
+    return [days.is_closed(day), table and entered(table, day).counts]
+
+
+def book_as_seen(
+    counts: Sequence[DropCount], by: str, seen_as: str, recounting: str | None = None
+) -> list[Drop]:
+    """Books a form's counts. One that changes nothing, as when sent twice, is never stale."""
+    day = counts[0].day
+    with locks.command(*(count.table for count in counts)):
+        shown = as_shown(day, recounting)
+        if booked := book(counts, by):
+            seen.check(
+                seen_as, shown, f"The drop of {recounting}" if recounting else f"The day {day}"
+            )
     return booked
 
 

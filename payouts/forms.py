@@ -11,6 +11,7 @@ from django.http import HttpRequest, QueryDict
 from casino.errors import NotAllowed
 from casino.forms import MoneyField, PinField
 from casino.models import House, Role, Staff
+from casino.seen import SeenForm, Stale, fingerprint
 from casino.signatures import signature
 from paigow import money
 from paigow.errors import BadInput
@@ -19,6 +20,7 @@ from payouts.chips import DENOMINATIONS, LOOSE, Signed
 from payouts.models import ChipSlip, Tray
 
 MAX_CHIPS = 100_000  # of one denomination
+MAX_DROP_BOXES = 4_800  # on one page; Django's DATA_UPLOAD_MAX_NUMBER_FIELDS must allow for them
 
 _SIGNERS = {"dealer": Role.DEALER, "pit_boss": Role.PIT}
 
@@ -32,6 +34,17 @@ def refusals_on(form: forms.Form) -> Iterator[None]:
         form.add_error(None, str(refusal))
 
 
+@contextmanager
+def signing(form: SeenForm) -> Iterator[None]:
+    """As `refusals_on`. A stale form keeps what was typed, and now stands for the page redrawn."""
+    with refusals_on(form):
+        try:
+            yield
+        except Stale:
+            form.data = {**dict(form.data.items()), "seen": form.initial["seen"]}
+            raise
+
+
 class DayField(forms.DateField):
     widget = forms.DateInput(attrs={"type": "date"}, format="%Y-%m-%d")
     input_formats = ["%Y-%m-%d"]
@@ -43,7 +56,7 @@ class NoteField(forms.CharField):
         super().__init__(max_length=500, widget=forms.Textarea({"rows": 2}), **options)
 
 
-class SignaturesForm(forms.Form):
+class SignaturesForm(SeenForm):
     id = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
     note = NoteField(required=False)
     dealer_pin = PinField(label="Dealer's PIN")
@@ -53,7 +66,7 @@ class SignaturesForm(forms.Form):
         super().__init__(*args, **options)
         for name, role in _SIGNERS.items():
             staff = Staff.objects.filter(role=role, is_active=True)
-            people = [("", "Choose…"), *((person.username, str(person)) for person in staff)]
+            people = [("", "Choose…"), *((person.username, person.label) for person in staff)]
             self.fields[name] = forms.ChoiceField(choices=people)
         if needs_reason:
             self.fields["note"] = NoteField(label="Reason")
@@ -66,7 +79,9 @@ class SignaturesForm(forms.Form):
                 signers[name] = signature(request, data[name], data[f"{name}_pin"], role)
             except NotAllowed as refusal:
                 raise NotAllowed(f"{role.label}: {refusal}") from None
-        return Signed(signers["dealer"], signers["pit_boss"], data["note"], data["id"])
+        return Signed(
+            signers["dealer"], signers["pit_boss"], data["note"], data["id"], seen=data["seen"]
+        )
 
 
 class ChipsForm(SignaturesForm):
@@ -75,9 +90,14 @@ class ChipsForm(SignaturesForm):
         label="The table stays open: this count is also the next opener", required=False
     )
 
-    def __init__(self, *args: Any, like: ChipSlip | None = None, **options: Any) -> None:
+    empty = forms.BooleanField(label="The tray really is empty", required=False)
+
+    def __init__(
+        self, *args: Any, is_count: bool, like: ChipSlip | None = None, **options: Any
+    ) -> None:
         """It starts from the chips of the slip that it is `like`."""
         super().__init__(*args, **options)
+        self.is_count = is_count
         held = like.chips if like else {}
         for value in DENOMINATIONS:
             self.fields[f"chips_{value}"] = forms.IntegerField(
@@ -91,6 +111,12 @@ class ChipsForm(SignaturesForm):
         self.fields["loose"].initial = held.get(str(LOOSE))
         self.fields["loose"].widget.attrs["data-cents"] = 100
 
+    def clean(self) -> None:
+        if not self.is_count or any(field.errors for field in self.stacks()):
+            return
+        if not any(self.chips().values()) and not self.cleaned_data["empty"]:
+            self.add_error("empty", "No chips are entered. Enter them, or tick this box.")
+
     def stacks(self) -> list[forms.BoundField]:
         return [*(self[f"chips_{value}"] for value in DENOMINATIONS), self["loose"]]
 
@@ -99,11 +125,12 @@ class ChipsForm(SignaturesForm):
         return counts | {LOOSE: self.cleaned_data["loose"] or 0}
 
 
-class DropsForm(forms.Form):
+class DropsForm(SeenForm):
     """A grid of a day's drop: a row a table, and one column for the whole day or one a shift."""
 
     def __init__(self, day: date, by_shift: bool, data: QueryDict | None) -> None:
-        super().__init__(data, prefix="drop", auto_id=False)
+        initial = {"seen": fingerprint(drop.as_shown(day))}
+        super().__init__(data, auto_id=False, initial=initial)
         house, entered = House.get(), drop.entered_on(day)
         self.day = day
         self.entered = {table: entered[table] for table in Tray.codes()}
@@ -111,15 +138,25 @@ class DropsForm(forms.Form):
         if by_shift:
             begun = (shift for one in entered.values() for shift in one.shifts(house))
             self.shifts = list(dict.fromkeys(filter(None, (*days.shifts(house), *begun))))
+        self.boxes_left_off = 0
         self._places: dict[tuple[str, str], str] = {}
         for (table, one), shift in product(self.entered.items(), self.shifts):
-            name = f"{table} {shift}".strip()
+            label = f"{table} {shift}".strip()
+            name = f"drop-{label}"
             due = shift in one.shifts(house) and shift not in one.cents
             # What someone else entered meanwhile stays on the form, so that a clash is refused.
-            if due or self.data.get(self.add_prefix(name)):
-                self._places[table, shift] = name
-                self.fields[name] = MoneyField(required=False)
-                self.fields[name].widget.attrs["aria-label"] = name
+            if not due and not self.data.get(name):
+                continue
+            if len(self._places) == MAX_DROP_BOXES:
+                self.boxes_left_off += 1
+                continue
+            self._places[table, shift] = name
+            self.fields[name] = MoneyField(required=False)
+            self.fields[name].widget.attrs["aria-label"] = label
+
+    @property
+    def boxes(self) -> int:
+        return len(self._places)
 
     def rows(self) -> Iterator[tuple[str, drop.Entered, list[dict[str, Any]]]]:
         """Each table, with a cell for each column: its field, or else the amount entered."""
@@ -144,21 +181,21 @@ class DropsForm(forms.Form):
         ]
 
 
-class RecountForm(forms.Form):
+class RecountForm(SeenForm):
     cents = MoneyField(label="The right drop")
     reason = NoteField()
 
-    def __init__(self, entered: drop.Entered, data: QueryDict | None) -> None:
-        super().__init__(data)
+    def __init__(self, entered: drop.Entered, data: QueryDict | None, seen: str) -> None:
+        super().__init__(data, initial={"seen": seen})
         if shifts := [(shift, shift) for shift in entered.cents if shift != drop.WHOLE_DAY]:
             self.fields["shift"] = forms.ChoiceField(choices=[("", "Choose…"), *shifts])
             self.order_fields(["shift"])
 
 
-class ExplanationForm(forms.Form):
+class ExplanationForm(SeenForm):
     variance = forms.IntegerField(widget=forms.HiddenInput)
     text = NoteField(label="Explanation")
 
 
-class CloseForm(forms.Form):
+class CloseForm(SeenForm):
     reason = NoteField(label="Reason for closing with items outstanding", required=False)

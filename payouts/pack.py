@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from casino import jobs
 from casino.models import House, Job, Role
 from paigow.documents import Json
-from payouts import closing, days, exports
+from payouts import days, exports
 from payouts.exports.printout import Printout
 from payouts.models import ChipSlip, ClosedDay, Total
 from payouts.reports import catalog
@@ -28,11 +28,17 @@ def queue_due() -> None:
 
 
 def job_of(day: date) -> Job | None:
-    return Job.objects.filter(key=_key(day)).first()
+    """None as well if its file is gone, so that the pack is offered and made again."""
+    job = Job.objects.filter(key=_key(day)).first()
+    return None if job and is_lost(job) else job
+
+
+def is_lost(job: Job) -> bool:
+    return job.state == Job.State.DONE and bool(job.file) and not job.path.is_file()
 
 
 def start(day: date, *, afresh: bool = False) -> Job:
-    if afresh:
+    if afresh or job_of(day) is None:
         Job.objects.filter(key=_key(day), state=Job.State.DONE).update(key=None)
     title = f"Daily pack for {day}" + ("" if days.is_closed(day) else ", before its close")
     return jobs.start(make, title, None, key=_key(day), roles=[Role.ACCOUNTING], day=str(day))
@@ -53,7 +59,7 @@ def make(run: jobs.Run, day: str) -> Json:
             file = io.BytesIO()
             exports.write(name.rpartition(".")[2], content, file)
             pack.writestr(name, file.getvalue())
-        if closed := closing.closing_of(on):
+        if closed := days.closing_of(on):
             pack.writestr(f"chain-heads-{day}.txt", heads_text(closed))
     return {}
 

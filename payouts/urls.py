@@ -2,6 +2,7 @@ from datetime import date
 
 from django.urls import path, register_converter
 
+from payouts.reports.adjustment import Adjustments
 from payouts.reports.behind import Behind
 from payouts.reports.catalog import REPORTS
 from payouts.views import chips, days, drop, reports
@@ -37,5 +38,6 @@ urlpatterns = [
     path("chips/tables/<slug:table>/<slug:kind>/", chips.sign, name="sign"),
     path("reports/", reports.first, name="reports"),
     path("reports/rounds/", reports.page(Behind), name="behind"),
+    path("reports/adjustments/", reports.page(Adjustments), name="adjustments"),
     *(path(f"reports/{kind.name}/", reports.page(kind), name=kind.name) for kind in REPORTS),
 ]

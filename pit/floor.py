@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Final, NamedTuple
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from casino import locks
 from casino.models import Staff
 from casino.seen import check
 from payouts import chain
-from payouts.models import Account, Total
+from payouts.models import Account
+from payouts.reports import figures
+from payouts.reports.base import Query
 from pit import findings
 from pit.models import Dismissal
 from tables import play
@@ -67,9 +69,9 @@ class Tile:
 
 def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
     felts = play.all_felts()
-    totals = Total.objects.filter(day=day, name__in=["rounds", Account.TRAY])
-    sums = totals.values_list("table", "name").annotate(sum=Sum("value"))
-    today = {(table, name): value for table, name, value in sums}
+    named = Q(name__in=["rounds", Account.TRAY])
+    totals = figures.totals(Query(day, day), named, "table")
+    today = {(table, name): value for (name, table), value in totals.items()}
     recent = Round.objects.filter(at__range=(now - timedelta(hours=1), now))
     pace = Counter(recent.values_list("table", flat=True))
     unresolved = findings.tickets_for(staff).filter(state__in=findings.UNRESOLVED)

@@ -168,7 +168,8 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
     events = [Booking.Event.SETTLE, Booking.Event.PAY, Booking.Event.CORRECTION]
     earlier = list(Booking.objects.filter(round_id=round.id, event__in=events).order_by("link"))
     standing = [booking for booking in earlier if booking.event == Booking.Event.CORRECTION][-1:]
-    played_on = earlier[0].played_on
+    # Live play after an early close is the next day's, and so are its corrections.
+    played_on = earlier[0].played_on if earlier[0].late else round.day
     reversal = _posting(round, before.corrected(), Booking.Event.REVERSAL, fix.at, day, played_on)
     postings.enter_reversal(reversal, standing or earlier)
     afresh = _posting(round, after, Booking.Event.CORRECTION, fix.at, day, played_on)

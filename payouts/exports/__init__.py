@@ -27,7 +27,9 @@ def file_name(report: Report, query: Query, format: str) -> str:
 def export(run: Run, report: str, parameters: dict[str, str], format: str) -> Json:
     """The job of a long export. `report` is its class, by dotted path."""
     # Reading the rows is the first four fifths of the work.
-    made: Report = import_string(report)(lambda done, of: run.progress(min(done, of) * 4, of * 5))
+    made: Report = import_string(report)(
+        run.job.owner, lambda done, of: run.progress(min(done, of) * 4, of * 5)
+    )
     query = QueryForm(made, parameters).query()
     printout = Printout.of(made, query)
     run.progress(4, 5)

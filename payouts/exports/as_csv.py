@@ -30,3 +30,6 @@ def _lines(printout: Printout) -> Iterator[list[Any]]:
     if printout.to_date:
         yield []
         yield from map(line, printout.to_date)
+    if printout.notes:
+        yield []
+        yield from (["Note", inert(note)] for note in printout.notes)

@@ -64,7 +64,7 @@ def _section(printout: Printout) -> Iterator[Flowable]:
     yield Paragraph(" &nbsp; &nbsp; ".join(facts), _TEXT)
     yield Spacer(0, 10)
     yield _table(printout)
-    for note in printout.sheet.notes:
+    for note in printout.notes:
         yield _paragraph(note, _NOTE)
     if bars := printout.sheet.bars(printout.charted):
         yield KeepTogether([Spacer(0, 14), _paragraph(bars.title, _BOLD), _chart(bars)])

@@ -8,7 +8,7 @@ from django.utils import timezone
 from xlsxwriter import Workbook
 
 from payouts.exports.printout import Printout
-from payouts.reports.sheet import Kind, Row
+from payouts.reports.sheet import Kind, Row, as_shown
 
 _NUMBER_FORMATS = {
     Kind.TEXT: "@",
@@ -46,6 +46,8 @@ def _add_page(book: Any, printout: Printout) -> None:
                 page.write_datetime(line, place, timezone.make_naive(value), look)
             elif isinstance(value, date):
                 page.write_datetime(line, place, value, look)
+            elif column.kind == Kind.SHARE:
+                page.write_number(line, place, float(as_shown(value)), look)
             else:
                 number = value / 100 if column.kind == Kind.MONEY else value
                 page.write_number(line, place, number, look)
@@ -67,7 +69,7 @@ def _add_page(book: Any, printout: Printout) -> None:
     put(end, printout.total, bold=True, top=1)
     for line, row in enumerate(printout.to_date, end + 2):
         put(line, row, italic=True)
-    for line, note in enumerate(printout.sheet.notes, end + len(printout.to_date) + 3):
+    for line, note in enumerate(printout.notes, end + len(printout.to_date) + 3):
         page.write_string(line, 0, note)
     page.freeze_panes(top + 1, 1)
     page.repeat_rows(top)

@@ -28,6 +28,10 @@ class Printout:
         return cls(report.title_for(query), _heading(report, query), sheet, to_date, report.charted)
 
     @property
+    def notes(self) -> list[str]:
+        return [*self.sheet.caveats, *self.sheet.notes]
+
+    @property
     def total(self) -> Row:
         return self.sheet.labelled("Total", self.sheet.total)
 

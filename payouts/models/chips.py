@@ -73,7 +73,10 @@ class VoidedSlip(Sealed):
 
 
 class Overrun(Counted):
-    """Play of `day` that came before the closer of an earlier day, and so is in that count."""
+    """Play of `day` that came before the closer of an earlier day, and so is in that count.
+
+    Only the first release wrote these, and they count only for the days that it closed.
+    """
 
     counted_on = models.DateField(db_index=True)
     rounds = models.BigIntegerField()

@@ -57,10 +57,10 @@ class Filed(models.Model):
 FILED_BY = ("day", "shift", "table", "dealer", "game", "rules", "banked")
 # Voids, corrections and adjustments. An index finds them among any number of rounds.
 UNUSUAL = models.Q(memo__gt="") | models.Q(day__gt=models.F("played_on"))
-_RESTATING = ("reversal", "correction")
-# What puts a closed day right. Live play after an early close does not.
+RESTATING = ("reversal", "correction")
+# What is booked for an earlier day. Live play after an early close is not.
 ADJUSTMENT = models.Q(day__gt=models.F("played_on")) & (
-    models.Q(late=True) | models.Q(event__in=_RESTATING)
+    models.Q(late=True) | models.Q(event__in=RESTATING)
 )
 
 
@@ -98,7 +98,7 @@ class Booking(Sealed, Filed):
     @property
     def is_adjustment(self) -> bool:
         """`ADJUSTMENT`, for one booking."""
-        return self.day > self.played_on and (self.late or self.event in _RESTATING)
+        return self.day > self.played_on and (self.late or self.event in RESTATING)
 
 
 class Entry(Sealed):
@@ -170,6 +170,8 @@ class ClosedDay(Sealed):
     threshold_cents = models.BigIntegerField(default=0)  # for a variance, as it was then
     waived = models.JSONField(default=list)  # what the checklist still listed
     reason = models.TextField(blank=True)  # why it was closed all the same
+    # What `payouts.carried` gave for the days that it closed. The first release left it null.
+    carried = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return str(self.day)

@@ -48,8 +48,10 @@ class QueryForm(forms.Form):
         for name, errors in self.errors.items():
             raise BadInput(f"{name}: {errors[0]}")
         data = self.cleaned_data
-        filters = {name: data[name] for name in self.report.filters if data[name]}
-        return Query(data["from"], data["to"], data.get("by", ""), filters)
+        filters = {name: str(data[name]) for name in self.report.filters if data[name]}
+        return Query(
+            data["from"], data["to"], data.get("by", ""), filters, self.report.hidden_round()
+        )
 
     def offer_choices(self, query: Query) -> None:
         """Fills each list with what the period holds. Only a page needs them."""
@@ -66,6 +68,8 @@ class QueryForm(forms.Form):
                 field.widget = forms.Select(choices=[(v, v or "All") for v in values])
 
     def _filter(self, name: str) -> forms.Field:
+        if name == "for":
+            return DayField(label=LABELS[name], required=False)
         choices = self.report.choices(name)
         if name == "table":
             choices = {code: code for code in Tray.codes()}

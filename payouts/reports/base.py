@@ -7,9 +7,11 @@ from datetime import date
 from typing import Any, ClassVar, Self, TypeAlias
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
-from casino.models import Role
+from casino.models import Role, Staff
 from payouts.models.ledger import FILED_BY, Filed
 from payouts.reports.sheet import Column, Kind, Row, Sheet
 
@@ -28,6 +30,7 @@ LABELS = {
     "account": "Account",
     "table-day": "Table and day",
     "figure": "Figure",
+    "for": "For the closed day",
 }
 
 
@@ -39,20 +42,27 @@ class Query:
     last: date
     by: str = ""
     filters: Mapping[str, str] = field(default_factory=dict)
+    hidden_round: str | None = None  # kept from its reader, so it is in no row and no sum
+
+    def filed(self) -> dict[str, str]:
+        """The filters that bookings are filed by."""
+        return {name: value for name, value in self.filters.items() if name in FILED_BY}
 
     def where(self) -> dict[str, Any]:
         """Lookups for rows that are filed as bookings are."""
-        filed = {name: value for name, value in self.filters.items() if name in FILED_BY}
-        return {"day__range": (self.first, self.last), **filed}
+        return {"day__range": (self.first, self.last), **self.filed()}
+
+    def has_day(self, day: date) -> bool:
+        return self.first <= day <= self.last
 
     def covers(self, row: Filed) -> bool:
         filed = all(getattr(row, name) == value for name, value in self.filters.items())
-        return filed and self.first <= row.day <= self.last
+        return filed and self.has_day(row.day)
 
     def only(self, day: date | None = None, **filters: str) -> Self:
         """A part of this query."""
-        period = {"first": day or self.first, "last": day or self.last}
-        return type(self)(**period, by=self.by, filters={**self.filters, **filters})
+        first, last = day or self.first, day or self.last
+        return replace(self, first=first, last=last, filters={**self.filters, **filters})
 
     def within(self, key: Any) -> Self:
         """The part of this query that the row for `key` covers."""
@@ -69,6 +79,15 @@ class Query:
     @property
     def key_column(self) -> Column:
         return Column("key", LABELS[self.by], Kind.DAY if self.by == "day" else Kind.TEXT)
+
+    @property
+    def caveats(self) -> list[str]:
+        """The same words whether or not the round adds to a figure, or they would tell of it."""
+        if not self.hidden_round:
+            return []
+        return [
+            f"Left out: round {self.hidden_round}, until you have filed your second look at it."
+        ]
 
     @property
     def period(self) -> str:
@@ -89,8 +108,14 @@ class Report(ABC):
     apart: ClassVar[str] = ""  # a grouping that the page always shows as well
     needs_chip_counts: ClassVar[bool] = False
 
-    def __init__(self, progress: Progress = lambda done, of: None) -> None:
-        self.progress = progress
+    def __init__(
+        self, reader: Staff | None = None, progress: Progress = lambda done, of: None
+    ) -> None:
+        """With no `reader`, as for a command or the daily pack, nothing is kept back."""
+        self.reader, self.progress = reader, progress
+
+    def hidden_round(self) -> str | None:
+        return import_string(settings.CHUNG_HIDDEN_ROUND)(self.reader) if self.reader else None
 
     @abstractmethod
     def sheet(self, query: Query) -> Sheet: ...
@@ -128,7 +153,8 @@ class Report(ABC):
         rows = {}
         for label, first in starts.items():
             period = replace(query, first=first)
-            rows[label] = row = self.total(period)
+            row = self.total(period)
+            rows[f"{label} (partial)" if row.is_partial else label] = row
             # A sum that opens to nothing finer opens to this same report, for its own days.
             url = period.url(self.url_name, query.by)
             row.links = {key: url for key, value in row.cells.items() if value} | row.links

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from casino.models import Role
 from paigow.errors import BadInput
-from payouts import ledger
+from payouts import bookings, ledger
 from payouts.models import Booking, Entry
 from payouts.reports import figures
 from payouts.reports.base import Query, Report
@@ -52,7 +52,11 @@ class Behind(Report):
     headline = ("amount",)
 
     def choices(self, name: str) -> dict[str, str] | None:
-        return {key: f.label for key, f in figures.BY_KEY.items()} if name == "figure" else None
+        if name != "figure":
+            return None
+        # The other figures belong to reports that only accounting may open.
+        in_pit = self.reader and self.reader.role == Role.PIT
+        return {one.key: one.label for one in (figures.RAKE if in_pit else figures.BY_KEY.values())}
 
     def title_for(self, query: Query) -> str:
         return f"{_figure(query).label}, round by round"
@@ -85,21 +89,22 @@ class Behind(Report):
             Column("amount", figure.label, figure.kind),
         ]
         rows = list(self._rows(query, figure, rounds))
-        return Sheet(columns, rows, add_up(columns, rows))
+        return Sheet(columns, rows, add_up(columns, rows), caveats=query.caveats)
 
     def _rows(self, query: Query, figure: Figure, rounds: int) -> Iterator[Row]:
         accounts = {name.rstrip("/") for name in figure.names}
         entries = Entry.objects.filter(Q(debit__in=accounts) | Q(credit__in=accounts))
-        bookings = (
-            Booking.objects.filter(**query.where())
-            .prefetch_related(Prefetch("entries", entries, to_attr="moved"))
-            .order_by("day", "at", "table", "link", "-event")
-        )
+        found = Booking.objects.filter(**query.where())
+        if query.hidden_round:
+            found = found.exclude(round_id=query.hidden_round)
+        if figure == figures.ROUNDS:
+            found = found.exclude(pk__in=bookings.restating_earlier_days(query))
+        found = found.prefetch_related(Prefetch("entries", entries))
+        in_order = found.order_by("day", "table", "link", "-event")
         bet = query.filters.get("bet", "")
-        for number, booking in enumerate(bookings.iterator(chunk_size=500)):
+        for number, booking in enumerate(in_order.iterator(chunk_size=500)):
             self.progress(number, 2 * rounds)  # a round is booked when settled, and when paid
-            sums = ledger.sums(booking, booking.moved)
-            amount = sum(n * figure.sign(name, booking.banked, bet) for name, n in sums.items())
+            amount = figure.of(ledger.sums(booking, booking.entries.all()), booking.banked, bet)
             if amount:
                 event = describe(booking)
                 yield booking_row(booking, banked=booking.banked, event=event, amount=amount)

@@ -12,8 +12,9 @@ from typing import Any
 
 from django.db.models import Q, Sum
 
+from payouts import bookings, ledger
 from payouts.ledger import BY_BET
-from payouts.models import Account, Total
+from payouts.models import Account, Booking, Total
 from payouts.reports.base import Query
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
 
@@ -42,6 +43,10 @@ class Figure:
             return 0
         stem = "".join(name.partition("/")[:2])
         return (stem in self.plus) - (stem in self.minus)
+
+    def of(self, sums: Mapping[str, int], banked: str, only_bet: str = "") -> int:
+        """Its amount in one booking's `ledger.sums`."""
+        return sum(value * self.sign(name, banked, only_bet) for name, value in sums.items())
 
     def url(self, query: Query) -> str:
         """The page of the rounds behind it."""
@@ -108,20 +113,39 @@ BY_KEY = {
 }
 
 
+def totals(query: Query, named: Q, *filed: str) -> Counter[tuple[Any, ...]]:
+    """The stored totals that are `named`, by name and then by the `filed` columns."""
+    stored = Total.objects.filter(named, **query.where()).values_list("name", *filed)
+    found = Counter({tuple(key): int(value) for *key, value in stored.annotate(sum=Sum("value"))})
+    names = {name for name, *_ in found}
+
+    def leave_out(booking: Booking, sums: Mapping[str, int]) -> None:
+        for name in names & sums.keys():
+            found[name, *(getattr(booking, column) for column in filed)] -= sums[name]
+
+    for booking in bookings.hidden(query):
+        leave_out(booking, ledger.sums(booking, booking.entries.all()))
+    if "rounds" in names:
+        for booking in bookings.restating_earlier_days(query):
+            if booking.round_id != query.hidden_round:
+                leave_out(booking, {"rounds": booking.figures.get("rounds", 0)})
+    return found
+
+
 def read(query: Query, figures: Iterable[Figure], *by: str) -> dict[tuple[Any, ...], Counter[str]]:
-    """The figures of each group, by their keys, from the stored totals in one query."""
+    """The figures of each group, by their keys, from the stored totals."""
     figures = list(figures)
     names = {str(name) for figure in figures for name in figure.names}
     stems = [Q(name__startswith=name) for name in sorted(names) if name.endswith("/")]
-    filed = [name for name in by if name != "bet"]
-    totals = Total.objects.filter(reduce(or_, stems, Q(name__in=names)), **query.where())
+    filed = list(dict.fromkeys(["banked", *(name for name in by if name != "bet")]))
     groups: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
     only_bet = query.filters.get("bet", "")
-    for total in totals.values("name", "banked", *filed).annotate(sum=Sum("value")):
-        key = tuple(bet_of(total["name"]) if name == "bet" else total[name] for name in by)
+    found = totals(query, reduce(or_, stems, Q(name__in=names)), *filed)
+    for (name, *columns), total in found.items():
+        place = dict(zip(filed, columns, strict=True)) | {"bet": bet_of(name)}
         for figure in figures:
-            if value := int(total["sum"]) * figure.sign(total["name"], total["banked"], only_bet):
-                groups[key][figure.key] += value
+            if value := total * figure.sign(name, place["banked"], only_bet):
+                groups[tuple(place[column] for column in by)][figure.key] += value
     return dict(sorted(groups.items()))
 
 
@@ -142,4 +166,4 @@ def sheet_of(query: Query, figures: Sequence[Figure]) -> Sheet:
     columns = [query.key_column, *(figure.column for figure in figures)]
     total = add_up(columns, rows)
     total.links = links(query, total.cells)
-    return Sheet(columns, rows, total)
+    return Sheet(columns, rows, total, caveats=query.caveats)

@@ -35,9 +35,9 @@ class Journal(Report):
         by = () if query.by == "account" else (query.by,)
         play = figures.read(query, figures.ACCOUNTS.values(), *by)
         counts: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
-        for line in reckoning.table_days(query):
-            if line.is_reckoned:
-                counts[tuple(getattr(line, name) for name in by)].update(_counted(line))
+        lines = reckoning.table_days(query)
+        for line in lines:
+            counts[tuple(getattr(line, name) for name in by)].update(_counted(line))
         rows = []
         for key in sorted(play.keys() | counts.keys()):
             part = query.within(*key) if key else query
@@ -52,10 +52,15 @@ class Journal(Report):
             Column("credit", "Credit"),
         ]
         note = "A table's fills, credits, drop and variance join the journal once its drop is in."
-        return Sheet(columns, rows, add_up(columns, rows), [note])
+        total = add_up(columns, rows)
+        waiting = [line for line in lines if line.was_counted and not line.is_reckoned]
+        total.is_partial = bool(waiting)
+        return Sheet(columns, rows, total, [note], reckoning.left_out(waiting))
 
 
 def _counted(line: TableDay) -> dict[str, int]:
+    if not line.is_reckoned:
+        return {"Drop": line.drop or 0} if line.is_drop_alone else {}
     kind = ChipSlip.Kind
     amounts = (line.chips(kind.FILL), line.chips(kind.CREDIT), line.drop or 0, line.variance)
     return dict(zip(_COUNTED, amounts, strict=True))

@@ -30,7 +30,7 @@ class Rake(Report):
             "as the bank, as a co-bank, and with its hand against a player bank."
         )
         if count := figures.total_of(query, figures.UNCONFIRMED):
-            sheet.notes.append(
+            sheet.caveats.append(
                 f"Payment is not yet confirmed for {count:,} round{pluralize(count)}, "
                 "counted here as paid correctly."
             )

@@ -1,6 +1,7 @@
 """Reports that list single events. Such events are few, however many rounds are played."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from django.db.models import F
 from django.urls import reverse
@@ -14,6 +15,7 @@ from payouts.reports.behind import BOOKING_COLUMNS, booking_row, describe
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
 
 _NOTE = Column("note", "Note", Kind.TEXT)
+_Linked: TypeAlias = tuple[int, Row]  # a row, after its place in its table's chain
 
 
 class Slips(Report):
@@ -37,7 +39,7 @@ class Slips(Report):
         ]
         slips = ChipSlip.objects.filter(kind__in=("fill", "credit"), **query.where())
         rows = []
-        for slip in slips.select_related("voiding").order_by("at", "number"):
+        for slip in slips.select_related("voiding").order_by("day", "-kind", "number"):
             row = _slip_row(slip, "slip", pit_boss=slip.pit_boss, note=slip.note)
             if slip.is_void:
                 row.cells["note"] = f"Void, was {money.dollars(slip.cents)}: {slip.voiding.reason}"
@@ -75,7 +77,7 @@ class Drops(Report):
         ]
         rows = []
         for drop in Drop.objects.filter(**query.where()).order_by("day", "table", "link"):
-            note = ": ".join(filter(None, (_change_made_by(drop), drop.reason)))
+            note = ": ".join(filter(None, (change_made_by(drop), drop.reason)))
             shift = drop.shift or "Whole day"
             rows.append(_drop_row(drop, "drop", shift=shift, by=drop.by, note=note))
         return Sheet(columns, rows, add_up(columns, rows))
@@ -139,43 +141,48 @@ class Corrections(Report):
             Column("drop", "Change to drop"),
             _NOTE._replace(label="Reason"),
         ]
-        rows = [*_bookings(query), *_counts(query), *_drops(query)]
-        rows.sort(key=lambda row: (row.cells["day"], row.cells["at"]))
+        linked = [*_bookings(query), *_counts(query), *_drops(query)]
+        linked.sort(key=lambda one: (one[1].cells["day"], one[1].cells["table"], one[0]))
+        rows = [row for _, row in linked]
         return Sheet(columns, rows, add_up(columns, rows))
 
 
-def _bookings(query: Query) -> Iterator[Row]:
+def _bookings(query: Query) -> Iterator[_Linked]:
     unusual = bookings.unusual(query).annotate(win=bookings.RECORDED_WIN)
     for booking in unusual.order_by("link", "-event"):
         settled = booking.event == Booking.Event.SETTLE
         if booking.is_adjustment or (booking.memo and not settled):
             if booking.win or booking.event not in (Booking.Event.PAY, Booking.Event.SEED):
                 event, win = describe(booking), int(booking.win)
-                yield booking_row(booking, event=event, recorded=win, note=booking.memo)
+                yield (
+                    booking.link,
+                    booking_row(booking, event=event, recorded=win, note=booking.memo),
+                )
         elif booking.memo:
             event = "Void round" if booking.figures.get("voids") else "Void hand"
-            yield booking_row(booking, event=event, note=booking.memo)
+            yield booking.link, booking_row(booking, event=event, note=booking.memo)
 
 
-def _counts(query: Query) -> Iterator[Row]:
+def _counts(query: Query) -> Iterator[_Linked]:
     slips = ChipSlip.objects.filter(**query.where()).select_related("voiding")
     for slip in slips.filter(voiding__isnull=False):
         voiding = slip.voiding
         event = "Count corrected" if slip.is_count else f"Void, was {money.dollars(slip.cents)}"
         note = f"{voiding.reason} (signed by {voiding.dealer} and {voiding.pit_boss})"
-        yield _slip_row(slip, "round", at=voiding.at, event=event, note=note)
+        yield voiding.link, _slip_row(slip, "round", at=voiding.at, event=event, note=note)
     for slip in slips.filter(voiding__isnull=True).exclude(gap_cents=0):
         event = f"Differs from its closer by {money.dollars(slip.gap_cents)}"
-        yield _slip_row(slip, "round", event=event, note=slip.note)
+        yield slip.link, _slip_row(slip, "round", event=event, note=slip.note)
 
 
-def _drops(query: Query) -> Iterator[Row]:
+def _drops(query: Query) -> Iterator[_Linked]:
     for drop in Drop.objects.filter(**query.where()).exclude(reason="", played_on=F("day")):
         note = f"{drop.reason} (by {drop.by})".strip()
-        yield _drop_row(drop, "round", round="Drop", event=_change_made_by(drop), note=note)
+        event = change_made_by(drop)
+        yield drop.link, _drop_row(drop, "round", round="Drop", event=event, note=note)
 
 
-def _change_made_by(drop: Drop) -> str:
+def change_made_by(drop: Drop) -> str:
     if drop.reason:
         return f"Recounted, for {drop.period}"
     return f"Entered late, for {drop.period}" if drop.played_on != drop.day else ""

@@ -1,8 +1,9 @@
 """A report's rows, typed, before any format is chosen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -44,7 +45,8 @@ class Column(NamedTuple):
             return value.isoformat()
         if self.kind == Kind.MONEY:
             return money.dollars(value)
-        return (f"{value:.2%}" if self.kind == Kind.SHARE else f"{value:,}").replace("-", "−")
+        text = f"{as_shown(value):.2%}" if self.kind == Kind.SHARE else f"{value:,}"
+        return text.replace("-", "−")
 
     def plain(self, value: Any) -> Any:
         """As a program reads it, in JSON or CSV."""
@@ -56,7 +58,7 @@ class Column(NamedTuple):
             return value.isoformat()
         if self.kind == Kind.MONEY:
             return money.plain(value)
-        return round(value, 6)
+        return round(float(value), 6) if self.kind == Kind.SHARE else value
 
 
 @dataclass
@@ -66,6 +68,7 @@ class Row:
     cells: dict[str, Any]
     links: dict[str, str] = field(default_factory=dict)
     badges: dict[str, str] = field(default_factory=dict)  # success, warning, error or info
+    is_partial: bool = False  # a sum that lacks some of its parts
 
 
 class Bars(NamedTuple):
@@ -79,11 +82,12 @@ class Sheet:
     columns: Sequence[Column]
     rows: list[Row]
     total: Row
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # how to read it
+    caveats: list[str] = field(default_factory=list)  # what its totals lack: every format has them
 
     def labelled(self, label: str, row: Row) -> Row:
         """`row`, named in the first column."""
-        return Row(row.cells | {self.columns[0].key: label}, row.links, row.badges)
+        return replace(row, cells=row.cells | {self.columns[0].key: label})
 
     def bars(self, key: str) -> Bars | None:
         """A column of money as a chart, if the sheet is grouped into a chartable number of rows."""
@@ -100,7 +104,8 @@ class Sheet:
         def plain(row: Row) -> dict[str, Any]:
             return {c.key: c.plain(row.cells[c.key]) for c in self.columns if c.key in row.cells}
 
-        return {"rows": [plain(row) for row in self.rows], "total": plain(self.total)}
+        figures = {"rows": [plain(row) for row in self.rows], "total": plain(self.total)}
+        return figures | ({"notes": self.caveats} if self.caveats else {})
 
 
 def add_up(columns: Sequence[Column], rows: Sequence[Row]) -> Row:
@@ -114,5 +119,10 @@ def in_dollars(cents: float) -> str:
     return money.chips(round(cents))
 
 
-def share(part: int | None, whole: int | None) -> float | None:
-    return part / whole if part is not None and whole else None
+def share(part: int | None, whole: int | None) -> Decimal | None:
+    return Decimal(part) / whole if part is not None and whole else None
+
+
+def as_shown(share: Decimal) -> Decimal:
+    """To a hundredth of a percent, halves up: the one rounding of pages, PDFs and workbooks."""
+    return share.quantize(Decimal("0.0001"), ROUND_HALF_UP) or Decimal(0)  # never minus zero

@@ -2,13 +2,12 @@
 
 from abc import abstractmethod
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, ClassVar
-
-from django.template.defaultfilters import pluralize
 
 from payouts import reckoning
 from payouts.models import ChipSlip
-from payouts.reckoning import TableDay
+from payouts.reckoning import TableDay, left_out
 from payouts.reports.base import Query, Report
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up, share
 
@@ -24,9 +23,19 @@ class _ByTableDay(Report):
     @abstractmethod
     def cells(self, line: TableDay) -> dict[str, Any]: ...
 
-    def finish(self, row: Row) -> Row:
-        """Adds what cannot be summed."""
-        return row
+    def known(self, line: TableDay) -> dict[str, Any]:
+        """What may be shown of a line that is not reckoned."""
+        return {}
+
+    def sum_of(self, lines: Sequence[TableDay]) -> Row:
+        """A sum is unknown if all its parts are, and partial if some are."""
+        rows = [Row(self.cells(line) if line.is_reckoned else self.known(line)) for line in lines]
+        total = add_up(self.amounts, rows)
+        for column in self.amounts:
+            if rows and not any(column.key in row.cells for row in rows):
+                total.cells[column.key] = None
+        total.is_partial = not all(line.is_reckoned for line in lines)
+        return total
 
     def lines(self, query: Query) -> list[TableDay]:
         return reckoning.table_days(query)
@@ -43,37 +52,27 @@ class _ByTableDay(Report):
             for line in lines:
                 groups[getattr(line, query.by)].append(line)
             rows = [self._group_row(query, key, groups[key]) for key in sorted(groups)]
-        total = self.finish(add_up(columns, rows))
+        total = self.sum_of(lines)
         if query.by != "table-day":
-            total.links = self._links(query.url(self.url_name, "table-day"))
-        notes = [self.note]
-        if left_out := sum(not line.is_reckoned for line in lines):
-            notes.append(
-                f"Left out: {left_out:,} table day{pluralize(left_out)} without a closer or a "
-                "drop. No figure is shown before then, so that the drop is counted blind."
-            )
-        return Sheet(columns, rows, total, notes)
+            total.links = self._links(total, query.url(self.url_name, "table-day"))
+        return Sheet(columns, rows, total, [self.note], left_out(lines))
 
-    def _links(self, url: str) -> dict[str, str]:
-        return {column.key: url for column in self.amounts if column.kind == Kind.MONEY}
-
-    def _unknown(self) -> dict[str, Any]:
-        return {column.key: None for column in self.amounts}
+    def _links(self, row: Row, url: str) -> dict[str, str]:
+        money = (column.key for column in self.amounts if column.kind == Kind.MONEY)
+        return {key: url for key in money if row.cells[key] is not None}
 
     def _line_row(self, line: TableDay) -> Row:
-        status, url = line.status, line.url
-        row = Row(self._unknown(), {"status": url}, {"status": status.badge})
-        if line.is_reckoned:
-            row = self.finish(Row(self.cells(line), row.links | self._links(url), row.badges))
-        row.cells |= {"day": line.day, "table": line.table, "status": str(status)}
+        row = self.sum_of([line])
+        row.links = self._links(row, line.url) | {"status": line.url}
+        row.badges["status"] = line.status.badge
+        row.cells |= self.cells(line) if line.is_reckoned else {}
+        row.cells |= {"day": line.day, "table": line.table, "status": line.status_text}
         return row
 
     def _group_row(self, query: Query, key: Any, lines: list[TableDay]) -> Row:
         url = query.within(key).url(self.url_name, "table-day")
-        row = Row(self._unknown())
-        if reckoned := [Row(self.cells(line)) for line in lines if line.is_reckoned]:
-            row = self.finish(add_up(self.amounts, reckoned))
-            row.links = self._links(url)
+        row = self.sum_of(lines)
+        row.links = self._links(row, url)
         # The line that most needs attention speaks for the group.
         order = ["error", "warning", "info", "success"]
         statuses = {line.status for line in lines if not line.is_adjustment}
@@ -105,7 +104,8 @@ class Master(_ByTableDay):
     )
     note = (
         "Win = closer − opener + credits − fills + drop. Hold = win ÷ drop. Openers and closers "
-        "are summed over every session. Rake is already inside win: never add it again."
+        "are summed over every session. The rake is that of the rounds which these counts hold. "
+        "It is already inside win: never add it again."
     )
 
     def lines(self, query: Query) -> list[TableDay]:
@@ -124,9 +124,17 @@ class Master(_ByTableDay):
             "rake": line.rake,
         }
 
-    def finish(self, row: Row) -> Row:
-        row.cells["hold"] = share(row.cells["win"], row.cells["drop"])
-        return row
+    def known(self, line: TableDay) -> dict[str, Any]:
+        return {"drop": line.drop} if line.is_drop_alone else {}
+
+    def sum_of(self, lines: Sequence[TableDay]) -> Row:
+        total = super().sum_of(lines)
+        # A drop whose win is unknown has no hold, and nor has a recount without its day.
+        held = [line for line in lines if line.is_reckoned]
+        dropped = sum(line.drop or 0 for line in held)
+        has_hold = not all(line.is_adjustment for line in held)
+        total.cells["hold"] = share(total.cells["win"], dropped) if has_hold else None
+        return total
 
 
 class Variance(_ByTableDay):
@@ -149,7 +157,7 @@ class Variance(_ByTableDay):
     )
 
     def cells(self, line: TableDay) -> dict[str, Any]:
-        note = "For an earlier day, which is closed" if line.is_adjustment else ""
+        note = f"For {line.adjusts}, which was already closed" if line.is_adjustment else ""
         if said := line.explanation:
             note = f"{said.text} ({said.by})"
         return {

@@ -5,16 +5,18 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
+from casino.seen import fingerprint
 from paigow import money
 from payouts import chips, days, drop
 from payouts.chips import Kind, Signed
-from payouts.forms import ChipsForm, SignaturesForm, refusals_on
-from payouts.models import ChipSlip, Tray
+from payouts.forms import ChipsForm, SignaturesForm, signing
+from payouts.models import ChipSlip, Link, Tray
 
 RECENT_SLIPS = 20
 
@@ -28,8 +30,7 @@ def trays(request: StaffRequest) -> HttpResponse:
         opener = session.open_slip
         overdue = opener and opener.day < today
         tables.append({"code": code, "opener": opener, "closer": session.closer, "due": overdue})
-    recent = ChipSlip.objects.select_related("voiding").order_by("-at", "table", "-session")
-    context = {"tables": tables, "slips": recent[:RECENT_SLIPS], "today": today}
+    context = {"tables": tables, "slips": _latest_slips(), "today": today}
     return render(request, "payouts/trays.html", context)
 
 
@@ -39,9 +40,15 @@ def sign(request: StaffRequest, table: str, kind: str) -> HttpResponse:
         raise Http404
     session = chips.session_of(table)
     overdue = session.opener and session.opener.day < days.today(House.get())
-    initial = {"pit_boss": request.user.username, "carry_on": overdue}
+    seen = fingerprint(chips.tray_as_shown(table, kind))
+    initial = {"pit_boss": request.user.username, "carry_on": overdue, "seen": seen}
     like = session.closer if kind == Kind.OPENER else None
-    form = ChipsForm(request.POST or None, initial=initial, like=like)
+    form = ChipsForm(
+        request.POST or None,
+        initial=initial,
+        like=like,
+        is_count=kind in (Kind.OPENER, Kind.CLOSER),
+    )
 
     def act(signed: Signed) -> ChipSlip:
         return chips.sign(table, kind, form.chips(), signed, carry_on=form.cleaned_data["carry_on"])
@@ -56,7 +63,7 @@ def change(request: StaffRequest, slip_id: UUID) -> HttpResponse:
     slip = get_object_or_404(ChipSlip, pk=slip_id)
     options: dict[str, Any] = {"initial": {"pit_boss": request.user.username}, "needs_reason": True}
     if slip.is_count:
-        form = ChipsForm(request.POST or None, like=slip, **options)
+        form = ChipsForm(request.POST or None, like=slip, is_count=True, **options)
         return _signing(
             request,
             form,
@@ -85,11 +92,25 @@ def slip(request: StaffRequest, slip_id: UUID) -> HttpResponse:
     return render(request, "payouts/slip.html", context)
 
 
+def _latest_slips() -> QuerySet[ChipSlip]:
+    """In the order in which they were sealed, whatever the clock said."""
+    latest = [
+        slip_id
+        for kind in Kind.values
+        for slip_id in ChipSlip.objects.filter(kind=kind)
+        .order_by("-number")
+        .values_list("pk", flat=True)[:RECENT_SLIPS]
+    ]
+    link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link")).values("id")
+    slips = ChipSlip.objects.filter(pk__in=latest).annotate(sealed=Subquery(link))
+    return slips.select_related("voiding").order_by("-sealed", "-session")[:RECENT_SLIPS]
+
+
 def _signing(
     request: StaffRequest, form: SignaturesForm, act: Callable[[Signed], ChipSlip], **context: Any
 ) -> HttpResponse:
     if form.is_valid():
-        with refusals_on(form):
+        with signing(form):
             slip = act(form.signed(request))
             messages.success(request, "Signed.")
             return redirect("payouts:slip", slip.id)

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from casino.models import House, Job, Role
 from casino.roles import StaffRequest, for_roles
+from casino.seen import fingerprint
 from payouts import closing, days, drop, pack, reckoning
-from payouts.forms import CloseForm, DayField, ExplanationForm, RecountForm, refusals_on
+from payouts.forms import CloseForm, DayField, ExplanationForm, RecountForm, signing
 from payouts.models import ChipSlip, Drop, Tray
 from payouts.reports import figures
 from payouts.reports.base import Query
@@ -33,7 +34,7 @@ def home(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         return redirect("payouts:day", form.cleaned_data["day"])
     house = House.get()
-    today, through = days.current(house), closing.closed_through()
+    today, through = days.current(house), days.closed_through()
     query = Query(today - timedelta(days=RECENT_DAYS - 1), today, "day")
     rake = Rake().sheet(query)
     lines = {today: {"key": today}}
@@ -41,13 +42,15 @@ def home(request: StaffRequest) -> HttpResponse:
     for sheet in (rake, *counted):
         for row in sheet.rows:
             lines[row.cells["key"]] = row.cells | lines.get(row.cells["key"], {})
+    recent_jobs = Job.objects.filter(Q(owner=request.user) | Q(key__startswith="pack "))[:6]
     context = {
         "today": today,
         "through": through,
         "days": [lines[day] for day in sorted(lines, reverse=True)],
         "to_date": Rake().to_date(Query(today, today, "table")).values(),
         "chart": drawing.chart(rake, "rake", width=640),
-        "jobs": Job.objects.filter(Q(owner=request.user) | Q(key__startswith="pack "))[:6],
+        "caveats": counted[0].caveats if counted else [],
+        "jobs": [job for job in recent_jobs if not pack.is_lost(job)],
         "form": form,
     }
     return render(request, "payouts/home.html", context)
@@ -55,15 +58,20 @@ def home(request: StaffRequest) -> HttpResponse:
 
 @for_roles(Role.ACCOUNTING)
 def day(request: StaffRequest, day: date) -> HttpResponse:
-    form = CloseForm(request.POST if request.method == "POST" else None)
+    # Read before the figures below, so that any change while the page is drawn makes it stale.
+    review = None if days.is_closed(day) else closing.review(day)
+    initial = {"seen": fingerprint(review and review.shown)}
+    form = CloseForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
-        with refusals_on(form):
-            closing.close(day, request.user.username, form.cleaned_data["reason"])
+        with signing(form):
+            said = form.cleaned_data
+            closing.close(day, request.user.username, said["reason"], said["seen"])
             pack.start(day)
             messages.success(request, f"{day} is closed. Print this page, and keep it safe.")
             return redirect("payouts:day", day)
-    house, closed, query = House.get(), closing.closing_of(day), Query(day, day, "table-day")
-    checks = [] if closed else closing.checklist(day)
+    house, closed, query = House.get(), days.closing_of(day), Query(day, day, "table-day")
+    checks = review.checks if review and not closed else []
+    rake = Rake().sheet(Query(day, day, "table"))
     earlier = figures.read(closing.open_days(day), [figures.ROUNDS], "day") if checks else {}
     context = {
         "day": day,
@@ -78,13 +86,15 @@ def day(request: StaffRequest, day: date) -> HttpResponse:
         "earlier": [other for (other,) in earlier if other < day],
         "form": form,
         "pack": pack.job_of(day),
-        "rake": drawing.table(Rake().sheet(Query(day, day, "table"))),
+        "rake": drawing.table(rake),
     }
     if house.chip_counts:
         for report in (Master(), Variance()):
             sheet = report.sheet(query)
             sheet.columns = sheet.columns[1:]  # the day is the page's own
             context[report.name] = drawing.table(sheet)
+            if (inside := sheet.total.cells.get("rake")) not in (None, rake.total.cells["rake"]):
+                context["rake_inside_win"] = {"cents": inside}
     return render(request, "payouts/day.html", context)
 
 
@@ -92,19 +102,26 @@ def day(request: StaffRequest, day: date) -> HttpResponse:
 def table_day(request: StaffRequest, day: date, table: str) -> HttpResponse:
     if table not in Tray.codes():
         raise Http404
+    seen = fingerprint(drop.as_shown(day, table))
     line, by = reckoning.table_day(table, day), request.user.username
     entered = drop.entered(table, day)
-    recount = RecountForm(entered, request.POST if "cents" in request.POST else None)
+    recount = RecountForm(entered, request.POST if "cents" in request.POST else None, seen)
     if recount.is_valid():
-        with refusals_on(recount):
-            booked = drop.book([drop.DropCount(table, day, **recount.cleaned_data)], by)
+        with signing(recount):
+            said = recount.cleaned_data
+            shift = said.get("shift", drop.WHOLE_DAY)
+            count = drop.DropCount(table, day, said["cents"], said["reason"], shift)
+            booked = drop.book_as_seen([count], by, said["seen"], recounting=table)
             messages.success(request, "Recounted." if booked else "The recount agrees.")
             return redirect(line.url)
-    explanation = ExplanationForm(request.POST if "text" in request.POST else None)
+    explanation = ExplanationForm(
+        request.POST if "text" in request.POST else None,
+        initial={"seen": fingerprint(line.explanations)},
+    )
     if explanation.is_valid():
-        with refusals_on(explanation):
+        with signing(explanation):
             said = explanation.cleaned_data
-            reckoning.explain(table, day, said["variance"], said["text"], by)
+            reckoning.explain(table, day, said["variance"], said["text"], by, said["seen"])
             messages.success(request, "The explanation is saved.")
             return redirect(line.url)
     query = Query(day, day, "table-day", {"table": table})
@@ -116,8 +133,7 @@ def table_day(request: StaffRequest, day: date, table: str) -> HttpResponse:
         "drops": drops,
         "entered": entered,
         "rounds_url": figures.RECORDED.url(query),
-        "rake_url": figures.BY_KEY["rake"].url(query),
-        "corrections_url": query.url("payouts:corrections"),
+        "adjustments_url": query.url("payouts:adjustments"),
         "recount": recount,
         "explanation": explanation,
     }

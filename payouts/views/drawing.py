@@ -28,6 +28,7 @@ def table(sheet: Sheet, rows: Sequence[Row] | None = None) -> Json:
     """A sheet as payouts/sheet.html draws it, with all its rows or only some."""
     return {
         "columns": sheet.columns,
+        "caveats": sheet.caveats,
         "rows": cells(sheet.columns, sheet.rows if rows is None else rows),
         "foot": cells(sheet.columns, [sheet.labelled("Total", sheet.total)]),
     }

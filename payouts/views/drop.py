@@ -13,7 +13,7 @@ from casino.spreadsheet.upload import UploadForm
 from casino.spreadsheet.writing import download
 from paigow.errors import BadInput
 from payouts import days, drop, drop_import
-from payouts.forms import DropsForm, refusals_on
+from payouts.forms import DropsForm, signing
 
 
 @for_roles(Role.ACCOUNTING)
@@ -21,8 +21,8 @@ def enter(request: StaffRequest, day: date) -> HttpResponse:
     by = request.GET.get("by") or ("shift" if drop.was_last_by_shift(day) else "day")
     form = DropsForm(day, by == "shift", request.POST or None)
     if form.is_valid():
-        with refusals_on(form):
-            drop.book(form.counts(), request.user.username)
+        with signing(form):
+            drop.book_as_seen(form.counts(), request.user.username, form.cleaned_data["seen"])
             messages.success(request, "The drop is entered.")
             return redirect("payouts:day", day)
     context = {

@@ -30,7 +30,7 @@ def page(kind: type[Report]) -> View:
 
     @for_roles(*kind.roles)
     def view(request: StaffRequest) -> HttpResponseBase:
-        report, house = kind(), House.get()
+        report, house = kind(request.user), House.get()
         form = QueryForm(report, request.GET)
         tabs = catalog.for_role(request.user.role, house)
         context = {

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
@@ -14,6 +14,7 @@ from casino.roles import StaffRequest, for_roles
 from paigow.odds import theory
 from paigow.rules import RuleSet
 from payouts.models import Account, Total
+from payouts.reports import figures
 from payouts.reports.asking import QueryForm
 from payouts.reports.base import Query, Report
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
@@ -51,15 +52,15 @@ class Theoretical(Report):
 
     def sheet(self, query: Query) -> Sheet:
         played: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-        totals = _totals(query).values_list("table", "game", "rules", "banked", "name")
-        for *filed, name, value in totals.annotate(sum=Sum("value")):
-            played[tuple(filed)][name] = int(value)
+        totals = figures.totals(query, ~Q(rules=""), "table", "game", "rules", "banked")
+        for (name, *filed), value in totals.items():
+            played[tuple(filed)][name] = value
         jobs = {digest: _job(digest) for digest in {filed[2] for filed in played}}
         worths = {digest: runs.worth(job) for digest, job in jobs.items()}
 
         parts: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
-        for (table, game, digest, banked), figures in sorted(played.items()):
-            parts[table, game].append(_row(stored_rules(digest), worths[digest], banked, figures))
+        for (table, game, digest, banked), sums in sorted(played.items()):
+            parts[table, game].append(_row(stored_rules(digest), worths[digest], banked, sums))
         rows = [
             Row({"table": table, "game": game} | _sum(some).cells)
             for (table, game), some in parts.items()
@@ -71,7 +72,7 @@ class Theoretical(Report):
             "are on neither side. Over a few thousand hands, luck outweighs the edge.",
             *(f"{job.title} are not known. {job.error}" for job in jobs.values() if not job.result),
         ]
-        return Sheet(COLUMNS, rows, _sum(rows), notes)
+        return Sheet(COLUMNS, rows, _sum(rows), notes, query.caveats)
 
 
 @for_roles(*Theoretical.roles)
@@ -100,12 +101,12 @@ def _job(digest: str) -> Job:
     return runs.job_for(Choice(stored_rules(digest)), retry=False)
 
 
-def _row(rules: RuleSet, worth: runs.Worth | None, banked: str, figures: Counter[str]) -> Row:
-    staked = {bet: figures[f"wagered/{bet}"] for bet in rules.bets}
-    main_actual = sum(figures[account] for account in MAIN)
-    side_actual = sum(figures[f"{account}/{bet}"] for account in SIDE for bet in staked)
+def _row(rules: RuleSet, worth: runs.Worth | None, banked: str, sums: Counter[str]) -> Row:
+    staked = {bet: sums[f"wagered/{bet}"] for bet in rules.bets}
+    main_actual = sum(sums[account] for account in MAIN)
+    side_actual = sum(sums[f"{account}/{bet}"] for account in SIDE for bet in staked)
     cells: dict[str, Any] = {
-        "main_wagered": figures["wagered"],
+        "main_wagered": sums["wagered"],
         "main_actual": main_actual,
         "side_wagered": sum(staked.values()),
         "side_actual": side_actual,
@@ -114,10 +115,10 @@ def _row(rules: RuleSet, worth: runs.Worth | None, banked: str, figures: Counter
     if worth is None:
         return Row(cells | dict.fromkeys(NEED_ODDS))
     if banked == "house":
-        main = round(theory.house_banked_cents(worth.main, figures["wagered"]))
+        main = round(theory.house_banked_cents(worth.main, sums["wagered"]))
     else:
         names = ("rounds", "hands", "wagered", "wagered-co-banked", "wagered-by-house")
-        action = theory.PlayerBanked(*(figures[name] for name in names))
+        action = theory.PlayerBanked(*(sums[name] for name in names))
         main = round(theory.player_banked_cents(rules, worth.main, action))
     side = round(sum(cents * worth.side[bet] for bet, cents in staked.items()))
     expected = (main, side, main + side, cells["actual"] - main - side)

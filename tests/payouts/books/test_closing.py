@@ -151,7 +151,7 @@ def test_a_later_correction_cancels_the_old_variance_and_leaves_today_s_count_al
     assert [(row["status"], row["variance"]) for row in variance["rows"]] == [
         ("Explanation due", "-100.00"),
         ("Balanced", "0.00"),
-        ("Adjustment", "100.00"),
+        ("Adjustment for 2026-03-14", "100.00"),
     ]
     assert variance["total"]["variance"] == "0.00"
 

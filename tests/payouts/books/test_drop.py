@@ -9,6 +9,7 @@ from payouts.models import Drop
 from payouts.reckoning import Status
 from payouts.reports.registers import Corrections, Drops
 from payouts.reports.table_win import Master
+from tests.forms import send
 from tests.payouts.books.support import DAY, NEXT, TODAY, enter_drop, line, report, sign
 
 pytestmark = pytest.mark.usefixtures("table")
@@ -47,7 +48,7 @@ def test_one_bad_drop_books_none(bad, message):
 
 def test_a_drop_that_someone_else_just_entered_is_not_overwritten(cast, client_of):
     enter_drop(100)
-    page = client_of(cast.books).post(f"/books/days/{DAY}/drop/", {"drop-T1": "1,200.00"})
+    page = send(client_of(cast.books), f"/books/days/{DAY}/drop/", {"drop-T1": "1,200.00"})
     assert "already entered as $100.00" in page.text
     assert Drop.objects.count() == 1
 
@@ -127,8 +128,13 @@ def test_a_shift_that_comes_after_the_close_is_an_adjustment(closer):
 def test_the_page_takes_shifts_one_at_a_time_and_recounts_one(cast, client_of):
     client, page = client_of(cast.books), f"/books/days/{DAY}/drop/"
     assert "at least one table" in client.post(f"{page}?by=shift", {"drop-T1 day": ""}).text
-    client.post(f"{page}?by=shift", {"drop-T1 day": "1,200.50"})
-    assert list(client.get(page).context["form"].fields) == ["T1 swing", "T1 grave"]
-    client.post(page, {"drop-T1 swing": "0", "drop-T1 grave": "$40"})
-    client.post(line().url, {"shift": "grave", "cents": "60", "reason": "Misread"})
+    send(client, f"{page}?by=shift", {"drop-T1 day": "1,200.50"})
+    boxes = client.get(page).context["form"].visible_fields()
+    assert [box.name for box in boxes] == [
+        "drop-T1 swing",
+        "drop-T1 grave",
+    ]
+    send(client, page, {"drop-T1 swing": "0", "drop-T1 grave": "$40"})
+    seen = {"seen": client.get(line().url).context["recount"].initial["seen"]}
+    client.post(line().url, seen | {"shift": "grave", "cents": "60", "reason": "Misread"})
     assert drop.entered("T1", DAY).cents == {"day": 1200_50, "swing": 0, "grave": 60_00}

@@ -24,7 +24,7 @@ def test_every_report_has_a_page_in_every_grouping(cast, busy_days, client_of):
     for kind in REPORTS:
         for by in kind.groupings or [""]:
             page = client.get(reverse(kind.url_name), {"from": DAY, "to": NEXT, "by": by})
-            assert "Year to date</td>" in " ".join(page.text.split()).replace(" </td>", "</td>")
+            assert "Year to date" in page.text.partition('id="to-date"')[2]
         widest = {"from": "0001-01-01", "to": "9999-12-31", "page": "x"}
         assert client.get(reverse(kind.url_name), widest).status_code == 200
 

@@ -87,7 +87,11 @@ def test_rake_keeps_commission_fees_banks_and_the_house_s_wagers_apart(three_rou
 def test_the_command_and_the_api_give_the_same_rake(cast, three_rounds, api_of, by, rake):
     printed = json.loads(command("rake", f"--from={DAY}", f"--to={NEXT}", f"--by={by}"))
     answer = api_of(cast.pit1).get(f"/api/v1/reports/rake/?from={DAY}&to={NEXT}&by={by}")
-    assert answer.json() == printed == RakeReport.model_validate(printed).model_dump()
+    assert (
+        answer.json()
+        == printed
+        == RakeReport.model_validate(printed).model_dump(exclude_unset=True)
+    )
     assert {row["key"]: row["rake"] for row in printed["rows"]} == rake
 
 
@@ -179,7 +183,7 @@ def test_a_balance_opens_to_every_round_up_to_then(busy_days, by):
 def test_every_sum_to_date_opens(busy_days):
     for kind in REPORTS:
         query = Query(DAY, NEXT, next(iter(kind.groupings), ""))
-        month = kind().to_date(query)["Month to date"]
+        _, month, _ = kind().to_date(query).values()
         assert month.links.keys() >= {key for key, value in month.cells.items() if value} != set()
     assert month.links["debit"].endswith("/journal/?from=2026-03-01&to=2026-03-15&by=account")
 
