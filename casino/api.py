@@ -1,17 +1,24 @@
 """The base of every API route, and its one shape of error."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import OpenApiResponse
+from drf_spectacular.views import SpectacularAPIView
 from pydantic import BaseModel
 from rest_framework import exceptions, views
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.api_policy import BearerToken
 from casino.errors import Conflict, NotAllowed
 from casino.models import Role, Token
 from paigow.errors import BadInput
+
+_ON_EVERY_ROUTE = (401, 403, 406, 413, 429, 500, 503, 507)
 
 
 class Error(BaseModel):
@@ -26,8 +33,16 @@ def errors(*statuses: int) -> dict[int, OpenApiResponse]:
         403: "The wrong role or table, or a pit boss's approval is needed.",
         404: "Not found.",
         409: "It conflicts with the books or the table. Nothing was changed.",
+        406: "The Accept header does not allow JSON.",
+        413: "The request is too large. Nothing was changed.",
+        415: "The body is not application/json. Nothing was changed.",
+        429: "Too many requests. Send it again after Retry-After seconds.",
+        500: "A fault in the server. Sending the same request again is harmless.",
+        503: "The database is busy or not answering. Send it again after Retry-After seconds.",
+        507: "The server's disk is full. Nothing was changed.",
     }
-    return {status: OpenApiResponse(Error, meanings[status]) for status in {401, 403, *statuses}}
+    listed = sorted({*_ON_EVERY_ROUTE, *statuses})
+    return {status: OpenApiResponse(Error, meanings[status]) for status in listed}
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -47,6 +62,19 @@ class Route(views.APIView):
         if not isinstance(self.request.auth, Token):
             raise exceptions.NotAuthenticated
         return self.request.auth
+
+
+class FormatByQuery(DefaultContentNegotiation):
+    """Honours `?format=`, which is switched off for the API because reports have their own."""
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        return super().select_renderer(request, renderers, request.query_params.get("format"))
+
+
+class Schema(SpectacularAPIView):
+    content_negotiation_class = FormatByQuery
 
 
 def status_of(error: BadInput) -> int:

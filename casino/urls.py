@@ -1,9 +1,9 @@
 from csp.decorators import csp_update
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from casino import job_views, refusals, views
+from casino import api, job_views, refusals, views
 from casino.roles import public
 
 # Swagger's page sets styles inline.
@@ -31,7 +31,7 @@ urlpatterns = [
     path("import/", include("tables.paper.urls")),
     path("pit/", include("pit.urls")),
     path("books/", include("payouts.urls")),
-    path("api/v1/schema/", public(SpectacularAPIView.as_view()), name="schema"),
+    path("api/v1/schema/", public(api.Schema.as_view()), name="schema"),
     path("api/v1/docs/", public(_api_page), name="api-page"),
     path("api/v1/", include("tables.api.urls")),
     path("api/v1/", include("payouts.api")),

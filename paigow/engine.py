@@ -13,9 +13,19 @@ class Engine(NamedTuple):
     tax_counts_envy: bool = False
     # A bet on the first three cards that was paid or taken before a void is not returned.
     paid_bets_outlive_void: bool = False
+    # On the tablet, a hand that is not bound to the house way plays as it was last entered.
+    last_setting_plays: bool = False
+    # On the tablet, entering the cards of a surrendered hand can take back the surrender.
+    surrender_can_be_withdrawn: bool = False
 
 
 ENGINES: Final = {
     1: Engine(),
-    2: Engine(bank_lines_pay_unseen=True, tax_counts_envy=True, paid_bets_outlive_void=True),
+    2: Engine(
+        bank_lines_pay_unseen=True,
+        tax_counts_envy=True,
+        paid_bets_outlive_void=True,
+        last_setting_plays=True,
+        surrender_can_be_withdrawn=True,
+    ),
 }

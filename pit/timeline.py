@@ -87,7 +87,10 @@ def _known_step(kind: str, data: Mapping[str, Any]) -> str:
             answer = f"{who} {_ANSWERS[data['answer']].format(kind)}"
             return f"{answer}, for {_amount(amount)}" if amount else answer
         case "stake":
-            return f"The bank put up {_amount(data['stake'])}"
+            stake = data["stake"]
+            return f"The bank put up {_amount(stake)}" if stake else "The bank covered every wager"
+        case "withdraw":
+            return f"{who}'s surrender was withdrawn"
         case "dice":
             dice = "-".join(map(str, data.get("dice", ())))
             return f"Bets closed; dice {dice}" if dice else "Bets closed"

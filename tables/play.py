@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
+from django.db import IntegrityError
 from django.db.models import F
 from django.utils import timezone
 
@@ -18,16 +19,15 @@ from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from payouts import chain, days, ledger
 from payouts.models import Booking, Tray
-from tables import booking
-from tables.felt import endings, machine, moves
+from tables import admission, booking
+from tables.felt import endings, limits, machine, moves
 from tables.felt.state import Depth, Felt, Opening, OutOfTurn, Stamp
 from tables.models import Round, Step, Table, stored_rules
 from tables.versions import store_rules
 
 OPEN = "open"
 APPROVED_BY = "approved_by"
-# A record holds 500 steps. The rest are kept for ending the round.
-MAX_STEPS = 400
+SENT_BY = "sent_by"  # the relief who sent a step that was left waiting on the tablet
 
 
 class Command(NamedTuple):
@@ -38,6 +38,7 @@ class Command(NamedTuple):
     version: int | None
     move: Document
     approver: Staff | None = None
+    entered_by: str | None = None  # for a step that has waited on a tablet
 
 
 def create_table(code: str, rules: RuleSet, by: str = "", **fields: object) -> Table:
@@ -86,26 +87,48 @@ class Taken(NamedTuple):
     version: int  # the table's, just after this step; for a retry, as it was then
 
 
-def take_step(code: str, dealer: Staff, command: Command) -> Taken:
-    data = command.move.to_json()
-    with locks.command(code):
-        table = Table.get(code)
-        steps = _open_steps(table)
-        felt = felt_after(steps)
-        if (version := _already_taken(table, command, data)) is not None:
-            return Taken(table, felt, version)
-        _check_sender(table, dealer, command, len(steps))
-        if command.approver:
-            data[APPROVED_BY] = command.approver.username
-        step = _next_step(table, command.id, command.kind, data, dealer.username)
-        try:
-            felt = machine.apply(felt, command.move, _stamp(step))
-        except OutOfTurn as refusal:
-            raise Conflict(str(refusal)) from None
-        except endings.NeedsPit as refusal:
-            raise NotAllowed(str(refusal)) from None
-        table.dealer, table.seen_at = dealer, step.at
-        felt = _book(table, felt, [*steps, step], command.move)
+def take_step(code: str, sender: Staff, command: Command) -> Taken:
+    try:
+        with locks.command(code):
+            return _take(Table.get(code), sender, command)
+    except IntegrityError:
+        # Another table, under its own lock, took this id at the same moment.
+        if Step.objects.filter(pk=command.id).exists():
+            raise Conflict(f"id: {command.id} was used for a different step") from None
+        raise
+
+
+def _take(table: Table, sender: Staff, command: Command) -> Taken:
+    data, steps = command.move.to_json(), _open_steps(table)
+    before = felt_after(steps)
+    if (version := _already_taken(table, command, data)) is not None:
+        return Taken(table, before, version)
+    by = admission.admit(
+        table,
+        before,
+        steps,
+        sender,
+        command.move,
+        version=command.version,
+        entered_by=command.entered_by,
+    )
+    if command.approver:
+        data[APPROVED_BY] = command.approver.username
+    if by != sender.username:
+        data[SENT_BY] = sender.username
+    step = _next_step(table, command.id, command.kind, data, by)
+    try:
+        felt = machine.apply(before, command.move, _stamp(step))
+    except OutOfTurn as refusal:
+        raise Conflict(str(refusal)) from None
+    except endings.NeedsPit as refusal:
+        raise NotAllowed(str(refusal)) from None
+    if isinstance(command.move, moves.Wager):
+        limits.check_most_payable(felt)
+    if table.dealer_id is None or isinstance(command.move, moves.Handover):
+        table.dealer = sender
+    table.seen_at = step.at
+    felt = _book(table, felt, [*steps, step], command.move, booked=before.stage == "settled")
     return Taken(table, felt, table.version)
 
 
@@ -124,27 +147,12 @@ def _already_taken(table: Table, command: Command, data: Json) -> int | None:
     earlier = sql.get(Step, command.id)
     if earlier is None:
         return None
-    earlier.data.pop(APPROVED_BY, None)
-    if (earlier.table_id, earlier.kind, earlier.data) != (table.code, command.kind, data):
+    if (earlier.table_id, earlier.kind, _said(earlier)) != (table.code, command.kind, data):
         raise Conflict(f"id: {command.id} was used for a different step")
     return Step.objects.filter(chain=earlier.chain, link=earlier.link).latest("number").number
 
 
-def _check_sender(table: Table, dealer: Staff, command: Command, steps: int) -> None:
-    if not table.is_active:
-        raise Conflict(f"Table {table} is out of service.")
-    if command.version not in (None, table.version):
-        raise Conflict("This screen was behind the table, so that step was not taken.")
-    if isinstance(command.move, moves.Handover):
-        return
-    if table.dealer_id not in (None, dealer.pk):
-        raise Conflict(f"{table.dealer} has this table now. Sign in to take it over.")
-    ends = isinstance(command.move, moves.Settle | moves.Approve | moves.Pay | moves.Slip)
-    if steps >= MAX_STEPS and not ends:
-        raise Conflict(f"A round has at most {MAX_STEPS} steps: finish this one on a paper slip.")
-
-
-def _book(table: Table, felt: Felt, steps: list[Step], move: Document) -> Felt:
+def _book(table: Table, felt: Felt, steps: list[Step], move: Document, *, booked: bool) -> Felt:
     """Writes the last of `steps` with whatever it books, and returns the felt that follows."""
     step = steps[-1]
     rows = [step, _open_round(table, felt, step.by, next_round=True)] if felt.is_over else [step]
@@ -153,7 +161,7 @@ def _book(table: Table, felt: Felt, steps: list[Step], move: Document) -> Felt:
         booking.book(settled, Round.Source.TABLET, paid=felt.is_over, rows=rows)
     elif felt.stage == "paid":
         _confirm(felt, steps, rows)
-    elif felt.stage == "slip":
+    elif felt.stage == "slip" and not booked:
         slip = _slip_booking(table, felt, step)
         ledger.post(table.code, f"round {felt.round_id}", [ledger.Posting(slip)], rows)
     else:
@@ -188,12 +196,13 @@ def _slip_booking(table: Table, felt: Felt, step: Step) -> Booking:
 
 def _record(felt: Felt, steps: list[Step]) -> Record:
     last = steps[-1]
+    # A relief is never refused, but a record holds 500 steps. Each names its own dealer anyway.
     log = tuple(
         LoggedStep(kind=step.kind, at=step.at, by=step.by or None, data=step.data)
-        for step in steps
-        if step.kind != OPEN
+        for index, step in enumerate(steps)
+        if step.kind != OPEN and (index < admission.MAX_STEPS or step.kind != "handover")
     )
-    known = {"table": last.table_id, "dealer": last.by, "at": last.at, "steps": log[-450:]}
+    known = {"table": last.table_id, "dealer": last.by, "at": last.at, "steps": log}
     return endings.play_of(felt).model_copy(update=known)
 
 
@@ -242,10 +251,13 @@ def felt_after(steps: Sequence[Step]) -> Felt:
     opening = Opening.read(steps[start].data)
     felt = machine.begin(steps[start].round_id, opening, stored_rules(opening.rules))
     for step in steps[start + 1 :]:
-        said = {name: value for name, value in step.data.items() if name != APPROVED_BY}
-        felt = machine.apply(felt, moves.KINDS[step.kind].read(said), _stamp(step))
+        felt = machine.apply(felt, moves.KINDS[step.kind].read(_said(step)), _stamp(step))
     return felt
 
 
+def _said(step: Step) -> Json:
+    return {name: value for name, value in step.data.items() if name not in (APPROVED_BY, SENT_BY)}
+
+
 def _stamp(step: Step) -> Stamp:
-    return Stamp(step.number, step.at, step.data.get(APPROVED_BY))
+    return Stamp(step.number, step.at, step.data.get(APPROVED_BY), step.by)

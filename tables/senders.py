@@ -29,6 +29,18 @@ class Envelope(Signed):
     version: Annotated[StrictInt, Field(ge=0)]
 
 
+class Waited(Document):
+    """What a tablet adds to a step that could not be sent at once."""
+
+    entered_by: Name | None = None
+
+
+def read_tablet_command(request: HttpRequest, kind: str, body: Json) -> Command:
+    step = {name: value for name, value in body.items() if name != "entered_by"}
+    waited = Waited.read({"entered_by": body.get("entered_by")})
+    return read_command(request, kind, step)._replace(entered_by=waited.entered_by)
+
+
 def read_command(request: HttpRequest, kind: str, body: Json) -> Command:
     if kind not in moves.KINDS:
         raise BadInput(f"{quote(kind)} is not a step")

@@ -72,8 +72,8 @@ def _hand(stored: Json, felt: Felt) -> HandResult:
     side = {}
     for name, stake in felt.hands[stored["seat"]].side_cents.items():
         net, line = money.parse(stored["side"][name]), stored["lines"].get(name, "")
-        # The stored result says only that one of the hand's wins is taxable.
-        side[name] = SideResult(stake, net, line, taxable=stored["tax"] and net > 0)
+        # The stored result says only that one of the hand's bets is taxable.
+        side[name] = SideResult(stake, net, line, taxable=stored["tax"])
     return HandResult(
         shown=None,
         outcome=stored["outcome"],

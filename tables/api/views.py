@@ -30,7 +30,7 @@ class Rounds(Route):
     @extend_schema(
         operation_id="book_round",
         request=shapes.LiveRound,
-        responses={201: shapes.Result, 200: shapes.Result, **errors(400, 409)},
+        responses={201: shapes.Result, 200: shapes.Result, **errors(400, 409, 415)},
     )
     def post(self, request: Request) -> Response:
         """Books a live round with its payment: 201, or 200 if the same round is sent again."""
@@ -77,7 +77,7 @@ class OneTable(TableRoute):
 class CallFloor(TableRoute):
     roles = (Role.DEALER,)
 
-    @extend_schema(operation_id="call_floor", request=None, responses={204: None, **errors()})
+    @extend_schema(operation_id="call_floor", request=None, responses={204: None, **errors(404)})
     def post(self, request: Request, code: str) -> Response:
         """Calls a pit boss to the table."""
         self.check_table(code)
@@ -103,6 +103,6 @@ def step_route(kind: str) -> type[TakeStep]:
         operation_id=f"step_{kind.replace('-', '_')}",
         description=move.__doc__,
         request=create_model(f"{move.__name__}Step", __base__=(move, senders.Envelope)),
-        responses={200: shapes.TableState, **errors(400, 409)},
+        responses={200: shapes.TableState, **errors(400, 404, 409, 415)},
     )
     return extend_schema_view(post=schema)(type(move.__name__, (TakeStep,), {"kind": kind}))

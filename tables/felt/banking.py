@@ -34,6 +34,11 @@ def to_cover_cents(felt: Felt, extra_cents: int = 0) -> int:
     return cover_cents(wagers + felt.banker.house_wager_cents, felt.banker.co_bank)
 
 
+def standing_stake_cents(felt: Felt, seat: int) -> int | None:
+    """The stake that a player keeps if they bank a second round running."""
+    return felt.opening.last_stake_cents if felt.seats[seat].key == felt.rotation.holder else None
+
+
 def answer(felt: Felt, move: moves.Bank, stamp: Stamp) -> Felt:
     expect(felt, "bets")
     _check_turn(felt, move)
@@ -41,8 +46,9 @@ def answer(felt: Felt, move: moves.Bank, stamp: Stamp) -> Felt:
     if move.answer in ("pass", "short"):
         note = f"cannot cover {dollars(to_cover_cents(felt))}" if move.answer == "short" else None
         return _pass(felt, move.seat, move.answer, stamp, note)
+    stake = move.stake_cents or standing_stake_cents(felt, move.seat)
     felt = replace(
-        _hand_over(felt, move.seat, move.answer == "co-bank", move.stake_cents),
+        _hand_over(felt, move.seat, move.answer == "co-bank", stake),
         rotation=felt.rotation.taken(move.seat, felt.seating, felt.rules),
         offers=(*felt.offers, Offer(seat=move.seat, answer=move.answer, at=stamp.at)),
     )
@@ -118,7 +124,7 @@ def _hand_over(felt: Felt, seat: int, co_bank: bool, stake_cents: int | None = N
     return replace(felt, banker=banker.model_copy(update={"house_wager_cents": limit}))
 
 
-def _change_banker(felt: Felt, **changes: int) -> Felt:
+def _change_banker(felt: Felt, **changes: int | None) -> Felt:
     if felt.banker is None:
         raise OutOfTurn("No player holds the bank.")
     felt = replace(felt, banker=felt.banker.model_copy(update=changes))

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
+from paigow import ENGINE_VERSION
 from paigow.deal import HOUSE
 from paigow.errors import BadInput
-from paigow.record import Bank, Hand, Moved, Pile, Record
+from paigow.record import Bank, Hand, Moved, Record
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
-from tables.felt import banking, moves
+from tables.felt import banking, moves, side_bets
+from tables.felt.attempts import as_first_set
 from tables.felt.evidence import approve
 from tables.felt.showing import needs
-from tables.felt.state import Depth, Felt, Opening, OutOfTurn, Place, Stamp, expect
+from tables.felt.state import Depth, Ending, Felt, Opening, OutOfTurn, Place, Stamp, expect
 
 
 class NeedsPit(Exception):
@@ -49,7 +51,9 @@ def pay(felt: Felt, move: moves.Pay, stamp: Stamp) -> Felt:
 
 
 def slip(felt: Felt, move: moves.Slip, stamp: Stamp) -> Felt:
-    expect(felt, "bets", "dice", "cards")
+    """After Settle too: its answer may not have come, and the dealer paid from the slip."""
+    if move.round not in (None, felt.round_id):
+        raise OutOfTurn(f"Round {move.round} is over. Tell the pit that it has a slip.")
     if felt.stage == "bets" and (felt.banker or felt.rules.banking != "players"):
         felt = banking.close_offers(felt, stamp)
     return replace(felt, stage="slip")
@@ -59,20 +63,15 @@ def play_of(felt: Felt) -> Record:
     """The round's record as far as the felt knows it: the books add who, where and when."""
     evidence = felt.evidence
 
-    def as_first_set(pile: Pile) -> dict[str, object]:
-        first = evidence.attempts.get(pile.seat) if pile.held else None
-        if first is None or sorted(first.held) != sorted(pile.held):
-            return {}
-        return {name: getattr(first, name) for name in ("low", "high", "cards", "house_way")}
-
     def recorded(hand: Hand) -> Hand:
-        changes = as_first_set(hand) | {"sampled": hand.seat == evidence.drawn}
+        changes = as_first_set(felt, hand) | {"sampled": hand.seat == evidence.drawn}
+        changes["side_paid_cents"] = side_bets.outliving_void(felt, hand) | hand.side_paid_cents
         # Only a round that pushes every wager settles with a seat neither shown nor called.
         if not (hand.held or hand.declared or hand.void or felt.void):
             changes["declared"] = "push"
         return hand.model_copy(update=changes)
 
-    bank: Bank = felt.bank.model_copy(update=as_first_set(felt.bank))
+    bank: Bank = felt.bank.model_copy(update=as_first_set(felt, felt.bank))
     voided = felt.void is not None or any(hand.void for hand in felt.hands.values())
     approvals = evidence.approvals
     return Record(
@@ -93,23 +92,19 @@ def play_of(felt: Felt) -> Record:
 
 def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int) -> Opening:
     """The opening that follows `felt`: its next round, or the same one under new rules."""
-    rotation, banker, notice = felt.rotation, None, ""
+    rotation, banker, stake = felt.rotation, None, felt.opening.last_stake_cents
     if felt.stage == "void":
         # The same bank deals again.
         banker = felt.banker
-        notice = f"Round {felt.round_id} is void ({felt.void}). Return every bet."
     elif felt.is_over and felt.banker:
         rotation = rotation.after_player_bank(felt.seats[felt.banker.seat].key, felt.rules)
+        stake = felt.banker.stake_cents if felt.rules.banking == "players" else None
     elif felt.is_over:
         by_size = sorted(felt.bettors.values(), key=lambda place: place.wager_cents)
         wagers = {place.key: place.wager_cents for place in by_size}
         rotation = rotation.after_house_bank(wagers, felt.seating, felt.rules)
-    if felt.stage == "slip":
-        notice = f"Round {felt.round_id} is on a paper slip."
     if _bank_rules(rules) != _bank_rules(felt.rules):
-        rotation, banker = Rotation(), None
-    if rules.digest != felt.rules.digest:
-        notice = f"{notice} The rules have changed: this is {rules.title}.".strip()
+        rotation, banker, stake = Rotation(), None, None
     takers = [hand.dragon_of for hand in felt.hands.values() if hand.dragon_of and not felt.void]
     return Opening(
         number=number,
@@ -120,8 +115,20 @@ def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int)
         rotation=rotation,
         banker=banker,
         last_dragon=takers[0] if takers else felt.opening.last_dragon,
-        notice=notice,
+        engine=ENGINE_VERSION,
+        last_stake_cents=stake,
+        follows=_ending(felt),
+        new_rules=rules.digest != felt.rules.digest,
     )
+
+
+def _ending(felt: Felt) -> Ending | None:
+    if felt.stage == "void":
+        settled, taken = side_bets.settled_before_void(felt), side_bets.taken_before_deal(felt)
+        return Ending(round=felt.round_id, void=felt.void, settled=settled, taken=taken)
+    if felt.stage == "slip":
+        return Ending(round=felt.round_id)
+    return None if felt.is_over else felt.opening.follows
 
 
 def _bank_rules(rules: RuleSet) -> tuple[object, ...]:

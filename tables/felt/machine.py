@@ -23,6 +23,7 @@ UNDOABLE: dict[type[Document], Handler] = {
     moves.FirstThree: showing.first_three,
     moves.Cards: showing.cards,
     moves.Declare: showing.declare,
+    moves.Withdraw: showing.withdraw,
 }
 # Nothing before one of these can be undone either.
 FINAL: dict[type[Document], Handler] = {

@@ -56,9 +56,9 @@ class Bank(Document):
 
 
 class Stake(Document):
-    """The banking player's chips: the limited stake in a cardroom, or proof of cover."""
+    """The banker's chips: a cardroom's limited stake, or proof of cover. Null covers all."""
 
-    stake_cents: Bet
+    stake_cents: Bet | None
 
 
 class Dice(Document):
@@ -99,6 +99,12 @@ class Declare(Document):
     outcome: Call
 
 
+class Withdraw(Document):
+    """Takes back a seat's surrender, so that its hand plays. The pit is told."""
+
+    seat: Position
+
+
 class Irregularity(Document):
     """Something went wrong. The house's rules give the remedy; `other` voids, and needs a note."""
 
@@ -129,6 +135,8 @@ class Pay(Document):
 class Slip(Document):
     """The round was finished on a paper slip, for the pit to import. Opens the next round."""
 
+    round: Slug | None = None  # the number written on the slip
+
 
 class Undo(Document):
     """Takes back the last step that can be taken back. Both stay on record."""
@@ -150,6 +158,7 @@ KINDS: dict[str, type[Document]] = {
     "first-three": FirstThree,
     "cards": Cards,
     "declare": Declare,
+    "withdraw": Withdraw,
     "irregularity": Irregularity,
     "settle": Settle,
     "approve": Approve,

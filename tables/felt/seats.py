@@ -33,6 +33,9 @@ def wager(felt: Felt, move: moves.Wager, stamp: Stamp) -> Felt:
     side = {name: cents for name, cents in move.side_cents.items() if cents}
     for name in side:
         felt.rules.side_bet(name)
+    standing = felt.seats[move.seat].side_cents if move.seat in felt.seats else {}
+    if not move.wager_cents and side.items() <= standing.items():
+        side = {}  # a seat that sits out takes its standing side bets off too
     if side and (move.seat == HOUSE or not move.wager_cents):
         raise BadInput(f"seat {move.seat}: a side bet needs a player's main wager")
     if move.seat == HOUSE:

@@ -5,11 +5,12 @@ from typing import Literal, NamedTuple
 
 from paigow.cards import Cards, show
 from paigow.checks import check_cards, check_shoe
-from paigow.deal import HOUSE, place
+from paigow.deal import place
 from paigow.errors import BadInput
 from paigow.record import Hand, Pile
 from paigow.showdown import is_bound, pushes_all
 from tables.felt import moves
+from tables.felt.attempts import note_attempt
 from tables.felt.dealing import close_dragon
 from tables.felt.evidence import flag, remember
 from tables.felt.state import Felt, OutOfTurn, Stamp, expect
@@ -77,8 +78,10 @@ def cards(felt: Felt, move: moves.Cards, stamp: Stamp) -> Felt:
     _check_unused(felt, pile.seat, pile.held)
     if isinstance(pile, Hand) and pile.first_three:
         _check_holds_three(pile.seat, pile.held, pile.first_three)
-    felt = _note_attempt(remember(close_dragon(felt, stamp), cards_seen=True), pile)
+    felt = note_attempt(remember(close_dragon(felt, stamp), cards_seen=True), pile, stamp)
     if isinstance(pile, Hand):
+        if _cards_withdraw_surrender(felt, pile):
+            felt, pile = _flag_withdrawal(felt, pile), pile.model_copy(update={"declared": None})
         return _draw(_put(felt, pile))
     return _draw(replace(felt, bank=felt.bank.model_copy(update=dict(pile))))
 
@@ -94,15 +97,42 @@ def declare(felt: Felt, move: moves.Declare, stamp: Stamp) -> Felt:
     if called and called != move.outcome:
         note = f"seat {hand.seat} went from {called} to {move.outcome} after the draw."
         felt = flag(felt, "call-changed", hand.seat, note)
+    elif hand.declared == "surrender" != move.outcome and felt.engine.surrender_can_be_withdrawn:
+        felt = _flag_withdrawal(felt, hand)
+    felt = remember(felt, called_by=felt.evidence.called_by | {hand.seat: stamp.by})
     return _draw(_put(felt, hand.model_copy(update={"declared": move.outcome})))
 
 
+def withdraw(felt: Felt, move: moves.Withdraw, stamp: Stamp) -> Felt:
+    hand = _hand_after_bank(felt, move.seat)
+    if hand.declared != "surrender":
+        raise OutOfTurn(f"Seat {hand.seat} has not surrendered.")
+    return _put(_flag_withdrawal(felt, hand), hand.model_copy(update={"declared": None}))
+
+
+def _cards_withdraw_surrender(felt: Felt, hand: Hand) -> bool:
+    """They do, unless they may be shown for something else: the draw, a side bet, or envy."""
+    if hand.declared != "surrender" or not felt.engine.surrender_can_be_withdrawn:
+        return False
+    bets = felt.rules.bets
+    has_bet = any(bets[name].judged_on != "first-three" for name in hand.side_cents)
+    envied = any(bets[name].envy_from_cents for other in felt.live for name in other.side_cents)
+    return hand.house_way or not (has_bet or envied or hand.seat == felt.evidence.drawn)
+
+
+def _flag_withdrawal(felt: Felt, hand: Hand) -> Felt:
+    note = f"seat {hand.seat} was entered as surrendered, and the dealer took that back."
+    return flag(felt, "surrender-withdrawn", hand.seat, note)
+
+
 def _must_show(felt: Felt, hand: Hand, pushed: bool) -> bool:
-    # Some bets win on the bank's cards alone, and a winning bet needs its hand on record.
+    if hand.seat == felt.evidence.drawn:
+        return True
+    # Some bets win on the bank's cards alone, and engine 1 paid them only to a hand on record.
     wins = felt.bank.held and any(
         felt.rules.bets[name].best_line((), felt.bank.held) for name in hand.side_cents
     )
-    if wins or hand.seat == felt.evidence.drawn:
+    if wins and (felt.opening.depth == "full" or not felt.engine.bank_lines_pay_unseen):
         return True
     if hand.declared == "surrender" or (pushed and not hand.side_cents):
         return False
@@ -145,26 +175,6 @@ def _check_holds_three(seat: int, held: Cards, three: Cards) -> None:
         raise BadInput(
             f"seat {seat}: its first three had {show(missing)}, which is not in the hand"
         )
-
-
-def _note_attempt(felt: Felt, pile: Pile) -> Felt:
-    """A checked hand's first setting stays its attempt; other cards in its place are flagged."""
-    first = felt.evidence.attempts.get(pile.seat)
-    if first is not None:
-        checked = is_bound(first) or first.seat == felt.bank_seat
-        if checked and sorted(first.held) == sorted(pile.held):
-            return felt
-        fouled = not first.cards and felt.rules.setter.is_foul(first.low or (), first.high or ())
-        if checked or (fouled and first != pile):
-            who = "the dealer's hand" if pile.seat == HOUSE else f"seat {pile.seat}"
-            after = "the house way" if checked else "its foul"
-            note = f"{who} went from {_as_set(first)} to {_as_set(pile)} after {after} was shown."
-            felt = flag(felt, "cards-changed", pile.seat, note)
-    return remember(felt, attempts=felt.evidence.attempts | {pile.seat: pile})
-
-
-def _as_set(pile: Pile) -> str:
-    return show(pile.cards) if pile.cards else f"{show(pile.low or ())} / {show(pile.high or ())}"
 
 
 def _draw(felt: Felt) -> Felt:

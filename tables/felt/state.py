@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from paigow import deal
 from paigow.deal import HOUSE
 from paigow.documents import Amount, Bet, Document
+from paigow.engine import ENGINES, Engine
 from paigow.record import Approval, Bank, Hand, Irregularity, Offer, Pile
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
@@ -21,6 +22,7 @@ class Stamp(NamedTuple):
     number: int
     at: datetime
     approved_by: str | None = None
+    by: str = ""
 
 
 class Place(Document):
@@ -39,6 +41,16 @@ class Banker(Document):
     house_wager_cents: Amount = 0
 
 
+class Ending(Document):
+    """How a round ended, where that leaves its dealer something to do."""
+
+    round: str
+    void: str | None = None  # the reason; with none, the round went to a paper slip
+    # By a side bet's title, the seats where it stays settled, and where the tray holds its stake.
+    settled: dict[str, tuple[int, ...]] = {}
+    taken: dict[str, tuple[int, ...]] = {}
+
+
 class Opening(Document):
     """What a round starts from: the data of its `open` step."""
 
@@ -50,7 +62,11 @@ class Opening(Document):
     rotation: Rotation = Rotation()
     banker: Banker | None = None  # still holds the bank, after a void
     last_dragon: int = HOUSE
-    notice: str = ""
+    engine: int = 1  # the version that says what its steps mean
+    last_stake_cents: Bet | None = None  # of the cardroom's player who banked the last round
+    follows: Ending | None = None
+    new_rules: bool = False
+    notice: str = ""  # engine 1 stored those two as a sentence
 
 
 @dataclass(frozen=True)
@@ -58,6 +74,9 @@ class Evidence:
     """What an undo cannot take back."""
 
     attempts: dict[int, Pile] = field(default_factory=dict)
+    # Who entered each of those, and who last called each seat.
+    set_by: dict[int, str] = field(default_factory=dict)
+    called_by: dict[int, str] = field(default_factory=dict)
     flags: tuple[Irregularity, ...] = ()
     approvals: tuple[Approval, ...] = ()
     cards_seen: bool = False
@@ -84,6 +103,10 @@ class Felt:
     evidence: Evidence = field(default_factory=Evidence)
     before: "Felt | None" = None  # where an undo goes back to
     last_move: Document | None = None  # what it takes back
+
+    @property
+    def engine(self) -> Engine:
+        return ENGINES[self.opening.engine]
 
     @property
     def bank_seat(self) -> int:

@@ -2,17 +2,15 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from casino.models import Role
 from casino.roles import StaffRequest, for_roles
 from casino.spreadsheet.upload import UploadForm
 from casino.spreadsheet.writing import download
-from paigow import catalog
 from paigow.errors import BadInput
 from tables import imports
-from tables.models import Table
 from tables.paper import columns, preview
 from tables.paper.files import open_rounds
 
@@ -43,20 +41,3 @@ def upload(request: StaffRequest) -> HttpResponse:
 @for_roles(Role.PIT)
 def template(request: StaffRequest) -> HttpResponse:
     return download("rounds.csv", columns.template())
-
-
-@for_roles(Role.DEALER, Role.PIT, Role.ADMINISTRATOR)
-def slips(request: StaffRequest, code: str = "") -> HttpResponse:
-    """A sheet of blank slips, with a table's own seats and side bets if one is named."""
-    table = get_object_or_404(Table, code=code) if code else None
-    rules = table.rule_set if table else catalog.game("standard")
-    context = {
-        "table": table,
-        "tables": Table.objects.filter(is_active=True),
-        "rules": rules,
-        "seats": range(rules.seats + 1),
-        "bets": [bet.title for bet in rules.side_bets] if table else ["Side bet"],
-        "first_three": any(bet.judged_on == "first-three" for bet in rules.side_bets),
-        "copies": range(2),
-    }
-    return render(request, "paper/slips.html", context)

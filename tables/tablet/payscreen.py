@@ -6,7 +6,7 @@ from casino.templatetags.chung import chips
 from paigow.deal import HOUSE
 from paigow.money import plain
 from paigow.result import BankResult, Due, HandResult, Result
-from paigow.rules import RuleSet
+from tables.felt import side_bets
 from tables.felt.state import Felt
 
 
@@ -16,6 +16,7 @@ class Field(NamedTuple):
     name: str
     label: str
     due: str
+    taken_cents: int = 0  # a stake that went into the tray before the deal, and is not in `due`
 
 
 class Stop(NamedTuple):
@@ -41,29 +42,29 @@ class Stop(NamedTuple):
 
 
 def stops(result: Result, felt: Felt) -> list[Stop]:
-    route = [
-        _hand_stop(result.hand(seat), felt.hands[seat].wager_cents, felt.rules)
-        for seat in result.order
-    ]
+    route = [_hand_stop(result.hand(seat), felt) for seat in result.order]
     return [*route, _banker_stop(result.bank)] if result.bank.seat != HOUSE else route
 
 
-def _hand_stop(hand: HandResult, wager_cents: int, rules: RuleSet) -> Stop:
+def _hand_stop(hand: HandResult, felt: Felt) -> Stop:
+    bets, rules = felt.hands[hand.seat], felt.rules
     lines, fields = _main(hand, "Wager")
-    notes, cents = [], hand.total_cents
-    if 0 < hand.action_cents < wager_cents:
+    moved = side_bets.moved_cents(felt, bets)
+    notes, cents = [], hand.total_cents - sum(moved.values())
+    if 0 < hand.action_cents < bets.wager_cents:
         notes.append(f"Action on {chips(hand.action_cents)}")
     elif hand.outcome in ("no-action", "void"):
-        notes.append("Return the wager")
+        on_felt = bets.side_cents.keys() - moved.keys() if hand.outcome == "void" else ()
+        notes.append("Return the wager and side bet" if on_felt else "Return the wager")
     for name, bet in hand.side.items():
-        title = rules.bets[name].title
-        fields.append(Field(f"side_paid.{name}", title, plain(bet.net_cents)))
-        if rules.bets[name].judged_on == "first-three":
-            cents -= bet.net_cents
+        title, now = rules.bets[name].title, bet.net_cents - moved.get(name, 0)
+        taken = bets.side_cents[name] if rules.bets[name].meter else 0
+        fields.append(Field(f"side_paid.{name}", title, plain(bet.net_cents + taken), taken))
+        if now or name not in moved:
+            lines.append((title, now))
+            notes += [bet.line] if bet.line else []
+        elif not taken:
             notes.append(f"{title} already settled")
-            continue
-        lines.append((title, bet.net_cents))
-        notes += [bet.line] if bet.line else []
     if any(bet.taxable for bet in hand.side.values()):
         notes.insert(0, "Tax form needed")
     if hand.envy_cents:

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 
 from casino import locks
 from casino.models import Staff
-from paigow.documents import Document, Sentence, Slug
+from paigow.documents import Document, Name, Sentence, Slug
 from payouts import chain
 from tables.models import RefusedStep, Step
 
@@ -17,6 +17,7 @@ class Unsent(Document):
     round: Slug
     kind: Annotated[str, Field(max_length=20)]
     data: dict[str, JsonValue]
+    entered_by: Name | None = None
 
 
 class Refused(Document):
@@ -30,6 +31,9 @@ def keep(code: str, dealer: Staff, refused: Refused) -> None:
         for model in (Step, RefusedStep):
             for known in model.objects.filter(pk__in=list(unsent)).values_list("pk", flat=True):
                 unsent.pop(known, None)
+        # A tablet's word on who entered a step is taken only for someone who dealt that round.
+        dealt = Step.objects.filter(table=code, round_id__in={s.round for s in unsent.values()})
+        dealers = set(dealt.values_list("round_id", "by"))
         rows = [
             RefusedStep(
                 id=step.id,
@@ -38,7 +42,7 @@ def keep(code: str, dealer: Staff, refused: Refused) -> None:
                 kind=step.kind,
                 data={name: value for name, value in step.data.items() if name != "approval"},
                 reason=refused.reason,
-                by=dealer.username,
+                by=step.entered_by if (step.round, step.entered_by) in dealers else dealer.username,
                 at=timezone.now(),
             )
             for step in unsent.values()

@@ -1,12 +1,13 @@
 """What the tablet is drawn from: the page once, and the screen in it after every step."""
 
+from casino.models import Staff
 from paigow import cards
 from paigow.documents import Json
 from tables import standing
-from tables.felt import banking, dealing, showing
+from tables.felt import banking, dealing, showing, side_bets
 from tables.felt.state import Felt
 from tables.models import Table
-from tables.tablet import payscreen, script
+from tables.tablet import notices, payscreen, script
 from tables.tablet.spots import spots
 
 
@@ -15,17 +16,19 @@ def mark(table: Table, meter_cents: int | None) -> str:
     return f"{table.version}-{int(bool(table.called_at))}-{int(table.is_active)}-{meter_cents}"
 
 
-def page(table: Table, felt: Felt) -> Json:
+def page(table: Table, felt: Felt, dealer: Staff) -> Json:
     """The screen, and the pad's keys, which never move."""
-    return screen(table, felt) | {
+    return screen(table, felt, dealer) | {
         "keys": [(card, cards.NAMES[card]) for card in cards.BY_SUIT],
         "joker": cards.JOKER,
         "has_joker": felt.rules.cards == 7,
     }
 
 
-def screen(table: Table, felt: Felt) -> Json:
-    meter, payout = standing.meter_cents(felt.rules), standing.payout(felt)
+def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
+    relieved = table.dealer_id not in (None, dealer.pk)
+    # Only one tablet may give the order to pay.
+    meter, payout = standing.meter_cents(felt.rules), None if relieved else standing.payout(felt)
     stops = payscreen.stops(payout.result, felt) if payout else []
     drawn, needs = spots(felt, stops), showing.needs(felt)
     context = {
@@ -37,8 +40,12 @@ def screen(table: Table, felt: Felt) -> Json:
         "house_spot": drawn[0],
         "bank_spot": drawn[felt.bank_seat],
         "seats": drawn[1:],
-        "script": script.state(table, felt, drawn, needs),
+        "notice": notices.opening(felt),
+        "script": script.state(table, felt, drawn, needs)
+        | {"dealer": dealer.username, "relieved": relieved},
     }
+    if relieved:
+        return context
     if payout:
         return context | {"payout": payout, "stops": stops}
     if felt.stage == "cards":
@@ -46,10 +53,14 @@ def screen(table: Table, felt: Felt) -> Json:
             "needs": needs,
             "all_push": showing.all_push(felt),
             "pays_envy": any(bet.envy_from_cents for bet in felt.rules.side_bets),
+            "losing_unseen": notices.bets_at(side_bets.losing_unseen(felt)),
             "dragon": dealing.dragon_offer(felt),
         }
+    offered = banking.offered_seat(felt)
     return context | {
-        "offered": banking.offered_seat(felt),
+        "offered": offered,
+        "standing_stake": offered and banking.standing_stake_cents(felt, offered),
+        "to_take": notices.bets_at(side_bets.taken_before_deal(felt)),
         "barred": banking.barred(felt),
         "cover": banking.to_cover_cents(felt),
         "house_limit": banking.house_wager_limit_cents(felt),

@@ -35,7 +35,8 @@ def state(table: Table, felt: Felt, drawn: list[Spot], needs: list[showing.Need]
 def _target(felt: Felt, kind: str, spot: Spot) -> Json:
     """A hand that the card pad can be asked for."""
     is_bank, is_whole = spot.seat == felt.bank_seat, kind == "cards"
-    bound = is_bound(felt.hands.get(spot.seat, felt.bank))
+    pile = felt.hands.get(spot.seat, felt.bank)
+    bound = is_bound(pile.model_copy(update={"house_way": False}))
     return {
         "kind": kind,
         "seat": spot.seat,
@@ -44,6 +45,7 @@ def _target(felt: Felt, kind: str, spot: Spot) -> Json:
         "count": felt.rules.cards if is_whole else 3,
         "low": low_size(felt.rules.cards) if is_whole else 0,
         "may_ask": is_whole and not bound and felt.stage == "cards",
+        "asked": pile.house_way,
         "may_surrender": is_whole and spot.may_surrender,
     }
 

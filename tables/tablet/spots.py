@@ -11,9 +11,9 @@ from paigow.ranks import describe
 from paigow.record import Hand
 from paigow.setting import Setting
 from paigow.showdown import Shown, is_bound, outcome_of
-from paigow.side_settlement import line_of
+from paigow.side_settlement import first_three_nets
 from tables import standing
-from tables.felt import banking, dealing, showing
+from tables.felt import banking, dealing, showing, side_bets
 from tables.felt.state import Felt
 from tables.tablet.payscreen import Stop
 
@@ -50,6 +50,7 @@ class Spot:
     chung: str
     calls: tuple[str, ...]  # the outcomes that the dealer may call
     may_surrender: bool
+    loses_unseen: bool  # a side bet, unless its cards are entered
     is_next: bool  # to be called
 
     @property
@@ -74,6 +75,7 @@ def spots(felt: Felt, stops: list[Stop]) -> list[Spot]:
         if stop.cents and stop.seat != HOUSE
     }
     all_push = showing.all_push(felt)
+    losing = {seat for seats in side_bets.losing_unseen(felt).values() for seat in seats}
     to_call = next((seat for kind, seat in showing.needs(felt) if kind == "declare"), None)
 
     def spot(seat: int) -> Spot:
@@ -106,6 +108,7 @@ def spots(felt: Felt, stops: list[Stop]) -> list[Spot]:
             chung=_chung(felt) if seat == felt.bank_seat else "",
             calls=("win", "push", "lose") if unseen and felt.opening.depth != "full" else (),
             may_surrender=unseen and seat != felt.evidence.drawn,
+            loses_unseen=seat in losing,
             is_next=seat == to_call and bool(felt.bank.held),
         )
 
@@ -138,14 +141,11 @@ def _reads(felt: Felt, pile: Shown | None) -> tuple[str, ...]:
 
 def _early_bets(felt: Felt, hand: Hand) -> Iterator[EarlyBet]:
     # Beside the seat's net, it would read as still to be paid.
-    if not hand.first_three or felt.stage == "settled":
+    if felt.stage == "settled":
         return
-    for name, stake in hand.side_cents.items():
+    for name, net in first_three_nets(hand, felt.rules).items():
         bet = felt.rules.bets[name]
-        if bet.judged_on == "first-three":
-            yield EarlyBet(
-                bet.title, bet.net_cents(line_of(bet, hand, felt.bank.held, stake), stake)
-            )
+        yield EarlyBet(bet.title, net + (hand.side_cents[name] if bet.meter else 0))
 
 
 def _outcomes(felt: Felt, shown: dict[int, Shown]) -> dict[int, str]:

@@ -9,7 +9,6 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from casino import locks
@@ -31,12 +30,13 @@ HEARTBEAT = timedelta(seconds=20)
 
 def at_table(view: Callable[..., HttpResponse]) -> View:
     """For the dealer who signed in to this table. Anyone else is sent to its PIN pad."""
-    guarded = for_roles(Role.DEALER)(never_cache(view))
+    guarded = for_roles(Role.DEALER)(view)
 
     @wraps(guarded)
     def door(request: StaffRequest, code: str, **kwargs: str) -> object:
-        is_dealer = not request.user.is_authenticated or request.user.role == Role.DEALER
-        if is_dealer and request.session.get(AT_TABLE) != code:
+        if not request.user.is_authenticated or (
+            request.user.role == Role.DEALER and request.session.get(AT_TABLE) != code
+        ):
             if request.htmx or request.method == "POST" or not request.accepts("text/html"):
                 return JsonResponse({"error": "Sign in to this table."}, status=401)
             return redirect("tablet:sign-in", code)
@@ -48,7 +48,8 @@ def at_table(view: Callable[..., HttpResponse]) -> View:
 @at_table
 def table(request: StaffRequest, code: str) -> HttpResponse:
     table = Table.get(code)
-    return render(request, "tables/tablet/table.html", screen.page(table, play.felt_of(table)))
+    context = screen.page(table, play.felt_of(table), request.user)
+    return render(request, "tables/tablet/table.html", context)
 
 
 @at_table
@@ -59,7 +60,7 @@ def poll(request: StaffRequest, code: str) -> HttpResponse:
             Table.objects.filter(code=code).update(seen_at=now)
     if request.GET.get("mark") == screen.mark(table, standing.meter_cents(table.rule_set)):
         return HttpResponse(status=204)
-    return render(request, SCREEN, screen.screen(table, play.felt_of(table)))
+    return render(request, SCREEN, screen.screen(table, play.felt_of(table), request.user))
 
 
 @at_table
@@ -74,7 +75,7 @@ def dialog(request: StaffRequest, code: str, name: str) -> HttpResponse:
 @require_POST
 def step(request: StaffRequest, code: str, kind: str) -> HttpResponse:
     try:
-        command = senders.read_command(request, kind, load_json(request.body))
+        command = senders.read_tablet_command(request, kind, load_json(request.body))
         taken = play.take_step(code, request.user, command)
     except BadInput as refusal:
         return _answer(request, Table.get(code), refusal=refusal)
@@ -99,7 +100,6 @@ def call_floor(request: StaffRequest, code: str) -> HttpResponse:
 
 
 @for_roles(Role.DEALER)
-@never_cache
 def worker(request: StaffRequest) -> HttpResponse:
     """The service worker. It must see a sign-out from any page, and only this header lets it."""
     source = f'importScripts("{static("tables/tablet/worker.js")}");'
@@ -114,7 +114,8 @@ def _answer(
     refusal: BadInput | None = None,
 ) -> JsonResponse:
     """Every answer carries the screen as it now stands, so a refused tablet catches up at once."""
-    html = render_to_string(SCREEN, screen.screen(table, felt or play.felt_of(table)), request)
+    context = screen.screen(table, felt or play.felt_of(table), request.user)
+    html = render_to_string(SCREEN, context, request)
     answer = {
         "version": version or table.version,
         "screen": html,

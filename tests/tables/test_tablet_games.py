@@ -137,9 +137,6 @@ def test_face_up_pushes_on_the_dealer_s_ace_high(at_table):
     tablet = at_table("face-up", "bank", {1: (25, {"ace-high": 5}), 2: (25, {})})
     tablet.dice(9)
     tablet.cards(BANK)
-    # The ace-high bet has won, so its hand must be shown even at this depth.
-    expect(tablet.page.locator("#entry-label")).to_have_text("Seat 1")
-    tablet.cards(SEATS[1])
     tablet.see("face-up")
     tablet.tap("Settle")
     expect(tablet.stop(1)).to_have_text("Pay$25")

@@ -24,15 +24,25 @@ export function addChip(key) {
   change(key, (amount, fresh) => (chip ? short((((fresh ? 0 : cents(amount)) + chip) / 100).toFixed(2)) : ""));
 }
 
+// What is keyed is the whole amount, sign and all: 2, 5 is 25, and minus, 2, 5 is -25.
 export function addFigure(key) {
   const { figure } = key.dataset;
-  change(key, (amount, fresh) => {
-    const [, sign, size] = amount.match(/(-?)(.*)/);
-    if (figure === "-") return sign ? size : `-${size}`;
-    if (figure === "back") return sign + size.slice(0, -1);
-    return sign + ((fresh ? "" : size) + figure).replace(/^\./, "0.");
-  });
+  const input = current(key);
+  const { fresh } = input.dataset;
+  const [, sign, size] = input.value.match(/(-?)(.*)/);
+  if (figure === "back") return change(key, () => input.value.slice(0, -1));
+  if (figure === "-") {
+    change(key, () => (sign && fresh !== "yes" ? size : `-${size}`));
+    // The old figures stay until a new one is keyed.
+    if (fresh) input.dataset.fresh = "signed";
+    return;
+  }
+  const keyed = ((fresh ? "" : size) + figure).replace(/^\./, "0.");
+  if (/^\d*(\.\d{0,2})?$/.test(keyed)) change(key, () => (fresh === "yes" ? "" : sign) + keyed);
 }
+
+// A stake that is already in the tray is no part of what moves, but is part of the bet's result.
+export const lessTaken = (amount, taken) => ((cents(amount) - Number(taken)) / 100).toFixed(2);
 
 document.addEventListener("input", ({ target }) => {
   if (!("amount" in target.dataset)) return;

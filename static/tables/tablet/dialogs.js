@@ -1,8 +1,8 @@
 // The tablet's dialogs: opening them, and reading a form as a step.
 import * as amounts from "./amounts.js";
-import { newId, TIMEOUT_MS } from "./queue.js";
-
-export const NO_NETWORK = "This needs the network, which is down.";
+import { press } from "./pin.js";
+import { newId } from "./queue.js";
+import { ask, NO_NETWORK } from "./server.js";
 
 export const isOpen = () => document.querySelector("dialog[open]") !== null;
 
@@ -12,6 +12,7 @@ export function open(id) {
   closeAll();
   const dialog = document.getElementById(id);
   dialog.querySelector("form").reset();
+  dialog.querySelector(".problem")?.replaceChildren();
   dialog.showModal();
   // Focus on a field would raise the tablet's keyboard over the chips.
   document.activeElement.blur();
@@ -19,20 +20,19 @@ export function open(id) {
   return dialog;
 }
 
-// Opens a dialog whose step cannot wait in the queue, as the server draws it now. Gives any error.
+// Opens a dialog whose step cannot wait in the queue, as the server draws it now. If it cannot,
+// it gives the server's answer.
 export async function openFetched(name) {
-  const { dialog, error } = await fetch(`dialogs/${name}/`, {
-    headers: { Accept: "application/json" },
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  })
-    .then((response) => response.json())
-    .catch(() => ({ error: NO_NETWORK }));
+  const answer = await ask(`dialogs/${name}/`);
+  if (!answer.dialog) return { error: NO_NETWORK, ...answer };
   // The dealer may have gone on to another, or tapped twice.
-  if (error || isOpen()) return error;
+  if (isOpen()) return;
   document.getElementById("fetched")?.remove();
-  document.body.insertAdjacentHTML("beforeend", dialog);
+  document.body.insertAdjacentHTML("beforeend", answer.dialog);
   open("fetched").dataset.stepId = newId();
 }
+
+let seatAsOpened;
 
 // `seats` holds the bets of every taken seat.
 export function openSeat(seat, seats) {
@@ -53,6 +53,21 @@ export function openSeat(seat, seats) {
   dialog.querySelector("[data-for=taken]").hidden = !taken;
   const whose = dialog.querySelector("[data-for=empty]");
   if (whose) whose.hidden = Boolean(taken) || !whose.querySelector("[data-beside]:not([hidden])");
+  seatAsOpened = read(dialog.querySelector("form"));
+}
+
+export const seatChanged = (form) => JSON.stringify(read(form)) !== JSON.stringify(seatAsOpened);
+
+// The seat's dialog as a step, or null once it has said why it cannot be one.
+export function readSeat(form) {
+  if (!form.reportValidity()) return null;
+  const data = read(form);
+  if (Number(data.wager)) return data;
+  // A seat that sits out takes its standing side bets off too.
+  const added = Object.entries(data.side ?? {}).some(([name, bet]) => Number(bet) && bet !== seatAsOpened.side[name]);
+  if (!added) return { ...data, side: {} };
+  form.querySelector(".problem").textContent = "A side bet needs a main wager.";
+  return null;
 }
 
 // A field named `side.fortune` becomes {side: {fortune}}. Amounts stay text, for the server to read.
@@ -60,8 +75,9 @@ function readFields(inputs) {
   const data = {};
   for (const input of inputs) {
     if (input.closest("[hidden]") || (/radio|checkbox/.test(input.type) && !input.checked)) continue;
-    const value = input.value.trim() || ("amount" in input.dataset ? "0" : "");
+    let value = input.value.trim() || ("amount" in input.dataset ? "0" : "");
     if (!value) continue;
+    if (input.dataset.taken) value = amounts.lessTaken(value, input.dataset.taken);
     const [name, inner] = input.name.split(".");
     const owner = inner ? (data[name] ??= {}) : data;
     owner[inner ?? name] = input.type === "checkbox" ? true : "number" in input.dataset ? Number(value) : value;
@@ -80,10 +96,10 @@ export function read(form) {
 
 // Says why a dialog's step was refused, and keeps all that was entered but the PIN.
 export function refuse(form, answer) {
-  form.querySelector(".problem").textContent = answer?.error ?? NO_NETWORK;
+  form.querySelector(".problem").textContent = answer.error ?? NO_NETWORK;
   const approval = form.querySelector(".approval");
-  if (approval) approval.querySelector("input").value = "";
-  if (approval && answer?.status === 403) approval.hidden = false;
+  if (approval) press(approval, "clear");
+  if (approval && answer.status === 403) approval.hidden = false;
   // With no answer the step may have been taken, so another try must be the same step.
-  if (answer) form.closest("dialog").dataset.stepId = newId();
+  if (answer.screen) form.closest("dialog").dataset.stepId = newId();
 }

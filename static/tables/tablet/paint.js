@@ -16,6 +16,7 @@ export function paint(view, state, queue, pad, faces) {
   // These keys answer one question, and go dark until the server has asked the next.
   for (const key of all("[data-once]")) key.disabled = view.steps.some((step) => step.kind === key.dataset.step);
   for (const part of all("[data-paper]")) part.hidden = part.dataset.paper !== view.paper;
+  document.getElementById("set-aside").hidden = !queue.stuck;
   for (const number of all("[data-round]")) number.textContent = state.round;
   paintSeats(view, state);
   paintCalls(view.steps);
@@ -47,14 +48,20 @@ function paintCalls(steps) {
 function paintNetwork(queue, { copiedAt }) {
   const count = queue.steps.length;
   const sign = document.getElementById("unsent");
-  sign.hidden = !queue.down && !copiedAt;
+  const away = queue.down || copiedAt;
+  sign.hidden = !away && !queue.unsaved;
   sign.textContent = [
-    queue.trouble || "No network",
+    away && (queue.trouble || "No network"),
+    queue.unsaved && "This tablet cannot store its steps: do not reload",
     copiedAt && `the table as at ${copiedAt.toLocaleTimeString([], { timeStyle: "short" })}`,
     count ? `${count} step${count > 1 ? "s" : ""} unsent` : "nothing unsent",
   ]
     .filter(Boolean)
     .join(" · ");
+  let cause = queue.trouble ? "server" : "network";
+  if (queue.stuck) cause = "step";
+  else if (!away) cause = "none";
+  for (const part of all("[data-cause]")) part.hidden = part.dataset.cause !== cause;
 }
 
 let toastTimer;

@@ -1,45 +1,57 @@
 // Turns taps into steps. Each is queued and echoed at once; the server's screen follows.
+import { dropBounces } from "../taps.js";
 import * as amounts from "./amounts.js";
 import { copiedAt, keep } from "./copy.js";
 import * as dialogs from "./dialogs.js";
 import { Pad } from "./pad.js";
 import { paint, toast } from "./paint.js";
-import "./pin.js";
 import { poll } from "./poll.js";
 import { Queue } from "./queue.js";
+import { NO_NETWORK } from "./server.js";
+import { newSlipNumber } from "./slips.js";
+import * as store from "./store.js";
 import { project } from "./view.js";
 
-const DOUBLE_TAP_MS = 350;
+// Where support.js has found this browser wanting, or its storage is shut, the page says so and stops.
+const saved = await store.load().catch(() => {
+  document.documentElement.className = "unsupported";
+  document.getElementById("lacking").textContent ||= "storage for this site";
+});
+if (document.documentElement.matches(".unsupported")) {
+  document.getElementById("screen").remove();
+  await new Promise(() => {});
+}
 
-const readState = () => JSON.parse(document.getElementById("state").textContent);
+const readState = (page = document) => JSON.parse(page.getElementById("state").textContent);
+const isRelieved = (screen) => readState(new DOMParser().parseFromString(screen, "text/html")).relieved;
 
 let state = { ...readState(), copiedAt };
 let view;
 let taken = []; // steps that the server has taken, and the screen does not show yet
 let nextScreen = null;
 let fingerDown = false;
-let lastTap = {};
 let faces = [];
 
 const pad = new Pad(state.round);
-const queue = new Queue(state.version, {
+const queue = new Queue(saved, state.version, {
   changed: refresh,
   refused: toast,
   answered(screen, step) {
     receive(screen);
     if (step) taken.push(step);
-    else showNextScreen();
+    else if (!queue.steps.length) showNextScreen();
     refresh();
   },
 });
 
 poll(queue, {
   polled(screen) {
-    if (nextScreen || dialogs.isOpen()) return;
+    if (isRelieved(screen)) dialogs.closeAll();
+    else if (nextScreen || dialogs.isOpen()) return;
     receive(screen);
     setTimeout(refresh); // htmx is still at work on the screen that this replaces
   },
-  callLost: () => toast("The floor was not called: the network is down."),
+  callLost: (cause) => toast(`The floor was not called: ${cause}`),
 });
 
 function receive(screen) {
@@ -51,8 +63,11 @@ function refresh() {
   // A screen that changed under a finger would lose its tap. Behind a dialog, it would let the
   // dialog's step be taken on a table that the dealer has not seen.
   if (!queue.steps.length && !fingerDown && !dialogs.isOpen()) showNextScreen();
-  view = project(state, [...taken, ...queue.steps], pad, queue.gone);
+  view = project(state, [...taken, ...queue.steps], pad, queue);
   const { target } = view;
+  // If that Settle gets through after all, the dealer may have paid from the slip by then.
+  const settling = view.steps.some(({ kind }) => kind === "settle");
+  if (view.mode === "paper" && settling) queue.noteSentToPaper(state.round);
   if (!view.steps.length && pad.seat !== null && pad.seat !== target?.seat && !queue.down) pad.clear();
   if (target && pad.cards.length >= target.count) return enter(target.kind, pad.take(target));
   pad.save();
@@ -73,14 +88,18 @@ function adoptScreen() {
   state = readState();
   queue.version = state.version;
   if (state.round !== before.round || state.stage !== before.stage) faces = [];
-  if (state.rules !== before.rules) location.reload(); // the pad and the dialogs may differ
-  if (state.round !== before.round) pad.clear();
+  // The pad and the dialogs may differ.
+  if (state.rules !== before.rules) Promise.resolve(queue.saved).then(() => location.reload());
+  if (state.round !== before.round) {
+    pad.clear();
+    document.getElementById("slip-number").hidden = true;
+  }
   pad.round = state.round;
 }
 
 function enter(kind, data = {}) {
   if (kind === "dice") faces = [];
-  queue.add(kind, data, state.round);
+  queue.add(kind, kind === "slip" ? { round: state.round } : data, state);
   refresh();
 }
 
@@ -100,7 +119,7 @@ function undo() {
   else if (pad.picked) pad.clear();
   else if (view.mayUndo) {
     const hand = view.lastHand;
-    queue.add("undo", {}, state.round);
+    queue.add("undo", {}, state);
     pad.clear();
     if (hand) Object.assign(pad, hand, { cards: hand.cards.slice(0, -1) });
   }
@@ -108,13 +127,13 @@ function undo() {
 }
 
 function pickSeat(seat) {
-  if (view.closed) return;
+  if (view.closed || state.relieved) return;
   if (view.mode === "bets" && state.stage === "bets") return dialogs.openSeat(seat, view.seats);
   // Until the server has had the dice, any taken seat may have a hand.
   const inPlay = state.stage === "cards" ? state.hands[seat] : view.seats[seat];
   if (!inPlay || !view.bankEntered || view.mode === "pay") return;
   // Cards begun at the wrong seat go with the dealer to the right one.
-  Object.assign(pad, { seat, picked: true });
+  Object.assign(pad, { seat, picked: true, houseWay: pad.houseWay || Boolean(inPlay.asked) });
   refresh();
 }
 
@@ -126,6 +145,7 @@ function rollFace(face) {
 
 function tapStep(key) {
   const { step: kind, data = "{}" } = key.dataset;
+  dialogs.closeAll();
   if (!view.closed) enter(kind, JSON.parse(data));
 }
 
@@ -136,7 +156,11 @@ const TAPS = {
   "[data-enter]": (key) => pickSeat(Number(key.dataset.enter)),
   "[data-face]": (key) => rollFace(Number(key.dataset.face)),
   "[data-open]": (key) => dialogs.open(key.dataset.open),
-  "[data-fetch]": async (key) => toast(await dialogs.openFetched(key.dataset.fetch)),
+  async "[data-fetch]"(key) {
+    const refusal = await dialogs.openFetched(key.dataset.fetch);
+    if (refusal?.signedOut) await queue.goToSignIn();
+    toast(refusal?.error);
+  },
   "[data-close]": dialogs.closeAll,
   "[data-amount]": amounts.select,
   "[data-chip]": amounts.addChip,
@@ -154,29 +178,47 @@ const TAPS = {
     pad.clear();
     refresh();
   },
+  "#not-paid"() {
+    queue.noteSentToPaper(null);
+    refresh();
+  },
+  "#set-aside"() {
+    // A round whose payment is given up on must not be ordered paid again unasked.
+    if (queue.steps.some(({ kind }) => kind === "pay")) queue.noteSentToPaper(state.round);
+    queue.setAside();
+  },
+  "#new-slip-number"() {
+    const textContent = newSlipNumber(document.body.dataset.table);
+    Object.assign(document.getElementById("slip-number"), { textContent, hidden: false });
+  },
   "[data-seat-step]"(key) {
     const { seatStep: kind, to } = key.dataset;
+    // What was changed in the dialog moves with the player.
+    if (kind === "move" && dialogs.seatChanged(key.form)) {
+      const bets = dialogs.readSeat(key.form);
+      if (!bets) return;
+      enter("seat", bets);
+    }
     dialogs.closeAll();
     enter(kind, { seat: Number(key.form.elements.seat.value), ...(to && { to: Number(to) }) });
   },
   "[data-when-sent]"(key, event) {
-    if (!queue.unsent && !queue.down) return;
+    if (!queue.steps.length && !queue.down) return;
     event.preventDefault();
     dialogs.closeAll();
-    toast(queue.unsent ? "Wait for the network: steps on this tablet must go first." : dialogs.NO_NETWORK);
+    toast(queue.steps.length ? "Wait: the steps on this tablet must be sent first." : queue.trouble || NO_NETWORK);
   },
 };
 
-// What a tap at one place on the glass means. Surrender stays put while its seat moves on.
-const scene = (element) =>
-  [view.mode, document.querySelector("dialog[open]")?.id, element.closest("#surrender") && view.target?.seat].join();
+// Some keys stay as they are while what they do moves on: the pad's to the next seat, and Undo
+// from a card to a whole step.
+dropBounces((key) => {
+  const undoes = key.id === "undo" && (pad.cards.length || faces.length ? "card" : `step ${queue.version} ${view.steps.length}`);
+  const whose = key.closest(".console.pad") && `${view.target?.kind} ${view.target?.seat}`;
+  return [view.mode, document.querySelector("dialog[open]")?.id, undoes, whose].join();
+});
 
 document.addEventListener("click", (event) => {
-  // The second half of a double tap must not land on whatever key has taken the first one's place.
-  const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY, scene: scene(event.target) };
-  const bounced = event.detail && tap.at - lastTap.at < DOUBLE_TAP_MS && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < 12;
-  if (bounced && tap.scene !== lastTap.scene) return event.preventDefault();
-  lastTap = tap;
   for (const [selector, act] of Object.entries(TAPS)) {
     const key = event.target.closest(selector);
     if (key) return act(key, event);
@@ -188,8 +230,10 @@ document.addEventListener("submit", (event) => {
   if (!form.dataset.step) return;
   event.preventDefault();
   if (form.closest("#fetched")) return sendNow(form);
+  const data = form.closest("#seat") ? dialogs.readSeat(form) : dialogs.read(form);
+  if (!data) return;
   dialogs.closeAll();
-  enter(form.dataset.step, dialogs.read(form));
+  enter(form.dataset.step, data);
 });
 
 async function sendNow(form) {
@@ -197,12 +241,12 @@ async function sendNow(form) {
   go.disabled = true;
   const answer = await queue.sendNow(form.dataset.step, dialogs.read(form), dialog.dataset.stepId);
   go.disabled = false;
-  if (answer?.screen) receive(answer.screen);
-  if (answer && !answer.error) {
+  if (answer.screen) receive(answer.screen);
+  if (answer.screen && !answer.error) {
     dialog.close();
     if (form.dataset.step === "irregularity") toast("Recorded for the pit.", "good");
   } else if (dialog.open) dialogs.refuse(form, answer);
-  else toast(answer?.error ?? dialogs.NO_NETWORK);
+  else toast(answer.error ?? NO_NETWORK);
   refresh();
 }
 

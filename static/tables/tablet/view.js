@@ -29,8 +29,9 @@ function seatsAfter(state, steps) {
   return seats;
 }
 
-// `gone` says that the network has been down for long enough to go to paper.
-export function project(state, entered, pad, gone) {
+// Of the queue: `gone` says that the server has been out of reach for long enough to go to paper,
+// and `stuck` that it keeps failing on a step.
+export function project(state, entered, pad, { gone, stuck, sentToPaper }) {
   const steps = standing(entered);
   const has = (...kinds) => steps.some((step) => kinds.includes(step.kind));
   const bank = bankOf(state, steps);
@@ -49,19 +50,25 @@ export function project(state, entered, pad, gone) {
   const used = Object.entries(piles).flatMap(([seat, cards]) => (target && Number(seat) === target.seat ? [] : cards));
 
   const ended = has("pay", "slip");
+  // No order to pay is shown for a round that has been paid, or that may have been.
+  const mayBePaid = sentToPaper === state.round || steps.some(({ kind, waited }) => kind === "slip" || (kind === "pay" && waited));
   let mode = "bets";
+  if (state.relieved) mode = "relieved";
+  else if (stuck) mode = "paper";
   // A copy of the page holds no amounts.
-  if (state.stage === "settled") mode = state.copiedAt || (ended && gone) ? "paper" : "pay";
+  else if (state.stage === "settled") mode = state.copiedAt || mayBePaid ? "paper" : "pay";
   else if (gone && (ended || bankEntered)) mode = "paper";
   else if (target) mode = "pad";
   else if (state.stage === "cards") mode = "outcomes";
   // The bank's cards are in ahead of the server's answer to the dice: hold the pad open.
   else if (dealt) mode = "pad";
 
-  const paper = ended ? "ended" : state.stage === "settled" ? "settled" : "open";
+  let paper = "open";
+  if (ended) paper = "ended";
+  else if (state.stage === "settled") paper = sentToPaper === state.round ? "ask" : "settled";
   const seats = seatsAfter(state, steps);
   const closed = has("settle", "pay", "slip");
-  const mayUndo = !closed && (state.may_undo || steps.length > 0);
+  const mayUndo = !closed && !state.relieved && (state.may_undo || steps.length > 0);
   // The hand that an undo would take back, whether or not the server has had it.
   const last = steps.length ? steps.at(-1) : state.last;
   const lastHand = /cards|first-three/.test(last?.kind) && {

@@ -1,0 +1,2 @@
+// Printing again must not repeat these numbers.
+addEventListener("afterprint", () => location.reload());

@@ -1,0 +1,8 @@
+// A number for a round that the server has not heard of. tables/paper/blanks.py prints the same kind.
+
+const LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ";
+
+export function newSlipNumber(table) {
+  const drawn = Array.from(crypto.getRandomValues(new Uint32Array(8)), (n) => LETTERS[n % LETTERS.length]);
+  return `${table.slice(0, 54)}-P${drawn.join("")}`;
+}

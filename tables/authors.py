@@ -1,0 +1,42 @@
+"""Who did what, in rounds that changed dealers part-way."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from paigow.audit import PAYMENT_KINDS
+from tables import play
+from tables.models import Round, Step
+
+
+class Authors(NamedTuple):
+    """Usernames, by seat."""
+
+    set_by: dict[int, str]  # who entered the setting that was audited
+    called_by: dict[int, str]
+    paid_by: str | None
+
+    def of(self, finding_kind: str, seat: int) -> str | None:
+        """Who answers for such a finding. None means the dealer who settled the round."""
+        if finding_kind in PAYMENT_KINDS:
+            return self.paid_by
+        by_seat = {"house-way": self.set_by, "foul": self.set_by, "outcome": self.called_by}
+        return by_seat.get(finding_kind, {}).get(seat)
+
+
+def across_reliefs(rounds: QuerySet[Round]) -> dict[str, Authors]:
+    """By round, for those of `rounds` that a tablet dealt with a handover in them."""
+    dealt = rounds.filter(source=Round.Source.TABLET)
+    steps = Step.objects.filter(table__in=dealt.values("table"))
+    handovers = steps.filter(kind="handover", round_id__in=dealt.values("pk"))
+    by_round: dict[str, list[Step]] = defaultdict(list)
+    for step in steps.filter(round_id__in=handovers.values("round_id")).order_by("number"):
+        by_round[step.round_id].append(step)
+    return {round_id: _authors(its_steps) for round_id, its_steps in by_round.items()}
+
+
+def _authors(steps: list[Step]) -> Authors:
+    evidence = play.felt_after(steps).evidence
+    payer = next((step.by for step in steps if step.kind in ("pay", "slip")), None)
+    return Authors(evidence.set_by, evidence.called_by, payer)
