@@ -116,10 +116,9 @@ def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int)
         banker=banker,
         last_dragon=takers[0] if takers else felt.opening.last_dragon,
         engine=ENGINE_VERSION,
-        last_stake_cents=stake,
         follows=_ending(felt),
         new_rules=rules.digest != felt.rules.digest,
-    )
+    ).model_copy(update={"last_stake_cents": stake})
 
 
 def _ending(felt: Felt) -> Ending | None:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from django.template.defaultfilters import pluralize
-from django.utils.text import get_text_list
 
 from tables.felt.side_bets import Seats
 from tables.felt.state import Ending, Felt
@@ -26,7 +25,7 @@ def bets_at(bets: Seats) -> str:
     for title, seats in bets.items():
         titles[seats].append(title)
     return "; ".join(
-        f"{get_text_list(list(names), 'and')} at seat{pluralize(seats)} {', '.join(map(str, seats))}"
+        f"{' and '.join(names)} at seat{pluralize(seats)} {', '.join(map(str, seats))}"
         for seats, names in titles.items()
     )
 

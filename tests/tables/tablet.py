@@ -30,7 +30,7 @@ CLIPPED = """() => Array.from(document.querySelectorAll(
 
 class Tablet:
     def __init__(self, page, dealer="d1", table="T1"):
-        self.page, self.taps = page, 0
+        self.page, self.taps, self.last_key = page, 0, None
         page.goto(f"/tablet/tables/{table}/")
         if "sign-in" in page.url:
             self.sign_in(dealer)
@@ -51,6 +51,10 @@ class Tablet:
         """A key, by its name or as a locator."""
         if isinstance(what, str):
             what = self.page.get_by_role("button", name=what, exact=True)
+        if str(what) == self.last_key:
+            # A dealer who means the same key twice is slower than a double tap.
+            self.page.evaluate("sessionStorage.removeItem('last-tap')")
+        self.last_key = str(what)
         what.click()
         self.taps += 1
 
