@@ -74,7 +74,7 @@ def enter_offline(tablet):
             expect(tablet.seat(1)).to_contain_text("$13")
     tablet.in_mode("paper")
     expect(tablet.page.locator("#unsent")).to_contain_text("3 steps unsent")
-    expect(tablet.page.locator(".paper strong")).to_have_text("T1-0001")
+    expect(tablet.page.locator(".paper strong[data-round]")).to_have_text("T1-0001")
 
 
 def slip():
