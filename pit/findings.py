@@ -12,8 +12,10 @@ from casino.seen import check
 from paigow.errors import BadInput
 from payouts import chain
 from pit import access
+from pit.dealer_errors import made_by
 from pit.models import Review, State, Ticket
-from tables.models import Correction, Finding, Hand
+from tables import authors
+from tables.models import Correction, Finding, Hand, Round
 
 KINDS: Final = {
     "house-way": "Mis-set",
@@ -53,12 +55,22 @@ def version(finding: Finding) -> object:
     return [review.link for review in finding.reviews.all()], vars(finding)["corrected_at_link"]
 
 
-def with_detail(findings: QuerySet[Finding]) -> QuerySet[Finding]:
+def with_detail(findings: QuerySet[Finding]) -> list[Finding]:
     """Adds all that pit/finding.html shows, in a fixed number of queries."""
+    found = list(_with_reviews(findings))
+    reliefs = authors.across_reliefs(Round.objects.filter(pk__in={f.round_id for f in found}))
+    dealers = [made_by(reliefs, f.round_id, f.kind, f.seat, f.round.dealer_id) for f in found]
+    staff = Staff.objects.in_bulk(set(dealers), field_name="username")
+    for finding, username in zip(found, dealers, strict=True):
+        vars(finding)["dealer"] = staff.get(username)
+    return found
+
+
+def _with_reviews(findings: QuerySet[Finding]) -> QuerySet[Finding]:
     gainer = Hand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
     later = Correction.objects.filter(round=OuterRef("round"), link__gt=OuterRef("link"))
     return (
-        findings.select_related("round__dealer")
+        findings.select_related("round")
         .defer("round__record", "round__result")
         .prefetch_related("reviews")
         .annotate(
@@ -82,7 +94,9 @@ def review(
         last = finding.reviews.last()
         if last and last.state == state:
             raise Conflict(f"{last.by} has already {state} this finding.")
-        check(seen, version(with_detail(Finding.objects.all()).get(pk=finding.pk)), "This finding")
+        check(
+            seen, version(_with_reviews(Finding.objects.all()).get(pk=finding.pk)), "This finding"
+        )
         row = Review(finding=finding, state=state, note=note, by=staff.username, at=timezone.now())
         chain.seal(round.table_id, f"round {round.id}", [row])
         Ticket.objects.filter(finding=finding).update(state=state)

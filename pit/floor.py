@@ -19,7 +19,7 @@ from pit import findings
 from pit.models import Dismissal
 from tables import play
 from tables.felt.state import Felt, Place
-from tables.models import RefusedStep, Round, Step, Table
+from tables.models import Payment, RefusedStep, Round, Step, Table
 
 # An open tablet is heard from about every 20 seconds.
 QUIET_AFTER: Final = timedelta(seconds=60)
@@ -106,7 +106,8 @@ def answer_call(code: str, seen: str) -> None:
 
 def awaited_slips() -> QuerySet[Step]:
     """The steps that left a round on a paper slip which nobody has imported yet."""
-    booked = Subquery(Round.objects.filter(pk=OuterRef("round_id")).values("pk"))
+    # The round may have been settled before it went to paper, and then only its payment is missing.
+    booked = Subquery(Payment.objects.filter(pk=OuterRef("round_id")).values("pk"))
     slips = Step.objects.filter(kind="slip").alias(booked=booked)
     return slips.filter(booked__isnull=True).order_by("at")
 

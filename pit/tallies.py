@@ -7,22 +7,21 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from statistics import quantiles
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, TypeAlias
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Q, QuerySet
 
 from paigow.audit import PAYMENT_KINDS
 from paigow.cards import JOKER, NAMES
 from paigow.deal import HOUSE
-from pit import versions, video
+from pit import dealer_errors, versions
+from pit.dealer_errors import Error, Reliefs, made_by
 from pit.versions import Version
+from tables import authors
 from tables.models import Finding, Hand, Round, stored_rules
 
 # A longer gap between two rounds is a break or an empty table, not slow dealing.
 LONGEST_ROUND: Final = timedelta(minutes=10)
-# The errors that fall on one seat. A mis-set bank is not among them: it helps every seat, and its
-# finding names the largest bet, so an honest dealer would seem to favour high rollers.
-STEERABLE: Final = PAYMENT_KINDS | {"outcome", video.KIND}
 _DEALER: Final = "round__dealer__username"
 
 
@@ -61,6 +60,14 @@ class Tally:
         self.missed[rule] += missed
         self.checked_on[day] += checked
         self.missed_on[day] += missed
+        self.days.add(day)
+
+    def add_payment(self, round_id: str, day: date, cents: int, gained_by: int | None) -> None:
+        over = gained_by != HOUSE
+        self.mispaid_rounds.add(round_id)
+        (self.overpaid_cents if over else self.underpaid_cents).append(cents)
+        self.mispaid_cents_on[day] += cents if over else -cents
+        self.days.add(day)
 
     def add_hands(self, player: str, number: int) -> None:
         self.hands += number
@@ -85,37 +92,27 @@ Tallies: TypeAlias = dict[str, Tally]
 Corrected: TypeAlias = dict[str, list[Version]]  # by round
 
 
-class _Error(NamedTuple):
-    dealer: str
-    round: str
-    day: date
-    kind: str
-    seat: int
-    link: int
-    gained_by: int | None
-    cents: int
-    player: str | None  # who gained
-
-
 def quartiles(seconds: list[float]) -> list[float] | None:
     return quantiles(seconds) if len(seconds) >= 10 else None
 
 
 def count(rounds: QuerySet[Round]) -> Tallies:
-    """By the username of the dealer who settled each round."""
+    """By the username of the dealer who settled each round, or who made an error before that."""
     tallies: Tallies = defaultdict(Tally)
-    corrected = versions.of_corrected(rounds)
+    corrected, reliefs = versions.of_corrected(rounds), authors.across_reliefs(rounds)
     digests = _count_rounds(tallies, rounds, corrected)
     # The database counts the hands that stand as they were booked.
     as_booked = rounds.filter(void=False).exclude(pk__in=corrected)
     hands = Hand.objects.filter(round__in=as_booked)
-    _count_settings(tallies, hands)
+    _count_settings(tallies, hands, reliefs)
     _count_players(tallies, hands)
     one_deck = [digest for digest in digests if stored_rules(digest).cards == 7]
     _count_jokers(tallies, as_booked.filter(rules__in=one_deck))
     for history in corrected.values():
-        _count_corrected_hands(tallies, history, one_deck)
-    _count_errors(tallies, rounds, corrected)
+        _count_corrected_hands(tallies, history, one_deck, reliefs)
+    for error in dealer_errors.steerable(rounds, reliefs):
+        _count_error(tallies, error, corrected)
+    _count_seen_on_video(tallies, rounds, reliefs)
     for history in corrected.values():
         _count_taken_back(tallies, history)
     return dict(tallies)
@@ -149,8 +146,13 @@ def _count_rounds(tallies: Tallies, rounds: QuerySet[Round], corrected: Correcte
     return digests
 
 
-def _count_settings(tallies: Tallies, hands: QuerySet[Hand]) -> None:
-    rows = hands.exclude(audited_rule="").values_list(_DEALER, "round__day", "audited_rule")
+def _count_settings(tallies: Tallies, hands: QuerySet[Hand], reliefs: Reliefs) -> None:
+    audited, columns = hands.exclude(audited_rule=""), (_DEALER, "round__day", "audited_rule")
+    relieved = audited.filter(round__in=reliefs).values_list(*columns, "round", "seat", "mis_set")
+    for dealer, day, rule, round_id, seat, mis_set in relieved:
+        setter = made_by(reliefs, round_id, "house-way", seat, dealer)
+        tallies[setter].add_settings(day, rule, 1, mis_set)
+    rows = audited.exclude(round__in=reliefs).values_list(*columns)
     counted = rows.annotate(checked=Count("*"), missed=Count("pk", filter=Q(mis_set=True)))
     for dealer, day, rule, checked, missed in counted:
         tallies[dealer].add_settings(day, rule, checked, missed)
@@ -176,7 +178,9 @@ def _count_jokers(tallies: Tallies, rounds: QuerySet[Round]) -> None:
         tallies[dealer].unseen = number
 
 
-def _count_corrected_hands(tallies: Tallies, history: list[Version], one_deck: list[str]) -> None:
+def _count_corrected_hands(
+    tallies: Tallies, history: list[Version], one_deck: list[str], reliefs: Reliefs
+) -> None:
     """The three counts above, for a round whose rows are out of date."""
     if not (played := _last_played(history)):
         return
@@ -185,7 +189,8 @@ def _count_corrected_hands(tallies: Tallies, history: list[Version], one_deck: l
     mis_set = {hand.seat: hand for each in history for hand in each.hands if hand.mis_set}
     for hand in ({hand.seat: hand for hand in hands} | mis_set).values():
         if hand.audited_rule and record.day:
-            tally.add_settings(record.day, hand.audited_rule, 1, hand.mis_set)
+            setter = made_by(reliefs, record.id, "house-way", hand.seat, str(record.dealer))
+            tallies[setter].add_settings(record.day, hand.audited_rule, 1, hand.mis_set)
     surrendered = any(hand.declared == "surrender" for hand in record.hands)
     for hand in hands:
         if hand.seat != HOUSE:
@@ -196,35 +201,28 @@ def _count_corrected_hands(tallies: Tallies, history: list[Version], one_deck: l
             tally.unseen += surrendered and not hand.cards
 
 
-def _count_errors(tallies: Tallies, rounds: QuerySet[Round], corrected: Corrected) -> None:
-    for error in _errors(rounds):
-        tally, seat, player = tallies[error.dealer], error.gained_by, error.player
-        if error.kind in PAYMENT_KINDS:
-            over = seat != HOUSE
-            tally.mispaid_rounds.add(error.round)
-            (tally.overpaid_cents if over else tally.underpaid_cents).append(error.cents)
-            tally.mispaid_cents_on[error.day] += error.cents if over else -error.cents
-        if played := _last_played(corrected.get(error.round, [])):
-            player = next((hand.player for hand in played.hands if hand.seat == seat), None)
-        if seat and player:
-            tally.add_favour(player, error.round, seat, error.cents)
+def _count_error(tallies: Tallies, error: Error, corrected: Corrected) -> None:
+    tally, seat, player = tallies[error.dealer], error.gained_by, error.player
+    if error.kind in PAYMENT_KINDS:
+        tally.add_payment(error.round, error.day, error.cents, seat)
+    if played := _last_played(corrected.get(error.round, [])):
+        player = next((hand.player for hand in played.hands if hand.seat == seat), None)
+    if seat and player:
+        tally.add_favour(player, error.round, seat, error.cents)
 
 
-def _errors(rounds: QuerySet[Round]) -> list[_Error]:
-    """A correction that restates an error finds it again. It counts once, at its costliest."""
-    gainer = Hand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
-    found = Finding.objects.filter(round__in=rounds, kind__in=STEERABLE, cost_cents__gt=0)
-    rows = found.annotate(player=Subquery(gainer.values("player")[:1])).values_list(
-        _DEALER, "round", "round__day", "kind", "seat", "link", "gained_by", "cost_cents", "player"
-    )
-    by_link: dict[tuple[str, str, int], dict[int, list[_Error]]] = defaultdict(dict)
-    for error in map(_Error._make, rows):
-        by_link[error.round, error.kind, error.seat].setdefault(error.link, []).append(error)
-    return [
-        error
-        for statements in by_link.values()
-        for error in max(statements.values(), key=lambda errors: sum(e.cents for e in errors))
-    ]
+def _count_seen_on_video(tallies: Tallies, rounds: QuerySet[Round], reliefs: Reliefs) -> None:
+    """Whom these favoured is counted from the second look's own findings."""
+    for round, found in dealer_errors.only_on_video(rounds):
+        tally = tallies[made_by(reliefs, round.id, found.kind, found.seat, round.dealer_id)]
+        if found.kind in PAYMENT_KINDS:
+            tally.add_payment(round.id, round.day, found.cost_cents or 0, found.gained_by)
+            continue
+        # A hand that the record had checked is already in the sample.
+        rule = next(
+            (hand.audited_rule for hand in round.hands.all() if hand.seat == found.seat), ""
+        )
+        tally.add_settings(round.day, rule or found.rule, not rule, 1)
 
 
 def _count_taken_back(tallies: Tallies, history: list[Version]) -> None:

@@ -14,7 +14,7 @@ from paigow.deal import place
 from paigow.errors import BadInput
 from paigow.record import Record
 from tables.models import Round, Step
-from tables.play import APPROVED_BY, OPEN
+from tables.play import APPROVED_BY, OPEN, SENT_BY
 
 _ANSWERS = {
     "take": "took the {}",
@@ -66,6 +66,8 @@ def step_words(kind: str, data: Any) -> str:
         words = _known_step(kind, data)
     except (KeyError, TypeError, AttributeError, BadInput):
         return f"{kind.capitalize()}: {data}"[:300] if data else kind.capitalize()
+    if SENT_BY in data:
+        words += f"; sent later by {data[SENT_BY]}"
     return f"{words}; approved by {data[APPROVED_BY]}" if APPROVED_BY in data else words
 
 

@@ -30,7 +30,7 @@ def queue(request: StaffRequest) -> HttpResponse:
         listed = findings.after(listed, place.cleaned_data["after"])
     rows = list(listed.values_list("finding_id", flat=True)[: PAGE_SIZE + 1])
     ids, more = rows[:PAGE_SIZE], len(rows) > PAGE_SIZE
-    found = findings.with_detail(Finding.objects.all()).in_bulk(ids)
+    found = {each.pk: each for each in findings.with_detail(Finding.objects.filter(pk__in=ids))}
     counts = {each: tickets.filter(state=each)[: COUNT_TO + 1].count() for each in State}
     context = {
         "form": form,
@@ -58,7 +58,7 @@ def review(request: StaffRequest, finding_id: int) -> HttpResponse:
     errors = [str(error) for field in form.errors.values() for error in field]
     if request.htmx:
         context = {
-            "finding": findings.with_detail(Finding.objects.all()).get(pk=finding_id),
+            "finding": findings.with_detail(Finding.objects.filter(pk=finding_id))[0],
             "errors": errors,
             "note": request.POST.get("note", "") if errors else "",
         }

@@ -14,7 +14,7 @@ from pit.tallies import Tally
 from tables.demo.rounds import random_round
 from tables.models import Round
 from tests.pit.support import correct, text, url
-from tests.support import BANK, LOSER, MIS_SET_BANK, WINNER, a_record, book
+from tests.support import BANK, LOSER, MIS_SET_BANK, WINNER, a_record, book, step
 
 MARCH = {"since": "2026-03-01", "until": "2026-03-31"}
 START = datetime(2026, 3, 1, 20, tzinfo=UTC)
@@ -220,3 +220,26 @@ def test_a_loser_that_was_entered_as_a_winner_is_an_error_in_its_favour(db):
     correct("R1", hands=seat(cards=LOSER))
     correct("R2", hands=seat(player="Bo"))
     assert counted().favoured_cents == {"Ann": 19_00 + 20_00}
+
+
+def test_across_a_relief_each_error_is_its_own_dealers(cast, table, client_of):
+    step(cast.d1, "seat", seat=1, wager=20)
+    step(cast.d1, "dice", dice=[9])
+    step(cast.d1, "cards", **MIS_SET_BANK)
+    step(cast.d2, "handover")
+    step(cast.d2, "cards", seat=1, **WINNER)
+    round_id = step(cast.d2, "settle").round_id
+    step(cast.d1, "handover")
+    step(cast.d1, "pay", moved=[{"seat": 1, "paid": 25}])
+
+    def figures():
+        counted = tallies.count(Round.objects.all())
+        return {name: (t.rounds, t.missed.total(), t.overpaid_cents) for name, t in counted.items()}
+
+    assert figures() == {"d1": (0, 1, [6_00]), "d2": (1, 0, [])}
+    client = client_of(cast.pit1)
+    assert [f.dealer for f in client.get(url("findings")).context["findings"]] == [cast.d1] * 2
+    assert "1 in 1" in text(client.get(url("dealers")))
+    assert client.get(url("dealer", cast.d1.pk)).status_code == 200
+    correct(round_id, hands=[{"seat": 1, "wager": 20, **WINNER}])
+    assert figures() == {"d1": (0, 1, [6_00]), "d2": (1, 0, [])}

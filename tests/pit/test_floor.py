@@ -92,3 +92,9 @@ def test_a_correction_that_waits_for_a_second_person_shows(cast, client_of):
     book(a_record())
     ask(cast.pit1)
     assert "pit1 asks for a second person" in text(client_of(cast.pit2).get(url("floor")))
+
+
+def test_a_settled_round_that_was_paid_from_paper_awaits_its_slip(cast, table, client_of):
+    deal(cast.d1, pay=False)
+    step(cast.d1, "slip")
+    assert "Paper slip T1-0001" in text(client_of(cast.pit1).get(url("floor")))

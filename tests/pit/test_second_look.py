@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 
 from casino.errors import Conflict, NotAllowed
-from pit import corrections, second_look
+from pit import corrections, second_look, tallies
 from pit.models import Look, Sample, Ticket
 from tables.models import Finding, Round
-from tests.pit.support import ask, deal, text, url
+from tests.pit.support import ask, correct, deal, text, url
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book
 
 DAY = date(2026, 3, 14)
@@ -113,6 +113,23 @@ def test_a_mis_set_on_video_costs_what_was_at_stake(cast, client_of, bank, hand,
     look(client_of(cast.pit1), video(MIS_SET_BANK, wager=20, **hand))
 
     assert Finding.objects.values_list("cost_cents", "gained_by").get() == (cost, gained_by)
+
+
+@pytest.mark.parametrize("bank", [BANK, {"cards": " ".join(BANK.values())}])
+def test_what_the_video_shows_counts_once_for_the_dealer(cast, client_of, bank):
+    hand = {"seat": 1, "wager": 20, "player": "Card 4107", **PUSHER}
+    book(a_record(bank=bank, hands=[hand]))
+
+    def figures():
+        tally = tallies.count(Round.objects.all())["d1"]
+        return tally.missed.total(), tally.checked.total(), tally.overpaid_cents
+
+    look(client_of(cast.pit1), video(MIS_SET_BANK, wager=20, paid=5, **PUSHER))
+    assert figures() == (1, 1, [5_00])
+    assert tallies.count(Round.objects.all())["d1"].favoured_cents == {"Card 4107": 5_00}
+
+    correct("R1", bank=MIS_SET_BANK, hands=[hand | {"paid": 5}])
+    assert figures() == (1, 1, [5_00])
 
 
 def test_an_entry_that_cannot_settle_files_nothing_and_reveals_nothing(cast, client_of):
