@@ -3,9 +3,10 @@
 Either could be edited for one round and then put back, so past rounds are checked too.
 """
 
+from bisect import bisect_left
 from collections import Counter
-from datetime import datetime
-from itertools import zip_longest
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.db.models import Case, CharField, OuterRef, Q, QuerySet, Subquery, When
@@ -14,15 +15,40 @@ from django.db.models.functions import Cast
 
 from paigow import money
 from paigow.money import dollars
-from payouts.models import Account, Booking, Entry, Meter
+from payouts.models import Account, Booking, Entry, Link, Meter
 from pit.integrity.verify.report import MAX_LISTED, Report
-from tables.live import CLOCK_SLACK
 from tables.models import Round, Step, Table
 from tables.play import OPEN
 from tables.rulebook.models import Publication
 
-# Each rule set that a table has been given, with when. It was made with the first.
-Given = list[tuple[str, datetime | None]]
+
+class _Published:
+    """The rules that a table was given, placed among the links of its chain.
+
+    A publication holds its table's lock, so links' ids order the two chains. Clocks would not.
+    """
+
+    def __init__(self, table: Table, first: str) -> None:
+        link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link")).values("id")
+        rows = Publication.objects.filter(table=table).annotate(link_id=Subquery(link))
+        published = list(rows.order_by("link").values_list("rules", "link_id"))
+        self.rules = [first, *(rules for rules, _ in published)]
+        # For each publication, the number of the table's last link before it.
+        self.after: list[int] = []
+        links = Link.objects.filter(chain=table.code).order_by("number")
+        end = links.values_list("number", flat=True).last() or 0
+        for _, link_id in published:
+            last = self.after[-1] if self.after else 0
+            later = links.filter(number__gt=last, id__gt=link_id or 0)
+            following = later.values_list("number", flat=True).first()
+            self.after.append(following - 1 if following else end)
+
+    def at(self, link: int) -> str:
+        return self.rules[bisect_left(self.after, link)]
+
+    def could_open(self, link: int, rules: str) -> bool:
+        """A publication opens an idle table's round again just before it is itself sealed."""
+        return rules in (self.at(link), self.at(link + 1))
 
 
 def check_rules(report: Report) -> None:
@@ -31,39 +57,36 @@ def check_rules(report: Report) -> None:
     for table in Table.objects.only("rules", "round_id"):
         openings = Step.objects.filter(table=table, kind=OPEN).annotate(rules_id=opened_with)
         first = openings.order_by("number").values_list("rules_id", flat=True).first()
-        published = Publication.objects.filter(table=table).order_by("link")
-        given: Given = [(str(first), None), *published.values_list("rules", "at")]
-        if table.rules_id != (last := given[-1][0]):
+        published = _Published(table, str(first))
+        if table.rules_id != (last := published.rules[-1]):
             what = f"it is set to rules {table.rules_id:.8}, and was last given {last:.8}"
             report.add(f"table {table}", what)
-        for round_id, rules in _played_by_others(table, openings, given):
+        for round_id, rules in islice(_played_by_others(table, openings, published), MAX_LISTED):
             what = f"its rules, {rules:.8}, were not those published to table {table} at the time"
             report.add(f"round {round_id}", what, round_id=str(round_id))
 
 
-def _played_by_others(table: Table, openings: QuerySet[Any], given: Given) -> list[tuple[str, str]]:
+def _played_by_others(
+    table: Table, openings: QuerySet[Any], published: _Published
+) -> Iterator[tuple[str, str]]:
     """Live rounds whose rules were not in force. An import with other rules is only a finding."""
-    in_force = _in_force(given)
-    live = Round.objects.filter(table=table).exclude(source=Round.Source.IMPORT).exclude(in_force)
-    # A round on a tablet keeps the rules that it opened with.
-    opened = openings.filter(in_force, round_id=OuterRef("pk"), rules_id=OuterRef("rules"))
-    live = live.alias(opened=Subquery(opened.values("pk")[:1]))
-    live = live.exclude(source=Round.Source.TABLET, opened__isnull=False)
-    found = list(live.order_by("link").values_list("id", "rules")[:MAX_LISTED])
-    now_open = openings.filter(round_id=table.round_id).exclude(in_force)
-    return found + list(now_open.values_list("round_id", "rules_id")[:1])
 
+    def opened_rightly(round_id: str, rules: str) -> bool:
+        links = openings.filter(round_id=round_id, rules_id=rules).values_list("link", flat=True)
+        return any(published.could_open(link, rules) for link in links)
 
-def _in_force(given: Given) -> Q:
-    """For a row with `rules_id` and `at`. Two servers' clocks may differ a little."""
-    terms = Q()
-    ends = (at for _, at in given[1:])
-    for (rules, since), until in zip_longest(given, ends):
-        term = Q(rules_id=rules)
-        term &= Q(at__gte=since - CLOCK_SLACK) if since else Q()
-        term &= Q(at__lte=until + CLOCK_SLACK) if until else Q()
-        terms |= term
-    return terms
+    live = Round.objects.filter(table=table).exclude(source=Round.Source.IMPORT).order_by("link")
+    columns = ("id", "rules", "link", "source")
+    for round_id, rules, link, source in live.values_list(*columns).iterator():
+        # A round on a tablet keeps the rules that it opened with.
+        if rules != published.at(link) and not (
+            source == Round.Source.TABLET and opened_rightly(round_id, rules)
+        ):
+            yield round_id, rules
+    now_open = openings.filter(round_id=table.round_id).order_by("-number")
+    for rules in now_open.values_list("rules_id", flat=True)[:1]:
+        if not opened_rightly(table.round_id, rules):
+            yield table.round_id, rules
 
 
 def check_meters(report: Report) -> None:

@@ -66,6 +66,29 @@ def test_a_round_under_way_at_a_publication_keeps_its_rules(cast, table, an_hour
     assert said(verify()) == ""
 
 
+def test_a_clock_that_steps_back_after_a_publication_damages_nothing(cast, table, monkeypatch):
+    send(cast.d1, "before")
+    publishing.publish(cast.pit1, FORTUNE, ["T1"])
+    now = timezone.now
+    monkeypatch.setattr(timezone, "now", lambda: now() - timedelta(minutes=5))
+    send(cast.d1, "after")
+    step(cast.d1, "seat", seat=1)
+    start(cast.d1)
+    finish(cast.d1)
+    publishing.publish(cast.pit1, STANDARD, ["T1"])
+    assert said(verify()) == ""
+
+
+def test_five_hundred_publications_to_a_table_verify(cast, table):
+    step(cast.d1, "seat", seat=1)
+    start(cast.d1)
+    for rules in [STANDARD, FORTUNE] * 250:
+        publishing.publish(cast.pit1, rules, ["T1"])
+    finish(cast.d1)
+    send(cast.d1, "after")
+    assert said(verify()) == ""
+
+
 def test_a_table_set_to_rules_that_were_not_published_to_it_is_named(table):
     Table.objects.update(rules=store_rules(FORTUNE))
     assert said(verify()) == (
