@@ -5,7 +5,11 @@ database connection. Django's own ASGI handler would make a thread and a connect
 """
 
 import gc
+import multiprocessing
 import os
+import signal
+import threading
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -29,4 +33,12 @@ def application() -> Gate:
     gc.freeze()
     if not settings.CELERY_BROKER_URL:
         jobs.start_embedded_runners()
+    if supervisor := multiprocessing.parent_process():
+        threading.Thread(target=_stop_with, args=[supervisor], daemon=True).start()
     return Gate(WSGIMiddleware(django, workers=THREADS))
+
+
+def _stop_with(supervisor: BaseProcess) -> None:
+    """A supervisor that is killed cannot stop its workers, which would go on holding the port."""
+    supervisor.join()
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -4,14 +4,14 @@ from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, reset_tzpath
 
 import django_stubs_ext
 import environ
 import tzlocal
 from django.utils.functional import lazy
 
-from casino import keys
+from casino import database, keys
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -21,7 +21,9 @@ _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 CHUNG_DATA = Path(env.str("CHUNG_DATA", "") or "~/.local/share/chung").expanduser().absolute()
-CHUNG_TLS = env.bool("CHUNG_TLS", False)
+CHUNG_TLS = env.bool("CHUNG_TLS", False)  # a proxy in front speaks TLS
+# `serve` sets these two, for its own processes.
+CHUNG_OWN_TLS = env.bool("CHUNG_OWN_TLS", False)
 CHUNG_DEMO = env.bool("CHUNG_DEMO", False)
 _rate = env.str("CHUNG_RATE_LIMIT", "") or "12000"
 if not _rate.isdecimal() or not int(_rate):
@@ -48,7 +50,12 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("CHUNG_HOSTS", def
 
 USE_TZ = True
 USE_I18N = False
-TIME_ZONE = env.str("CHUNG_TIME_ZONE", "") or tzlocal.get_localzone_name() or "UTC"
+# Only the pinned tzdata: the system's zone files may be older, and differ between machines.
+reset_tzpath([])
+ZoneInfo.clear_cache()
+CHUNG_TIME_ZONE = env.str("CHUNG_TIME_ZONE", "")
+# Until a house is opened: see casino.time_zone.
+TIME_ZONE = CHUNG_TIME_ZONE or tzlocal.get_localzone_name() or "UTC"
 try:
     ZoneInfo(TIME_ZONE)
 except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -80,6 +87,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "casino.certificate_views.require_tls",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "casino.slashes.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -122,19 +130,10 @@ if env.str("DATABASE_URL", ""):
 # Each of the server's threads keeps its connection, so they are the pool.
 _database |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in _database["ENGINE"]:
-    _database["OPTIONS"] = {
-        # Without IMMEDIATE, two writers deadlock and one fails at once instead of waiting.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": CHUNG_LOCK_SECONDS,
-        # Without recursive_triggers, REPLACE deletes rows behind the history triggers' backs.
-        "init_command": (
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON;"
-            # casino.wal makes the checkpoints.
-            f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={CHUNG_WAL_BYTES}"
-        ),
-    }
+    _database["OPTIONS"] = database.sqlite_options(CHUNG_LOCK_SECONDS, CHUNG_WAL_BYTES)
 else:
-    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    _given = _database.get("OPTIONS", {})
+    _database["OPTIONS"] = database.postgresql_options(_database["HOST"], _given)
 DATABASES = {"default": _database}
 
 AUTH_USER_MODEL = "casino.Staff"
@@ -180,7 +179,9 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = CHUNG_TLS
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CHUNG_TLS or CHUNG_OWN_TLS
+# Not with the house's own certificate, which a tablet must be able to fetch over plain HTTP.
+SECURE_SSL_REDIRECT = CHUNG_TLS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = CHUNG_TLS
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if CHUNG_TLS else 0
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if CHUNG_TLS else None
@@ -213,8 +214,12 @@ CHUNG_LEASE_SECONDS = 30
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-# Nobody waits for a broker that is down: the next sweep announces the job again.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
+# Nobody waits for a broker that is down or frozen: the next sweep announces the job again.
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "max_retries": 0,
+    "socket_connect_timeout": 2,
+    "socket_timeout": 3,
+}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "casino.sweep", "schedule": CHUNG_LEASE_SECONDS, "options": {"expires": 300}}

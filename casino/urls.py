@@ -3,7 +3,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from casino import api, job_views, refusals, views
+from casino import api, certificate_views, job_views, refusals, views
 from casino.roles import public
 
 # Swagger's page sets styles inline.
@@ -18,6 +18,8 @@ handler500 = refusals.server_error
 urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
+    path("certificate/", certificate_views.page, name="certificate"),
+    path("certificate/chung.crt", certificate_views.download, name="certificate-file"),
     path("setup/", views.setup, name="setup"),
     path("sign-in/", views.sign_in, name="sign-in"),
     path("sign-out/", public(LogoutView.as_view()), name="sign-out"),

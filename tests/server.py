@@ -1,12 +1,19 @@
 """A real Chung in processes of its own, for the fault tests and the benchmarks."""
 
+import base64
+import hashlib
 import http.client
 import json
 import os
+import shutil
+import ssl
 import subprocess
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
+
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from tests.services import Service
 
@@ -34,6 +41,21 @@ class Chung(Service):
         with suppress(*LOST), closing(Caller(self.port)) as caller:
             return caller.ask("GET", "/healthz")[0] == 200
         return False
+
+    def certificate(self):
+        """The house's certificate, fetched as a tablet would. The server needs `--tls`."""
+        with closing(Caller(self.port)) as caller:
+            return caller.ask("GET", "/certificate/chung.crt")[1]
+
+    def trusting(self, browser):
+        """Another Chromium, which acts as if the house's certificate were installed in it."""
+        key = x509.load_pem_x509_certificate(self.certificate().encode()).public_key()
+        digest = hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo))
+        flag = f"--ignore-certificate-errors-spki-list={base64.b64encode(digest.digest()).decode()}"
+        return browser.browser_type.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+            args=["--disable-quic", "--disable-gpu", flag],
+        )
 
     def run(self, *arguments, input=None):
         """The output of a command on the same books, which must succeed."""
@@ -75,8 +97,14 @@ class Celery(Service):
 class Caller:
     """One connection to the server, kept open."""
 
-    def __init__(self, port, token=None):
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+    def __init__(self, port, token=None, trusting=None, host="127.0.0.1"):
+        """With `trusting`, a certificate, it speaks TLS."""
+        if trusting:
+            context = ssl.create_default_context(cadata=trusting)
+            context.verify_flags |= ssl.VERIFY_X509_STRICT
+            self.connection = http.client.HTTPSConnection(host, port, timeout=120, context=context)
+        else:
+            self.connection = http.client.HTTPConnection(host, port, timeout=120)
         self.headers = {"Content-Type": "application/json"}
         if token:
             self.headers["Authorization"] = f"Bearer {token}"

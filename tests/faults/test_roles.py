@@ -18,6 +18,8 @@ BY_TYPE = {"uuid": str(uuid.UUID(int=1)), "int": "1", "day": "2026-03-14"}
 PUBLIC = {
     "/",
     "/healthz",
+    "/certificate/",
+    "/certificate/chung.crt",
     "/setup/",
     "/sign-in/",
     "/sign-out/",

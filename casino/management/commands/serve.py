@@ -1,7 +1,7 @@
 import os
 import socket
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 import uvicorn
@@ -11,10 +11,11 @@ from django.db import connection
 from django.utils.module_loading import import_string
 from uvicorn.supervisors import Multiprocess
 
-from casino import views
+from casino import certificates, views
 from casino.commands import ChungCommand, ready_database
+from casino.database import is_loopback
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
 MAX_WORKERS = 64
 
 
@@ -28,35 +29,36 @@ class Command(ChungCommand):
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets tablets connect")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--workers", type=int, default=1, help="processes; about two a core")
+        parser.add_argument(
+            "--tls",
+            action=BooleanOptionalAction,
+            help="with the house's own certificate; the default off loopback, unless CHUNG_TLS=1",
+        )
 
-    def handle(self, *, demo: bool, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(
+        self, *, demo: bool, host: str, port: int, workers: int, tls: bool | None, **options: Any
+    ) -> None:
         if not 1 <= workers <= MAX_WORKERS:
             raise CommandError(f"--workers: give a number from 1 to {MAX_WORKERS}")
-        if demo and not settings.CHUNG_DEMO:
-            _restart_as_demo()
+        tls = wants_tls(host, tls)
+        if changes := _environment_changes(demo, host, tls):
+            # The settings are already read, so start again.
+            os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | changes)
         listener = _listen(host, port)
-        if host not in LOOPBACK and not os.environ.get("CHUNG_HOSTS"):
-            settings.ALLOWED_HOSTS = ["*"]
-            os.environ["CHUNG_HOSTS"] = "*"  # for the workers, which read the settings afresh
         ready_database()
         import_string("payouts.triggers.check_at_start")()
+        if tls:
+            _check_certificate()
         if demo:
             call_command("demo", stdout=self.stdout, stderr=self.stderr)
-
-        shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
-        address = f"http://{shown}:{listener.getsockname()[1]}"
-        self.stdout.write(f"Chung is serving {address}/ with its data in {settings.CHUNG_DATA}")
-        if not views.has_administrator():
-            self.stdout.write(
-                f"Make the first administrator: {address}/setup/?code={views.setup_code()}"
-            )
-        self.stdout.flush()
+        self._greet(host, listener.getsockname()[1], tls)
         connection.close()
 
         config = uvicorn.Config(
             "casino.asgi:application",
             factory=True,
             workers=workers,
+            http="casino.tls:SharedPort" if tls else "auto",
             lifespan="off",
             ws="none",
             log_config=None,
@@ -71,6 +73,27 @@ class Command(ChungCommand):
         else:
             Multiprocess(config, sockets=[listener]).run()
 
+    def _greet(self, host: str, port: int, tls: bool) -> None:
+        hosts = [host]
+        if host in EVERY_ADDRESS:
+            hosts = ["::1"] if host == "::" else [*certificates.network_addresses(), "127.0.0.1"]
+        sites = [f"[{one}]:{port}" if ":" in one else f"{one}:{port}" for one in hosts]
+        address = f"{'https' if tls else 'http'}://{sites[0]}"
+        self.stdout.write(f"Chung is serving {address}/ with its data in {settings.CHUNG_DATA}")
+        if tls:
+            pages = " or ".join(f"http://{site}/certificate/" for site in sites)
+            self.stdout.write(f"On each tablet and computer, first open {pages}")
+            self.stdout.write(f"Its fingerprint is {certificates.authority().fingerprint}")
+        if not views.has_administrator():
+            self.stdout.write(
+                f"Make the first administrator: {address}/setup/?code={views.setup_code()}"
+            )
+        self.stdout.flush()
+
+
+def wants_tls(host: str, flag: bool | None) -> bool:
+    return not (is_loopback(host) or settings.CHUNG_TLS) if flag is None else flag
+
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
@@ -82,12 +105,29 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _restart_as_demo() -> None:
-    """Settings are already read, so start again, pointed away from any real books."""
-    apart = {
-        "CHUNG_DEMO": "1",
-        "CHUNG_DATA": str(settings.CHUNG_DATA / "demo"),
-        "DATABASE_URL": "",
-        "CELERY_BROKER_URL": "",
-    }
-    os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | apart)
+def _environment_changes(demo: bool, host: str, tls: bool) -> dict[str, str]:
+    """What the options need of the settings, which each server process reads for itself."""
+    changes = {}
+    if demo and not settings.CHUNG_DEMO:
+        # Away from any real books.
+        changes = {
+            "CHUNG_DEMO": "1",
+            "CHUNG_DATA": str(settings.CHUNG_DATA / "demo"),
+            "DATABASE_URL": "",
+            "CELERY_BROKER_URL": "",
+        }
+    if host not in ("127.0.0.1", "localhost", "::1") and not os.environ.get("CHUNG_HOSTS"):
+        changes["CHUNG_HOSTS"] = "*" if host in EVERY_ADDRESS else f"*,{host}"
+    if tls != settings.CHUNG_OWN_TLS:
+        changes["CHUNG_OWN_TLS"] = str(int(tls))
+    return changes
+
+
+def _check_certificate() -> None:
+    authority = certificates.authority()
+    for host in certificates.chosen_hosts():
+        if not authority.covers(host):
+            raise CommandError(
+                f"the house's certificate cannot vouch for {host}, a name that is newer than it: "
+                f"delete {certificates.path()}, then install the new certificate on each tablet"
+            )
