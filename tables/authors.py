@@ -3,11 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from paigow.audit import PAYMENT_KINDS
 from tables import play
 from tables.models import Round, Step
+
+_ANSWERED_FOR = ("cards", "declare", "pay", "slip")
 
 
 class Authors(NamedTuple):
@@ -26,12 +28,18 @@ class Authors(NamedTuple):
 
 
 def across_reliefs(rounds: QuerySet[Round]) -> dict[str, Authors]:
-    """By round, for those of `rounds` that a tablet dealt with a handover in them."""
+    """By round, for those of `rounds` in which more than one dealer had a part."""
     dealt = rounds.filter(source=Round.Source.TABLET)
     steps = Step.objects.filter(table__in=dealt.values("table"))
     handovers = steps.filter(kind="handover", round_id__in=dealt.values("pk"))
+    # Most reliefs come between rounds, and a month has too many of those to replay.
+    play_of_round = Step.objects.filter(
+        table=OuterRef("table"), round_id=OuterRef("pk"), kind__in=_ANSWERED_FOR
+    )
+    by_another = Exists(play_of_round.exclude(by=OuterRef("dealer")))
+    shared = Round.objects.filter(by_another, pk__in=handovers.values("round_id"))
     by_round: dict[str, list[Step]] = defaultdict(list)
-    for step in steps.filter(round_id__in=handovers.values("round_id")).order_by("number"):
+    for step in steps.filter(round_id__in=shared.values("pk")).order_by("number"):
         by_round[step.round_id].append(step)
     return {round_id: _authors(its_steps) for round_id, its_steps in by_round.items()}
 

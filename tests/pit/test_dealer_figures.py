@@ -11,9 +11,10 @@ import pytest
 from paigow import catalog
 from pit import chance, dealers, tallies
 from pit.tallies import Tally
+from tables import authors
 from tables.demo.rounds import random_round
 from tables.models import Round
-from tests.pit.support import correct, text, url
+from tests.pit.support import correct, deal, text, url
 from tests.support import BANK, LOSER, MIS_SET_BANK, WINNER, a_record, book, step
 
 MARCH = {"since": "2026-03-01", "until": "2026-03-31"}
@@ -243,3 +244,8 @@ def test_across_a_relief_each_error_is_its_own_dealers(cast, table, client_of):
     assert client.get(url("dealer", cast.d1.pk)).status_code == 200
     correct(round_id, hands=[{"seat": 1, "wager": 20, **WINNER}])
     assert figures() == {"d1": (0, 1, [6_00]), "d2": (1, 0, [])}
+
+
+def test_a_relief_before_any_card_needs_no_replay(cast, table):
+    deal(cast.d1, relief=cast.d2)
+    assert authors.across_reliefs(Round.objects.all()) == {}
