@@ -8,6 +8,7 @@ from casino import jobs
 from casino.models import House, Job, Role
 from paigow.documents import Json
 from payouts import days, exports
+from payouts.exports import as_pdf
 from payouts.exports.printout import Printout
 from payouts.models import ChipSlip, ClosedDay, Total
 from payouts.reports import catalog
@@ -53,7 +54,8 @@ def make(run: jobs.Run, day: str) -> Json:
         printouts[report.name] = Printout.of(report(), query)
         run.progress(done, len(reports) + 2)
     files = {f"{name}-{day}.csv": [printout] for name, printout in printouts.items()}
-    files |= {f"pack-{day}.{format}": list(printouts.values()) for format in ("xlsx", "pdf")}
+    files[f"pack-{day}.xlsx"] = list(printouts.values())
+    files[f"pack-{day}.pdf"] = list(map(as_pdf.within_limit, printouts.values()))
     with ZipFile(run.file(f"pack-{day}.zip"), "w", ZIP_DEFLATED) as pack:
         for name, content in files.items():
             file = io.BytesIO()

@@ -1,151 +1,125 @@
-from collections.abc import Iterator, Sequence
-from typing import IO, Any
+"""PDFs, set by Typst from `printout.typ`. It picks a font for each script, joins letters, and
+breaks lines and pages. The fonts are Noto's, and go into the file."""
 
-from reportlab.graphics.charts.barcharts import VerticalBarChart
-from reportlab.graphics.shapes import Drawing
-from reportlab.lib import colors
-from reportlab.lib.pagesizes import landscape, letter
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import (
-    Flowable,
-    KeepTogether,
-    LongTable,
-    PageBreak,
-    Paragraph,
-    SimpleDocTemplate,
-    Spacer,
-)
+import json
+import subprocess
+import sys
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
 
+from casino import charts
+from paigow.documents import Json
 from paigow.errors import BadInput
-from payouts.exports import lettering
-from payouts.exports.lettering import BOLD, PLAIN, markup, printable
 from payouts.exports.printout import Printout
-from payouts.reports.sheet import Bars, Column, Kind, Row, in_dollars
+from payouts.reports.sheet import Column, Kind, Row, in_dollars
 
 MAX_ROWS = 10_000
 
-_PAGE, _MARGIN, _PADDING = landscape(letter), 30, 5
-_WIDTH = _PAGE[0] - 2 * _MARGIN - 12
-_GREEN, _RED, _MUTED, _LINE = map(colors.HexColor, ("#0f5c42", "#b3202c", "#5d6a63", "#dfe2dc"))
-_TEXT = ParagraphStyle("text", fontName=PLAIN, fontSize=8, leading=10)
-_BOLD = ParagraphStyle("bold", _TEXT, fontName=BOLD)
-_NOTE = ParagraphStyle("note", _TEXT, textColor=_MUTED, spaceBefore=5)
-_TITLE = ParagraphStyle("title", _BOLD, fontSize=16, leading=22, textColor=_GREEN)
-_HEAD = ParagraphStyle("head", _BOLD, textColor=colors.white)
-_NUMBER_HEAD = ParagraphStyle("number head", _HEAD, alignment=2)
+_TYPESET = (sys.executable, "-P", Path(__file__).with_name("typeset.py"))
+# In points, as the layout has them.
+_PAGE_WIDTH, _CELL_PADDING, _LETTER_WIDTH, _NARROWEST_TEXT = 724, 9, 4.7, 56
+_TALLEST_PILE = 6
 
 
 def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:
-    story: list[Flowable] = []
     for printout in printouts:
         if (count := len(printout.sheet.rows)) > MAX_ROWS:
             raise BadInput(
                 f"That is {count:,} rows, and a PDF holds at most {MAX_ROWS:,}. Use XLSX or CSV."
             )
-        story += [PageBreak(), *_section(printout)]
-    first = printouts[0]
-    footer = _paragraph(" · ".join(first.heading[n] for n in ("Property", "Period", "Made")), _NOTE)
-
-    def foot(canvas: Any, document: Any) -> None:
-        footer.wrap(_WIDTH - 60, 20)
-        footer.drawOn(canvas, _MARGIN + 6, 18)
-        canvas.setFont(PLAIN, 8)
-        canvas.setFillColor(_MUTED)
-        canvas.drawRightString(_MARGIN + 6 + _WIDTH, 20, f"Page {document.page}")
-
-    margins: dict[str, Any] = {f"{s}Margin": _MARGIN for s in ("left", "right", "top", "bottom")}
-    document = SimpleDocTemplate(file, pagesize=_PAGE, title=first.title, **margins)
-    document.build(story[1:], onFirstPage=foot, onLaterPages=foot)
+    heading = printouts[0].heading
+    given = {
+        "footer": _printable(" · ".join(heading[name] for name in ("Property", "Period", "Made"))),
+        "sections": [_section(printout) for printout in printouts],
+    }
+    made = subprocess.run(
+        _TYPESET, input=json.dumps(given).encode(), stdout=subprocess.PIPE, check=True
+    )
+    file.write(made.stdout)
 
 
-def _section(printout: Printout) -> Iterator[Flowable]:
-    yield _paragraph(printout.title, _TITLE)
-    facts = (f"<b>{label}:</b> {markup(text)}" for label, text in printout.heading.items())
-    yield Paragraph(" &nbsp; &nbsp; ".join(facts), _TEXT)
-    yield Spacer(0, 10)
-    yield _table(printout)
-    for note in printout.notes:
-        yield _paragraph(note, _NOTE)
-    if bars := printout.sheet.bars(printout.charted):
-        yield KeepTogether([Spacer(0, 14), _paragraph(bars.title, _BOLD), _chart(bars)])
+def within_limit(printout: Printout) -> Printout:
+    """With only its totals if it has too many rows, for a PDF that comes with other formats."""
+    sheet = printout.sheet
+    if len(sheet.rows) <= MAX_ROWS:
+        return printout
+    caveat = f"Its {len(sheet.rows):,} rows are too many to print. The XLSX and CSV have them."
+    return replace(printout, sheet=replace(sheet, rows=[], caveats=[*sheet.caveats, caveat]))
 
 
-def _table(printout: Printout) -> LongTable:
+def _section(printout: Printout) -> Json:
     columns = printout.sheet.columns
-    rows = [*printout.sheet.rows, printout.total, *printout.to_date]
-    widths = _widths(columns, rows)
-    total = len(printout.sheet.rows) + 1
 
-    def cell(line: int, column: Column, width: float, row: Row) -> str | Paragraph:
-        text = printable(column.show(row))
-        # A paragraph wraps and changes font, but is ten times the work.
-        if column.is_number or (text.isascii() and _measure(text) <= width):
-            return text
-        return _paragraph(text, _BOLD if line == total else _TEXT)
+    def cells(rows: Sequence[Row]) -> list[list[str]]:
+        return [[_printable(column.show(row)) for column in columns] for row in rows]
 
-    head = [_paragraph(c.label, _NUMBER_HEAD if c.is_number else _HEAD) for c in columns]
-    body = [
-        [cell(line, column, width, row) for column, width in zip(columns, widths, strict=True)]
-        for line, row in enumerate(rows, 1)
-    ]
-    style: list[Any] = [
-        ("FONT", (0, 0), (-1, -1), PLAIN, 8, 10),
-        ("VALIGN", (0, 0), (-1, -1), "TOP"),
-        ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
-        ("LEFTPADDING", (0, 0), (-1, -1), _PADDING),
-        ("RIGHTPADDING", (0, 0), (-1, -1), _PADDING),
-        ("BACKGROUND", (0, 0), (-1, 0), _GREEN),
-        ("LINEBELOW", (0, 0), (-1, -1), 0.4, _LINE),
-        *(("ALIGN", (n, 0), (n, -1), "RIGHT") for n, c in enumerate(columns) if c.is_number),
-        ("FONT", (0, total), (-1, total), BOLD, 8, 10),
-        ("LINEABOVE", (0, total), (-1, total), 1, colors.black),
-    ]
-    if printout.to_date:
-        style.append(("TEXTCOLOR", (0, total + 1), (-1, -1), _MUTED))
-        style.append(("TOPPADDING", (0, total + 1), (-1, total + 1), 12))
-    return LongTable([head, *body], colWidths=widths, style=style, repeatRows=1)
+    rows, [total], to_date = map(cells, (printout.sheet.rows, [printout.total], printout.to_date))
+    widths = _widths(columns, [*rows, total, *to_date])
+    return {
+        "title": _printable(printout.title),
+        "heading": [(label, _printable(text)) for label, text in printout.heading.items()],
+        "columns": [
+            {"label": column.label, "is_number": column.is_number, "width": width}
+            for column, width in zip(columns, widths, strict=True)
+        ],
+        "rows": rows,
+        "total": total,
+        "to_date": to_date,
+        "notes": [_printable(note) for note in printout.notes],
+        "chart": _chart(printout),
+    }
 
 
-def _widths(columns: Sequence[Column], rows: Sequence[Row]) -> list[float]:
+def _chart(printout: Printout) -> Json | None:
+    if (bars := printout.sheet.bars(printout.charted)) is None:
+        return None
+    drawn = list(map(charts.Bar, map(_printable, bars.names), bars.cents))
+    return charts.bar_chart(bars.title, drawn, in_dollars)
+
+
+def _widths(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> list[float]:
     """Numbers get all the room that they need. The widest text gives way, and wraps."""
     widths = [
-        max(map(_measure, [*c.label.split(), *(c.show(row) for row in rows)])) for c in columns
+        max(map(_width, [*column.label.split(), *(row[place] for row in rows)]))
+        for place, column in enumerate(columns)
     ]
     texts = [place for place, column in enumerate(columns) if column.kind == Kind.TEXT]
-    while sum(widths) > _WIDTH and texts:
+    while sum(widths) > _PAGE_WIDTH and texts:
         widest = max(texts, key=widths.__getitem__)
-        if widths[widest] < 40:
+        if widths[widest] < _NARROWEST_TEXT:
             break
         widths[widest] *= 0.95
-    return [width + (_WIDTH - sum(widths)) / len(widths) for width in widths]
+    spare = max(_PAGE_WIDTH - sum(widths), 0)
+    return [width + spare / len(widths) for width in widths]
 
 
-def _measure(text: str) -> float:
-    return lettering.width(text, 8) + 2 * _PADDING + 1
+def _width(text: str) -> float:
+    """An estimate, in which a Chinese character or an emoji counts as two letters."""
+    wide = 0 if text.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    return (len(text) + wide) * _LETTER_WIDTH + _CELL_PADDING
 
 
-def _chart(bars: Bars) -> Drawing:
-    # A label has one font, so a name in two scripts is given by the first.
-    labels, values = [lettering.runs(name)[0] for name in bars.names], bars.cents
-    chart: Any = VerticalBarChart()
-    chart.x, chart.y, chart.width, chart.height = 55, 38, _WIDTH - 60, 110
-    chart.data = [values]
-    chart.bars.strokeColor = None
-    for place, value in enumerate(values):
-        chart.bars[0, place].fillColor = _RED if value < 0 else _GREEN
-    across, up = chart.categoryAxis, chart.valueAxis
-    across.categoryNames = [name[:20] for _, name in labels]
-    across.labelAxisMode, across.visibleTicks = "low", False
-    if len(values) > 10:
-        across.labels.angle, across.labels.boxAnchor = 45, "ne"
-    up.forceZero, up.rangeRound, up.visibleGrid, up.gridStrokeColor = True, "both", True, _LINE
-    up.labelTextFormat = lambda cents: printable(in_dollars(cents))
-    for axis in (across, up):
-        axis.labels.fontName, axis.labels.fontSize, axis.strokeColor = PLAIN, 7, _MUTED
-    for place, (font, _) in enumerate(labels):
-        across.labels[place].fontName = font
-    return Drawing(_WIDTH, 160, chart)
+def _without_towers(text: str) -> str:
+    """Accents piled on one letter would print over other rows, so a tall pile is set in parts."""
+    letters, piled = [], 0
+    for char in text:
+        piled = piled + 1 if unicodedata.category(char).startswith("M") else 0
+        letters.append(f" ◌{char}" if piled and piled % _TALLEST_PILE == 0 else char)
+    return "".join(letters)
 
 
-def _paragraph(text: str, style: ParagraphStyle) -> Paragraph:
-    return Paragraph(markup(text, style.fontName), style)
+def _printable(text: str) -> str:
+    """On one line. A control code has no shape, so it is given by its number, as in [U+0007]."""
+    # A hyphen, so that an amount copied into a spreadsheet is still a number.
+    text = " ".join(unicodedata.normalize("NFC", text).replace("−", "-").split())
+    if not text.isascii():
+        text = _without_towers(text)
+    if text.isprintable():
+        return text
+    return "".join(
+        f"[U+{ord(char):04X}]" if unicodedata.category(char) in ("Cc", "Cs") else char
+        for char in text
+    )

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import unicodedata
 from datetime import datetime, timedelta
 from zipfile import ZipFile
@@ -13,11 +14,11 @@ from pypdf import PdfReader
 from casino import jobs
 from casino.models import House, Job
 from payouts import closing, days, pack
-from payouts.exports import as_pdf, lettering
+from payouts.exports import as_pdf
 from payouts.reports.base import Query
 from payouts.reports.catalog import REPORTS
 from payouts.reports.sheet import Kind
-from tests.payouts.books.support import DAY, NEXT, play, sign
+from tests.payouts.books.support import DAY, NEXT, enter_drop, play, sign
 from tests.support import a_record, book
 
 HEADER = 6  # lines above the columns' names
@@ -87,24 +88,95 @@ NAMES = [
 ]
 
 
-def test_a_pdf_carries_the_letters_of_every_name_and_marks_any_that_it_lacks(cast, table, export):
+def test_a_pdf_carries_the_letters_of_every_name(cast, table, export):
     sign(cast, "opener", 1_000, 8)
-    for note in (*NAMES, unicodedata.normalize("NFD", "Nguyễn"), "Som สม"):
+    for note in (*NAMES, unicodedata.normalize("NFD", "Nguyễn"), "Bell\x07"):
         sign(cast, "fill", 100, 9, note=note)
-    data = export("slips", "pdf")
-    text = as_text(data)
-    assert [name for name in (*NAMES, "Nguyễn", "Som [U+0E2A][U+0E21]") if name not in text] == []
-    assert b"/FontFile2" in data  # Noto Sans goes with it
+    text = "".join(as_text(export("slips", "pdf")).split())
+    wanted = (*NAMES, "Nguyễn", "Bell[U+0007]")
+    assert [name for name in wanted if name.replace(" ", "") not in text] == []
 
 
-def test_each_script_gets_a_font_that_has_it():
-    assert lettering.runs("José −5") == [("Helvetica", "José -5")]
-    assert lettering.runs("Hường 陳김") == [
-        ("NotoSans", "Hường "),
-        ("STSong-Light", "陳"),
-        ("HYGothic-Medium", "김"),
-    ]
-    assert lettering.printable("र\x00") == "[U+0930][U+0000]"
+@pytest.mark.parametrize(
+    ("word", "font"),
+    [
+        ("สมชาย", "NotoSansThai"),
+        ("محمد", "NotoSansArabic"),
+        ("שרה", "NotoSansHebrew"),
+        ("प्रिया", "NotoSansDevanagari"),
+        ("陳龍", "NotoSansCJK"),
+        ("😀🎲", "NotoEmoji"),
+    ],
+)
+def test_a_pdf_carries_a_font_for_each_script(cast, table, export, word, font):
+    sign(cast, "opener", 1_000, 8)
+    sign(cast, "fill", 100, 9, note=word)
+    [page] = PdfReader(io.BytesIO(export("slips", "pdf"))).pages
+    fonts = page["/Resources"]["/Font"]
+    assert any(font in fonts[name]["/BaseFont"] for name in fonts)
+
+
+def test_no_note_makes_a_pdf_or_the_pack_fail(cast, table):
+    sign(cast, "opener", 1_000, 8)
+    awkward = (
+        "ส",
+        "😀",
+        "W",
+        "\u0301",
+        "\u202e",
+        "\U0010ffff",
+        "\ufffe",
+        "𐀀",
+        "\n.",
+        '#panic("x") $[',
+    )
+    for letters in awkward:
+        sign(cast, "fill", 100, 9, note=(letters * 500)[:500])
+    job = pack.start(DAY)
+    jobs.run(str(job.id))
+    with ZipFile(pack.job_of(DAY).path) as files:
+        text = "".join(as_text(files.read(f"pack-{DAY}.pdf")).split())
+        assert load_workbook(files.open(f"pack-{DAY}.xlsx"))
+    assert [text.count(letter) for letter in "ส😀"] == [500, 500]
+    assert "W" * 200 in text
+
+
+def test_a_pack_whose_file_is_gone_is_made_again(cast, table, client_of):
+    play("R1", 9, wins=20)
+    closing.close(DAY, "books", "No counts here")
+    jobs.run(str(pack.start(DAY).id))
+    lost, client = pack.job_of(DAY), client_of(cast.books)
+    lost.path.unlink()
+    assert "Make the pack" in client.get(f"/books/days/{DAY}/").text
+    assert str(lost.id) not in client.get("/books/days/").text
+    job_page = client.post(f"/books/days/{DAY}/pack/").url
+    jobs.sweep()
+    with ZipFile(io.BytesIO(client.get(f"{job_page}download/").getvalue())) as files:
+        assert f"chain-heads-{DAY}.txt" in files.namelist()
+
+
+@pytest.mark.parametrize("name", ["master", "variance", "journal"])
+def test_every_format_says_what_a_total_leaves_out(cast, table, export, name, capsys):
+    sign(cast, "opener", 1_000, 8)
+    call_command("report", name, f"--from={DAY}", f"--to={NEXT}")
+    for text in (
+        as_csv(export(name, "csv")),
+        [[cell.value for cell in row] for row in as_xlsx(export(name, "xlsx"))],
+        " ".join(as_text(export(name, "pdf")).split()),
+    ):
+        assert "Left out: 1 table day" in str(text)
+        assert "Year to date (partial)" in str(text)
+    assert json.loads(capsys.readouterr().out)["notes"][0].startswith("Left out: 1 table day")
+
+
+@pytest.mark.parametrize(("closer", "sign_of"), [(405, ""), (-5, "-")])
+def test_hold_is_rounded_half_up_in_every_format(cast, table, export, closer, sign_of):
+    sign(cast, "opener", 2_000, 8)
+    sign(cast, "closer", 1_000 + closer, 9)
+    enter_drop(800)  # a win of $205 either way, which is 25.625%
+    assert f"{sign_of}25.63%" in export("master", "").decode().replace("−", "-")
+    assert f"{sign_of}25.63%" in as_text(export("master", "pdf"))
+    assert as_xlsx(export("master", "xlsx"))[HEADER + 1][7].value == float(f"{sign_of}0.2563")
 
 
 def test_a_spreadsheet_gets_real_dates_and_numbers_and_inert_text(cast, table, export):
@@ -139,6 +211,15 @@ def test_too_many_rows_for_a_pdf_are_refused_on_the_page(table, export, monkeypa
     monkeypatch.setattr(as_pdf, "MAX_ROWS", 0)
     play("R1", 9, wins=20)
     assert b"Use XLSX or CSV" in export("rake", "pdf")
+
+
+def test_too_many_rows_for_a_pdf_do_not_fail_the_pack(table, monkeypatch):
+    monkeypatch.setattr(as_pdf, "MAX_ROWS", 0)
+    play("R1", 9, wins=20)
+    jobs.run(str(pack.start(DAY).id))
+    with ZipFile(pack.job_of(DAY).path) as files:
+        assert "too many to print" in as_text(files.read(f"pack-{DAY}.pdf"))
+        assert b"T1,1,1.00" in files.read(f"rake-{DAY}.csv")
 
 
 def test_a_long_export_is_a_job_with_a_download(cast, table, client_of):
