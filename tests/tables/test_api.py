@@ -59,7 +59,7 @@ def test_the_server_supplies_what_a_record_leaves_out(dealer, api_of, cast):
     record = api_of(cast.pit1).get(f"{ROUNDS}R1/").json()["record"]
     assert (record["table"], record["dealer"], record["game"]) == ("T1", "d1", "standard")
     assert record["rules_hash"] == catalog.game("standard").digest
-    assert (record["format"], record["engine"], record["bank"]["seat"]) == (1, 1, 0)
+    assert (record["format"], record["engine"], record["bank"]["seat"]) == (1, 2, 0)
 
 
 def test_a_round_sent_without_the_final_slash_stays_a_post(dealer):
@@ -208,3 +208,11 @@ def test_the_schema_describes_every_step(client, db):
     paths = client.get("/api/v1/schema/", headers={"Accept": "application/json"}).json()["paths"]
     for kind in ("seat", "wager", "bank", "dice", "cards", "settle", "pay"):
         assert "requestBody" in paths[f"/api/v1/tables/{{code}}/{kind}/"]["post"]
+
+
+def test_the_schema_is_json_when_asked_and_lists_every_refusal(client, db):
+    response = client.get("/api/v1/schema/?format=json")
+    paths = json.loads(response.content)["paths"]
+    listed = [set(route["responses"]) for path in paths.values() for route in path.values()]
+    assert {"401", "403", "413", "429", "503", "507"} <= set.intersection(*listed)
+    assert client.get("/api/v1/schema/").content.startswith(b"openapi: 3.1.0")

@@ -167,3 +167,25 @@ def test_a_tap_as_soon_as_the_page_shows_is_not_lost(new_page, seated, slow_scri
     tablet.dice(9)
     tablet.settled_down()
     assert felt().dice == (9,)
+
+
+def test_a_double_tap_on_passes_answers_for_one_seat(new_page, seated, cast):
+    step(cast.d1, "slip")
+    tablet = Tablet(new_page())
+    tablet.double_tap("Passes", between=tablet.settled_down)
+    tablet.settled_down()
+    assert [offer.seat for offer in felt().offers] == [3]
+    tablet.dice(9)
+    tablet.double_tap("Passes", between=tablet.settled_down)
+    tablet.settled_down()
+    assert len([offer for offer in felt().offers if offer.of == "dragon"]) == 1
+
+
+def test_a_double_tap_undoes_one_step_and_stacks_two_chips(new_page, dealt):
+    tablet = Tablet(new_page())
+    tablet.double_tap("↶ Undo", between=tablet.settled_down)
+    tablet.settled_down()
+    assert (felt().stage, len(felt().seats)) == ("bets", 3)
+    tablet.tap(tablet.seat(1))
+    tablet.double_tap("$100")
+    expect(tablet.dialog.locator("[name=wager]")).to_have_value("200")

@@ -61,6 +61,8 @@ def test_each_step_is_sent_once_and_in_order_when_the_network_returns(tablet, an
         wire.cut = False
         tablet.settled_down()
         expect(tablet.page.locator("#unsent")).to_be_hidden()
+        if tablet.page.locator("#not-paid").is_visible():  # Settle waited long enough for paper
+            tablet.tap("Not paid yet: show the amounts")
     tablet.at_round("T1-0002")
     assert kinds() == KINDS
     assert (Round.objects.count(), Payment.objects.count()) == (1, 1)

@@ -258,14 +258,15 @@ def test_paying_something_else_is_booked_as_a_difference(tablet):
     assert records.full_json(round)["hands"][0]["paid"] == "13.00"
 
 
-def test_a_loss_taken_short_is_keyed_in_and_stays_a_loss(tablet):
+def test_a_loss_taken_short_is_keyed_in_with_its_minus(tablet):
     tablet.dice(9)
     tablet.cards(f"{BANK} {SEATS[3]}")
     tablet.tap("Settle")
     expect(tablet.seat(1)).to_contain_text("Take $13")
     tablet.open("Paid something else")
-    for key in ("1", "2", ".", "7", "Delete", "5"):
+    for key in ("Minus", "1", "2", ".", "7", "Delete", "5"):
         tablet.tap(key)
+    expect(tablet.dialog.locator("output.keyed")).to_have_text("Seat 1: $12.50 was taken")
     tablet.tap("Paid this way")
     tablet.at_round("T1-0002")
     assert records.full_json(Round.objects.get())["hands"][0]["paid"] == "-12.50"

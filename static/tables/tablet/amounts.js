@@ -50,6 +50,11 @@ document.addEventListener("input", ({ target }) => {
   target.dataset.edited = "yes";
   const row = target.closest("[data-moved]");
   if (!row) return;
+  // A sign is easy to miss, so it is said in words.
+  const moved = cents(target.value);
+  const isTaken = moved < 0 || target.name.endsWith("_taken");
+  const said = `${row.getAttribute("aria-label")}: $${(Math.abs(moved) / 100).toFixed(2)} was ${isTaken ? "taken" : "paid"}`;
+  target.form.querySelector(".keyed").value = moved ? said : "";
   // Commission that was not taken stayed with the player, unless the dealer says otherwise.
   const { paid } = row.elements;
   if (target.name === "commission_taken" && !paid.dataset.edited) {
