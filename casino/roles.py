@@ -11,6 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
+from django.utils.module_loading import import_string
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
@@ -32,6 +33,11 @@ class StaffRequest(HttpRequest):
 
     user: Staff
     htmx: HtmxDetails
+
+
+def hidden_round(reader: Staff | None) -> str | None:
+    """The id of a round that this person has for a second look, and so may not see yet."""
+    return import_string(settings.CHUNG_HIDDEN_ROUND)(reader) if reader else None
 
 
 def for_roles(*roles: Role) -> Callable[[View], View]:

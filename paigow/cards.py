@@ -28,6 +28,7 @@ _AS_SHOWN = {name: card for card, name in enumerate(NAMES)}
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)} | {"joker": JOKER, "🃏": JOKER}
 # Phones put an emoji variation selector after a suit symbol.
 _SUIT_SYMBOLS = str.maketrans("♠♥♦♣♤♡♢♧", "shdcshdc", "\ufe0e\ufe0f")
+_ONE_CARD = re.compile("(joker|🃏|..?)(?:[-/](?=.))?")
 
 
 def card_of(rank: int, suit: int) -> Card:
@@ -39,20 +40,22 @@ BY_SUIT: Final = tuple(card_of(rank, suit) for suit in range(4) for rank in rang
 
 
 def parse(text: str) -> Cards:
-    """Reads cards as people type them: any case, `10h`, `A♠`, `joker`, commas or spaces."""
+    """Reads cards as people type them: any case, `10h`, `A♠`, `joker`, commas, spaces or none."""
     try:
         return tuple([_AS_SHOWN[word] for word in text.split()])
     except KeyError:
-        return tuple(map(_typed, re.findall(r"[^\s,;]+", text)))
+        return tuple(card for word in re.findall(r"[^\s,;]+", text) for card in _typed(word))
 
 
-def _typed(word: str) -> Card:
-    card = _BY_NAME.get(word.lower().translate(_SUIT_SYMBOLS).replace("10", "t"))
-    if card is None:
+def _typed(word: str) -> list[Card]:
+    """One card, or several run together as in KD9C or Kd-9c."""
+    plain = word.lower().translate(_SUIT_SYMBOLS).replace("10", "t")
+    try:
+        return [_BY_NAME[name] for name in _ONE_CARD.findall(plain) or [plain]]
+    except KeyError:
         raise BadInput(
             f"{quote(word)} is not a card: write rank then suit, as in As Td 9c Jk"
         ) from None
-    return card
 
 
 def show(cards: Iterable[Card]) -> str:

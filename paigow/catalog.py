@@ -28,9 +28,10 @@ def names(folder: Folder = "games") -> list[str]:
 
 
 def _built_in(folder: Folder, name: str, field: str) -> Json:
-    if name not in _folder(folder):
+    known = name.strip().lower()
+    if known not in _folder(folder):
         raise BadInput(f"{field}: {quote(name)} is not one of {', '.join(names(folder))}")
-    return {"name": name} | _folder(folder)[name]
+    return {"name": known} | _folder(folder)[known]
 
 
 def read(data: Json) -> RuleSet:
@@ -59,7 +60,7 @@ def game(name: str, settings: Json | None = None, rule_set: Json | None = None) 
         rules = _shared(base | (settings or {}))
     except BadInput as error:
         raise BadInput(f"rules: {error}") from None
-    if rules.name != name:
+    if rules.name.lower() != name.lower():
         raise BadInput(f"game: {quote(name)} is not the name of its rules, {quote(rules.name)}")
     return rules
 

@@ -14,6 +14,8 @@ from paigow.errors import BadInput, quote
 MAX_CENTS: Final = 1_000_000_000_00
 
 _AMOUNT = re.compile(r"([+-]?)\$?([0-9]{0,20})(?:\.([0-9]{0,20}))?")
+# What binary arithmetic leaves past the cents, in the sixteenth digit: 2133.8000000000002.
+_RESIDUE = re.compile("0{5}|9{5}")
 
 
 def parse(value: object) -> int:
@@ -32,9 +34,11 @@ def _parse(value: object) -> int:
     if match is None or not (match[2] or match[3]):
         raise BadInput(f"{quote(value)} is not an amount: write dollars, as in 25 or 23.75")
     fraction = (match[3] or "").ljust(2, "0")
-    if fraction[2:].strip("0"):
-        raise BadInput(f"{quote(value)} has a fraction of a cent")
     cents = int(match[2] + fraction[:2])
+    if len(match[2] + fraction) > 15 and _RESIDUE.match(fraction, 2):
+        cents += fraction[2] == "9"
+    elif fraction[2:].strip("0"):
+        raise BadInput(f"{quote(value)} has a fraction of a cent")
     if cents > MAX_CENTS:
         raise BadInput(f"{quote(value)} is over the limit of {dollars(MAX_CENTS)}")
     return -cents if match[1] == "-" else cents

@@ -162,6 +162,7 @@ class Record(Document):
     shift: Name | None = None
     late: StrictBool = False
     imported_by: Name | None = None  # the pit boss who entered its paper slip
+    unconfirmed: StrictBool = False  # only in an export: nobody had confirmed its payment
 
     @property
     def settled_by(self) -> Engine:

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from paigow.audit import audit, cards_were_seen
 from paigow.checks import check_record
+from paigow.errors import BadInput
+from paigow.money import MAX_CENTS, dollars
 from paigow.payoff import pay_off
 from paigow.record import Approvable, Record
 from paigow.result import Result
@@ -43,3 +45,12 @@ def approvals_needed(record: Record, result: Result, rules: RuleSet) -> list[App
         needed.append("payout")
     given = {approval.of for approval in record.approvals}
     return [kind for kind in needed if kind not in given]
+
+
+def check_bookable(result: Result) -> None:
+    """The books could not read back an amount over the limit."""
+    amounts = [result.house_cents, result.bank.gross_cents, *(h.won_cents for h in result.hands)]
+    amounts += [result.commission_cents, result.fees_cents]
+    amounts += [result.meter.after_cents] if result.meter else []
+    if (most := max(map(abs, amounts))) > MAX_CENTS:
+        raise BadInput(f"it would move {dollars(most)}, over the limit of {dollars(MAX_CENTS)}")

@@ -1,31 +1,34 @@
-"""Reads drop counts from a CSV file: a row for each table and gaming day, shift or box."""
+"""Reads drop counts from a spreadsheet: a row for each table and gaming day, shift or box."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import IO
 
 from casino.models import House
+from casino.spreadsheet import limits
 from casino.spreadsheet.dates import Order
 from casino.spreadsheet.header import Column, key
-from casino.spreadsheet.sheet import DASHES, Row, Sheet, table_among
+from casino.spreadsheet.names import table_among
+from casino.spreadsheet.row import DASHES, Row
+from casino.spreadsheet.sheet import read_rows
 from casino.spreadsheet.writing import as_csv
 from paigow.errors import BadInput, quote
 from payouts import days, drop
-from payouts.models import Tray
+from payouts.models import Drop, Tray
 
 MAX_ROWS = 5_000
 COLUMNS = (
     Column("day", "date", required=True, also=("date", "gaming day", "gaming date")),
-    Column("table", required=True, also=("table no", "table number")),
+    Column("table", "label", required=True, also=("table no", "table number")),
     Column(
         "drop",
         "amount",
         required=True,
         also=("amount", "count", "drop amount", "total", "total drop"),
     ),
-    Column("shift"),
-    Column("box", also=("box id", "box no", "box number")),
+    Column("shift", "label"),
+    Column("box", "label", also=("box id", "box no", "box number")),
     Column("reason"),
 )
 
@@ -37,10 +40,11 @@ class Counted:
     count: drop.DropCount
     rows: list[int]
     earlier_cents: int | None  # what is entered already
+    is_outdated: bool  # it was entered once, and a recount has replaced it
 
     @property
     def changes(self) -> bool:
-        return self.earlier_cents != self.count.cents
+        return self.earlier_cents != self.count.cents and not self.is_outdated
 
     @property
     def is_adjustment(self) -> bool:
@@ -62,7 +66,9 @@ def read(file: IO[bytes], order: Order | None = None) -> list[Counted]:
     table_of, house = table_among(Tray.codes()), House.get()
     found: dict[tuple[date, str], list[Row]] = defaultdict(list)
     day = table = None
-    for row in Sheet(file, COLUMNS, order, max_rows=MAX_ROWS):
+    shifts = tuple(days.shifts(house))
+    columns = [replace(c, values=shifts) if c.name == "shift" else c for c in COLUMNS]
+    for row in read_rows(limits.read_whole(file), columns, order, max_rows=MAX_ROWS):
         # A cell that is merged down several rows is saved only in the first of them.
         is_part = row.text("shift") or row.text("box")
         day = row.day("day") or day
@@ -92,7 +98,7 @@ def left_due(counts: list[Counted]) -> list[tuple[date, str, list[str]]]:
 
 def book(counts: list[Counted], by: str) -> str:
     """Books them all or none, and says what was done."""
-    booked = len(drop.book([counted.count for counted in counts], by))
+    booked = len(drop.book([counted.count for counted in counts if counted.changes], by))
     return summary("Booked", booked, len(counts))
 
 
@@ -137,10 +143,33 @@ def _shift(typed: str, shifts: list[str]) -> str:
 def _counted(day: date, table: str, shift: str, rows: list[Row]) -> Counted:
     reason = next(filter(None, (row.text("reason") for row in rows)), "")
     count = drop.DropCount(table, day, sum(map(_cents, rows)), reason, shift)
+    _check_no_box_is_a_total(rows)
+    numbers, standing = [row.number for row in rows], drop.entered(table, day).cents.get(shift)
+    if standing not in (None, count.cents) and _was_entered(count):
+        return Counted(count, numbers, standing, is_outdated=True)
     try:
-        return Counted(count, [row.number for row in rows], drop.check(count))
+        return Counted(count, numbers, drop.check(count), is_outdated=False)
     except BadInput as error:
         raise type(error)(f"row {rows[0].number}: {error}") from None
+
+
+def _was_entered(count: drop.DropCount) -> bool:
+    """A first count keeps no reason, so its amount alone tells."""
+    same = Drop.objects.filter(table=count.table, played_on=count.day, cents=count.cents)
+    return same.filter(shift=count.shift or None, reason__in=("", count.reason)).exists()
+
+
+def _check_no_box_is_a_total(rows: list[Row]) -> None:
+    """Whatever a count room calls its totals, adding one in would double the drop."""
+    whole = sum(map(_cents, rows))
+    is_word = [len(name := key(row.text("box") or "")) > 2 and name.isalpha() for row in rows]
+    for row, word in zip(rows, is_word, strict=True):
+        if whole and word and 2 * _cents(row) == whole and (len(rows) > 2 or not all(is_word)):
+            raise row.fault(
+                "box",
+                f"{quote(row.text('box'))} holds as much as the other boxes together: "
+                "if it is their total, call it Total; if it is a box, give it a number",
+            )
 
 
 def _cents(row: Row) -> int:

@@ -15,7 +15,7 @@ from paigow.errors import BadInput
 from paigow.record import Record
 from paigow.result import Finding, Result
 from paigow.rules import RuleSet
-from paigow.settlement import approvals_needed, settle
+from paigow.settlement import approvals_needed, check_bookable, settle
 from payouts import days, ledger, postings
 from payouts.ledger import Posting
 from payouts.models import Account, Booking, Sealed
@@ -38,6 +38,7 @@ class Settled:
     day: date
     played_on: date
     meter_cents: int | None  # as the ledger had it; None before its first seeding
+    unconfirmed: bool  # it comes from books in which its payment was never confirmed
 
     @property
     def unapproved(self) -> list[schema.Approvable]:
@@ -71,6 +72,7 @@ def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
         "day": day,
         "shift": record.shift or days.shift_at(at, house),
         "late": not live,
+        "unconfirmed": False,
     }
     stood = None
     if (bet := rules.meter_bet) and bet.meter:
@@ -79,7 +81,10 @@ def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
             added["meter_cents"] = bet.meter.seed_cents if stood is None else stood
     stamped = record.model_copy(update=added)
     result = settle(stamped, rules)
-    return Settled(stamped, result, rules, table, dealer, at, day, played_on, stood)
+    check_bookable(result)
+    return Settled(
+        stamped, result, rules, table, dealer, at, day, played_on, stood, record.unconfirmed
+    )
 
 
 def book(
@@ -142,7 +147,7 @@ def confirm_payment(
         key: value for key, value in record.to_json().items() if round.record.get(key) != value
     }
     if "steps" in changes:
-        changes["steps"] = changes["steps"][len(round.record["steps"]) :]
+        changes["steps"] = changes["steps"][len(round.record.get("steps", ())) :]
     (due,) = sql.select(Booking, "WHERE round_id = %s AND event = 'settle'", round.id)
     posting = _posting(round, record, Booking.Event.PAY, at, round.day, due.played_on)
     history = [Payment(round=round, by=by, at=at, changes=changes), *rows]
@@ -164,6 +169,7 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
     fix = fix.model_copy(update={"day": day})
     after = before.model_copy(update={"corrections": (*before.corrections, fix)}).corrected()
     result = settle(after, stored_rules(round.rules_id))
+    check_bookable(result)
 
     events = [Booking.Event.SETTLE, Booking.Event.PAY, Booking.Event.CORRECTION]
     earlier = list(Booking.objects.filter(round_id=round.id, event__in=events).order_by("link"))

@@ -3,24 +3,23 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import timedelta
 from typing import TypeAlias
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from casino import locks, sql
-from casino.errors import Conflict
+from casino import locks
 from casino.models import Role, Staff
 from paigow import catalog
 from paigow.documents import Json
 from paigow.errors import BadInput, quote
 from paigow.money import dollars
-from paigow.record import Record, read_record
+from paigow.record import Correction, read_record
 from paigow.result import Finding
 from paigow.rules import RuleSet
-from paigow.settlement import settle
+from paigow.settlement import approvals_needed, check_bookable, settle
 from tables import booking, intake, play, records
+from tables.incoming import Action, Examiner, Incoming, with_payment
 from tables.manage import log
 from tables.manage.models import Change
 from tables.models import Round, Table
@@ -29,42 +28,53 @@ from tables.versions import store_rules
 # Starts a reading of the file. Each record comes with where it is, such as "line 7".
 Source: TypeAlias = Callable[[], Iterable[tuple[str, Json]]]
 
+_UNAPPROVED = "A large payout was imported with no pit boss's approval on record."
+
 
 @dataclass
 class Summary:
     rounds: int = 0
     skipped: int = 0  # already booked
+    payments: int = 0  # already booked, but not with what was paid
     new_tables: dict[str, RuleSet] = field(default_factory=dict)
     new_dealers: set[str] = field(default_factory=set)
     tables: set[str] = field(default_factory=set)
 
+    def count(self, action: Action) -> None:
+        self.rounds += action == Action.BOOK
+        self.skipped += action == Action.SKIP
+        self.payments += action in (Action.CONFIRM, Action.REPAY)
+
+
+def examined(source: Source, examiner: Examiner) -> Iterator[tuple[str, Incoming]]:
+    for where, data in source():
+        with _at(where):
+            incoming = examiner.examine(data)
+        yield where, incoming
+
 
 def check(source: Source, *, create: bool = False) -> Summary:
     """What importing would do. It writes nothing, and raises BadInput at the first fault."""
-    summary = Summary()
-    tables = set(Table.objects.values_list("code", flat=True))
-    staff = set(Staff.objects.values_list("username", flat=True))
-    for where, data in source():
+    summary, examiner = Summary(), Examiner()
+    for where, incoming in examined(source, examiner):
         with _at(where):
-            record, rules = _read(data)
+            record = incoming.record
             for count in range(len(record.corrections) + 1):
-                settle(record.as_of(count), rules)
+                check_bookable(settle(record.as_of(count), incoming.rules))
             table, dealer, _ = booking.particulars(record)
-            for kind, name, known in (("table", table, tables), ("dealer", dealer, staff)):
+            names = (("table", table, examiner.tables), ("dealer", dealer, examiner.roles))
+            for kind, name, known in names:
                 if name not in known and not create:
                     raise BadInput(f"{kind}: {quote(name)} is not known here")
-            if table not in tables:
-                summary.new_tables.setdefault(
-                    table, catalog.game(record.game, None, record.rule_set)
-                )
-            if dealer not in staff and dealer not in summary.new_dealers:
+            if table not in examiner.tables and table not in summary.new_tables:
+                summary.new_tables[table] = catalog.game(record.game, None, record.rule_set)
+            if dealer not in examiner.roles and dealer not in summary.new_dealers:
                 new_staff(dealer, Role.DEALER)
                 summary.new_dealers.add(dealer)
             summary.tables.add(table)
-            if _is_booked(record, rules):
-                summary.skipped += 1
-            else:
-                summary.rounds += 1
+            summary.count(incoming.action)
+    if not summary.tables:
+        raise BadInput("the file has no rounds: fill in a row for each hand")
     return summary
 
 
@@ -72,21 +82,21 @@ def run(source: Source, *, create: bool = False, pit_boss: Staff | None = None) 
     """Checks, then books. The `pit_boss` who imports approves whatever in the file needs that."""
     summary = check(source, create=create)
     by = pit_boss.username if pit_boss else ""
-    summary.rounds = summary.skipped = 0
+    summary.rounds = summary.skipped = summary.payments = 0
     with locks.command(*summary.tables):
         for username in summary.new_dealers:
             new_staff(username, Role.DEALER).save()
         for code, rules in summary.new_tables.items():
             play.create_table(code, rules, by)
         tables = Table.objects.in_bulk(summary.tables)
-        for where, data in source():
+        for where, incoming in examined(source, Examiner()):
             with _at(where):
-                record, rules = _read(data)
-                if _is_booked(record, rules):
-                    summary.skipped += 1
-                else:
-                    _book(record, rules, tables[str(record.table)], by)
-                    summary.rounds += 1
+                table = tables[str(incoming.record.table)]
+                if incoming.action == Action.BOOK:
+                    _book(incoming, table, by)
+                elif incoming.action != Action.SKIP:
+                    _record_payment(incoming, table, by)
+                summary.count(incoming.action)
         # Last, since the log takes the lock that every progressive table shares.
         _log_additions(summary, by or log.COMMAND_LINE)
     return summary
@@ -118,68 +128,54 @@ def _at(where: str) -> Iterator[None]:
         raise type(error)(f"{where}: {error}") from None
 
 
-def _read(data: Json) -> tuple[Record, RuleSet]:
-    record = read_record(data)
-    _, _, at = booking.particulars(record)
-    at = intake.aware(at)
-    if at > timezone.now() + timedelta(days=1):
-        raise BadInput(f"at: {at:%Y-%m-%d} is in the future")
-    fixes = tuple(fix.model_copy(update={"at": intake.aware(fix.at)}) for fix in record.corrections)
-    # Two days either way allow for another property's clock, and for a day that closed early.
-    first, last = at.date() - timedelta(days=2), timezone.localdate() + timedelta(days=2)
-    for day in (record.day, *(fix.day for fix in fixes)):
-        if day and not first <= day <= last:
-            raise BadInput(f"day: {day} is before the round was played, or in the future")
-    if any(fix.approved_by in (fix.asked_by, record.dealer) for fix in fixes):
-        raise BadInput("corrections: nobody approves their own entry, or a round that they dealt")
-    rules = record.resolve_rules()
-    if record.rules_hash not in (None, rules.digest):
-        raise BadInput("rules_hash: is not the hash of the rules that the record gives")
-    return record.model_copy(update={"at": at, "corrections": fixes}), rules
-
-
-def _is_booked(record: Record, rules: RuleSet) -> bool:
-    round = sql.get(Round, record.id)
-    if round is None:
-        return False
-    stored = records.full_record(round)
-    if len(record.corrections) > len(stored.corrections):
-        raise Conflict(f"round {record.id} is already booked, without this file's corrections")
-    if (record.at, rules.digest) == (round.at, round.rules_id) and intake.same_play(record, stored):
-        return True
-    # A paper slip never matches the tablet's record of the same round word for word.
-    on_tablet = round.source == Round.Source.TABLET and round.table_id == record.table
-    if on_tablet and _nets(settle(record, rules).to_json()) == _nets(round.result):
-        return True
-    raise Conflict(f"id: {record.id} is already a different round")
-
-
-def _nets(result: Json) -> list[object]:
-    return [(hand["seat"], hand["net"], hand["side"]) for hand in result["hands"]]
-
-
-def _book(record: Record, rules: RuleSet, table: Table, by: str) -> None:
+def _book(incoming: Incoming, table: Table, by: str) -> None:
+    record, rules = incoming.record, incoming.rules
     if rules.digest != table.rules_id:
         store_rules(rules, by)
     original = {"corrections": (), "imported_by": by or record.imported_by}
     settled = booking.prepare(record.model_copy(update=original), rules, live=False)
     if by and settled.unapproved:
         settled = settled.approved(by, timezone.now())
-    findings = [Finding(kind, record.bank.seat, said) for kind, said in _doubts(settled, table)]
+    doubts = _doubts(settled, incoming.table_rules or rules)
+    findings = [Finding(kind, record.bank.seat, said) for kind, said in doubts]
     intake.book_whole(table, settled, Round.Source.IMPORT, findings)
     for fix in record.corrections:
         booking.correct(record.id, fix)
 
 
-def _doubts(settled: booking.Settled, table: Table) -> Iterator[tuple[str, str]]:
+def _record_payment(incoming: Incoming, table: Table, by: str) -> None:
+    """Adds what a slip says was paid to a round that the books already hold."""
+    round, now = Round.objects.get(pk=incoming.record.id), timezone.now()
+    is_repaid = incoming.action == Action.REPAY
+    stored = records.full_record(round) if is_repaid else read_record(round.record)
+    paid = with_payment(stored, incoming.record)
+    needed = approvals_needed(paid, settle(paid, incoming.rules), incoming.rules)
+    unapproved = [Finding("approval", paid.bank.seat, _UNAPPROVED)] if needed and not by else []
+    found = records.finding_rows(round.id, round.day, unapproved)
+    dealer = str(incoming.record.dealer)
+    if is_repaid:
+        signed = {"asked_by": dealer, "approved_by": by or log.COMMAND_LINE, "at": now}
+        fix = Correction.read({"reason": "Its paper slip shows what was paid", **signed})
+        fix = fix.model_copy(update={"bank": paid.bank, "hands": paid.hands})
+        booking.correct(round.id, fix, found)
+        return
+    if by:
+        paid = paid.approved(needed, by, now).model_copy(update={"imported_by": by})
+    booking.confirm_payment(round, paid, dealer, round.at, found)
+    if round.id == table.round_id:
+        play.skip_booked_round(table, dealer)
+
+
+def _doubts(settled: booking.Settled, table_rules: RuleSet) -> Iterator[tuple[str, str]]:
     """What would have been refused in live play: a finding's kind, and its sentence."""
-    if "payout" in settled.unapproved:
-        yield "approval", "A large payout was imported with no pit boss's approval on record."
-    if settled.rules.digest != table.rules_id:
-        ours, theirs = dict(table.rule_set), dict(settled.rules)
+    if "payout" in settled.unapproved and not settled.unconfirmed:
+        yield "approval", _UNAPPROVED
+    if settled.rules.digest != table_rules.digest:
+        ours, theirs = dict(table_rules), dict(settled.rules)
         differ = ", ".join(
             name.removesuffix("_cents") for name in ours if ours[name] != theirs[name]
         )
+        table = settled.table
         yield "rules", f"It was imported under rules that differ from table {table}'s in: {differ}."
     meter = settled.result.meter
     if meter and meter.won_cents and settled.meter_cents not in (None, meter.before_cents):

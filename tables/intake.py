@@ -5,12 +5,13 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from casino import sql
 from casino.errors import Conflict
 from paigow.errors import BadInput
 from paigow.record import Record
 from paigow.result import Finding
-from tables import booking, play
-from tables.models import Round, Table
+from tables import booking, play, round_ids
+from tables.models import Round, Step, Table
 
 
 def aware(at: datetime) -> datetime:
@@ -23,37 +24,40 @@ def aware(at: datetime) -> datetime:
     return local
 
 
-def same_play(sent: Record, stored: Record) -> bool:
-    """Whether `sent` says nothing that the stored round does not."""
-    required = ("dice", "void", "irregularities")
-    optional = ("table", "dealer", "meter_cents")
-    return (
-        all(getattr(sent, name) == getattr(stored, name) for name in required)
-        and all(getattr(sent, name) in (None, getattr(stored, name)) for name in optional)
-        and _piles(sent) == _piles(stored)
-        and ("game" not in sent.model_fields_set or sent.game == stored.game)
-    )
+def tablet_steps(round_id: str) -> list[Step]:
+    """The steps of the round that a tablet opened under this id, however it is spelt."""
+    prefix, _, number = round_id.rpartition("-")
+    if not (number.isascii() and number.isdigit() and len(number) < 12):
+        return []
+    for table in sql.select(Table, "WHERE lower(substr(code, 1, 54)) = %s", prefix.lower()):
+        opened = round_ids.of_tablet(table.code, int(number))
+        if steps := sql.select(Step, "WHERE table_id = %s AND round_id = %s", table.code, opened):
+            return sorted(steps, key=lambda step: step.number)
+    return []
 
 
-def _piles(record: Record) -> list[dict[str, object]]:
-    """The bank, then the hands by seat. The order of the cards within a hand says nothing."""
-    groups = ("low", "high", "cards", "first_three")
-    return [
-        {name: sorted(value or ()) if name in groups else value for name, value in pile}
-        for pile in (record.bank, *sorted(record.hands, key=lambda hand: hand.seat))
-    ]
+def claim_id(record: Record, steps: list[Step]) -> Record:
+    """A round that is not booked yet, with the id that a tablet awaits it under, if one does."""
+    if not steps:
+        return record
+    code, round_id = steps[0].table_id, steps[0].round_id
+    if record.table != code:
+        raise Conflict(f"id: {round_id} is a round of table {code}, not of table {record.table}")
+    if play.felt_after(steps).is_over:
+        return record.model_copy(update={"id": round_id})
+    if any(step.kind not in (play.OPEN, "handover") for step in steps):
+        raise Conflict(
+            f"id: {round_id} is the round now in play at table {code}. If this is that round, "
+            "have the dealer tap Finished on paper first; if not, give it another id"
+        )
+    return record
 
 
 def book_whole(
     table: Table, settled: booking.Settled, source: Round.Source, findings: Sequence[Finding] = ()
 ) -> Round:
-    """Books a round with its payment. If it is the one open on the tablet, the tablet moves on."""
-    round_id = settled.record.id
-    prefix, _, number = round_id.rpartition("-")
-    if prefix != table.code and number.isdigit():
-        for other in Table.objects.filter(code=prefix, round_id=round_id):
-            raise Conflict(f"id: {round_id} is the round now open at table {other}")
-    round = booking.book(settled, source, paid=True, findings=findings)
-    if round_id == table.round_id:
+    """Books a round with its payment. If its id is the next on the tablet, the tablet moves on."""
+    round = booking.book(settled, source, paid=not settled.unconfirmed, findings=findings)
+    if round_ids.key(round.id) == round_ids.key(table.round_id):
         play.skip_booked_round(table, settled.dealer)
     return round

@@ -4,25 +4,35 @@ import io
 from collections.abc import Iterator
 from typing import IO
 
-from casino.spreadsheet.text import evident_encoding
+from casino.text import decode
 from paigow.documents import MAX_BYTES, Json, load_json
 from paigow.errors import BadInput
+
+MAX_BLANK_LINES = 10_000  # in a row
 
 
 def lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, numbered. An overlong one is cut just past the limit."""
     buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-    encoding = evident_encoding(buffered.peek(4)[:4]) or "utf-8"
+    # A pipe cannot be read to its end first, and a file may be of any size.
+    encoding = decode(buffered.peek(16)[:16]).encoding
     # Undecodable bytes become surrogates, which `parse` refuses for that line alone.
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    text = io.TextIOWrapper(buffered, encoding, errors)
+    text = io.TextIOWrapper(buffered, encoding, "surrogateescape")
+    last = 0
     try:
         for number, line in enumerate(iter(lambda: text.readline(MAX_BYTES + 1), ""), 1):
             rest = line
             while len(rest) > MAX_BYTES and not rest.endswith("\n"):
                 rest = text.readline(MAX_BYTES + 1)
             if line.strip("\ufeff\x1a \t\r\n"):
+                last = number
                 yield number, line.lstrip("\ufeff")
+            elif number - last > MAX_BLANK_LINES:
+                raise BadInput(
+                    f"line {number}: is over the limit of {MAX_BLANK_LINES:,} blank lines"
+                )
+    except UnicodeError:
+        raise BadInput("the text is damaged: save the file as UTF-8") from None
     finally:
         # The file is the caller's to close.
         if not buffered.closed:

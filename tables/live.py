@@ -1,11 +1,9 @@
 """Books a whole round as it is played. The server supplies the dealer, time, rules and meter."""
 
-from datetime import datetime, timedelta
-
 from django.db import IntegrityError
 from django.utils import timezone
 
-from casino import locks, sql
+from casino import locks
 from casino.errors import Conflict, NotAllowed
 from casino.models import Staff
 from paigow import catalog
@@ -13,13 +11,11 @@ from paigow.documents import Json
 from paigow.money import dollars
 from paigow.record import Record
 from paigow.rules import RuleSet
-from tables import booking, intake, records
+from tables import booking, intake, records, round_ids, same_round
 from tables.models import Round, Table, stored_rules
+from tables.same_round import CLOCK_SLACK, Difference
 
-# How far a sender's clock may be from the server's.
-CLOCK_SLACK = timedelta(minutes=2)
-
-_THE_SERVERS = ("approvals", "corrections", "day", "shift", "late", "imported_by")
+_THE_SERVERS = ("approvals", "corrections", "day", "shift", "late", "imported_by", "unconfirmed")
 _NEEDS = {"void": "a void after cards were seen", "payout": "a payout this large"}
 
 
@@ -32,8 +28,10 @@ def book_live(sent: Record, code: str, dealer: Staff, approver: Staff | None) ->
     sent = sent.model_copy(update={"table": code, "dealer": dealer.username})
     try:
         with locks.command(code):
-            if stored := sql.get(Round, sent.id):
-                return _sent_again(sent, stored), False
+            stored = round_ids.find(sent.id, code)
+            if stored and _is_sent_again(sent, stored):
+                return records.standing_result(stored), False
+            sent = intake.claim_id(sent, [] if stored else intake.tablet_steps(sent.id))
             return _book(sent, Table.get(code), approver), True
     except IntegrityError:
         # Another table, under its own lock, took this id at the same moment.
@@ -53,7 +51,7 @@ def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
         raise Conflict(
             f"rules: table {table} plays {rules.name}, and the record states other rules"
         )
-    if not _agrees_on_time(sent, now):
+    if sent.at and abs(intake.aware(sent.at) - now) > CLOCK_SLACK:
         raise Conflict("at: a live round is timed by the server; only an import can backdate")
     settled = booking.prepare(sent.model_copy(update={"at": now, "rules": {}}), rules, live=True)
     meter = settled.result.meter
@@ -67,23 +65,19 @@ def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
     return settled.result.to_json()
 
 
-def _sent_again(sent: Record, stored: Round) -> Json:
-    record = records.full_record(stored)
-    stated = (name for name in _THE_SERVERS if getattr(sent, name))
-    if not (
-        intake.same_play(sent, record)
-        and all(getattr(sent, name) == getattr(record, name) for name in stated)
-        and _agrees_on_time(sent, stored.at)
-        and _agrees_on_rules(sent, stored_rules(stored.rules_id))
-    ):
-        raise Conflict(f"id: {sent.id} is already a different round")
-    return records.standing_result(stored)
-
-
-def _agrees_on_time(sent: Record, at: datetime) -> bool:
-    if sent.at is None:
-        return True
-    return abs(intake.aware(sent.at) - at) <= CLOCK_SLACK
+def _is_sent_again(sent: Record, stored: Round) -> bool:
+    """False only for another round whose id is merely alike: a program's ids are exact."""
+    rules, record = stored_rules(stored.rules_id), records.full_record(stored)
+    timed = sent.model_copy(update={"at": sent.at and intake.aware(sent.at)})
+    found = same_round.compare(timed, rules, stored)
+    if not _agrees_on_rules(sent, rules):
+        found.play.append(Difference("rules", "others", rules.name))
+    for name in _THE_SERVERS:
+        if getattr(sent, name) and getattr(sent, name) != getattr(record, name):
+            found.play.append(Difference(name, "its own", "the server's"))
+    if not found.is_same and stored.id == sent.id:
+        raise found.conflict(sent.id, stored)
+    return found.is_same
 
 
 def _agrees_on_rules(sent: Record, rules: RuleSet) -> bool:

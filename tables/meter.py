@@ -79,12 +79,14 @@ def recount(round: Round, before: Record, after: Record) -> Recount | None:
         return None
     standing = ledger.read_meter(was.bet) or 0
     orders = {round.id: _order(round, was.bet)}
-    start = None
-    # An earlier round that was corrected since then changed what this one started from.
-    while start != (start := min(orders.values())):
+    while True:
+        start = min(orders.values())
         history = _read(was.bet, start, standing)
         others = Round.objects.filter(pk__in=(history.won | history.corrected) - orders.keys())
         orders |= {other.id: _order(other, was.bet) for other in others}
+        # An earlier round that was corrected since then changed what this one started from.
+        if min(orders.values()) == start:
+            break
 
     played = {
         each.id: _played(each, history)

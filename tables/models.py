@@ -2,6 +2,7 @@ from functools import lru_cache
 
 from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models.functions import Lower
 
 from casino import sql
 from casino.models import Staff
@@ -147,6 +148,7 @@ class Round(Sealed):
             models.Index(fields=["day"]),
             models.Index(fields=["table", "at"]),
             models.Index(fields=["dealer", "at"]),
+            models.Index(Lower("id"), name="round_id_in_any_case"),
         ]
 
     def __str__(self) -> str:

@@ -19,7 +19,7 @@ from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from payouts import chain, days, ledger
 from payouts.models import Booking, Tray
-from tables import admission, booking
+from tables import admission, booking, round_ids
 from tables.felt import endings, limits, machine, moves
 from tables.felt.state import Depth, Felt, Opening, OutOfTurn, Stamp
 from tables.models import Round, Step, Table, stored_rules
@@ -210,8 +210,8 @@ def _open_round(table: Table, felt: Felt, by: str, *, next_round: bool) -> Step:
     number = felt.opening.number
     while next_round:
         number += 1
-        table.round_id = f"{table.code[:54]}-{number:04d}"
-        next_round = sql.get(Round, table.round_id) is not None
+        table.round_id = round_ids.of_tablet(table.code, number)
+        next_round = round_ids.find(table.round_id, table.code) is not None
     depth = cast(Depth, table.depth)
     opening = endings.carry_over(felt, number, table.rule_set, depth, secrets.randbits(40))
     return _next_step(table, uuid.uuid4().hex, OPEN, opening.to_json(), by)

@@ -1,6 +1,5 @@
 """Between a round's record and its rows."""
 
-from contextlib import suppress
 from dataclasses import asdict, fields
 from datetime import date
 
@@ -23,11 +22,13 @@ def with_history(rounds: QuerySet[Round]) -> QuerySet[Round]:
 def full_json(round: Round) -> Json:
     """The whole record, able to stand alone: as settled, then as paid, then its corrections."""
     record: Json = dict(round.record)
-    with suppress(Payment.DoesNotExist):
+    try:
         changes = round.payment.changes
-        record |= changes | (
-            {"steps": record["steps"] + changes["steps"]} if "steps" in changes else {}
-        )
+    except Payment.DoesNotExist:
+        changes = {"unconfirmed": True}
+    record |= changes
+    if "steps" in changes:
+        record["steps"] = round.record.get("steps", []) + changes["steps"]
     if corrections := [correction.content for correction in round.corrections.all()]:
         record["corrections"] = corrections
     # A stored record leaves out its defaults, but other programs look for these.

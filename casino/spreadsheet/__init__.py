@@ -1,1 +1,1 @@
-"""Reads CSV as people really save it. Whatever could be read two ways is refused, never guessed."""
+"""Reads CSV and XLSX as people really save them. Whatever reads two ways is refused."""

@@ -29,6 +29,7 @@ _CLOCK = re.compile(
 )
 # 2105, 21.05 or 21h05. Not 0.25, which is how a spreadsheet stores 06:00.
 _NO_COLON = re.compile(r" (?!0\.)([0-9]{1,2})[.h]?([0-9]{2})(?: ?h(?:rs)?)?(?=(?: ?[ap]\.?m\.?)?$)")
+_DOTTED = re.compile(r" ([0-9]{1,2})\.([0-9]{2})\.([0-9]{2})(?= ?[a-z+-]|$)")
 _FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=[0-9])(st|nd|rd|th)\b|\bof\b")
 _EXAMPLE = "write it as in 2026-03-14"
 
@@ -41,10 +42,6 @@ def order_shown(text: str) -> Order | None:
     """The order that this date proves its file to use, if it proves one."""
     readings = _readings(_split(text)[0])
     return next(iter(readings)) if len(readings) == 1 else None
-
-
-def is_date(text: str) -> bool:
-    return bool(_readings(_split(text)[0]))
 
 
 def day(text: str, order: Order | None) -> date:
@@ -69,6 +66,8 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
     # Only after a whole date, or the year of "14 March 2026" would be 20:26.
     if (bare := _NO_COLON.search(text)) and _readings(text[: bare.start()]):
         text = _NO_COLON.sub(r" \1:\2", text)
+    elif (bare := _DOTTED.search(text)) and _readings(text[: bare.start()]):
+        text = _DOTTED.sub(r" \1:\2:\3", text)
     clock = _CLOCK.search(text)
     return text[: clock.start()] if clock else text, clock
 

@@ -7,14 +7,15 @@ from typing import IO, Any
 from django import forms
 from django.http import HttpRequest
 
-from casino.spreadsheet import text
+from casino import seen
+from casino.spreadsheet import limits
 from casino.spreadsheet.dates import Order
 from paigow.errors import BadInput
 
-MAX_UPLOAD_BYTES = text.MEGABYTE
+MAX_UPLOAD_BYTES = limits.MEGABYTE
 
 
-class UploadForm(forms.Form):
+class UploadForm(seen.SeenForm):
     """A file on its way to a preview, then to the books.
 
     The page carries the file from one step to the next, so what is booked is what was previewed,
@@ -43,6 +44,7 @@ class UploadForm(forms.Form):
         return cls(request.POST, request.FILES) if request.method == "POST" else cls()
 
     def clean(self) -> dict[str, Any]:
+        self._books = "book" in self.data
         if upload := self.cleaned_data.get("file"):
             self._content = upload.read(MAX_UPLOAD_BYTES + 1)
             name = upload.name
@@ -56,7 +58,7 @@ class UploadForm(forms.Form):
             raise forms.ValidationError("Choose a file.")
         if len(self._content) > MAX_UPLOAD_BYTES:
             self._hold("", b"")
-            raise forms.ValidationError(_sentence(text.too_large(MAX_UPLOAD_BYTES)))
+            raise forms.ValidationError(_sentence(limits.too_large(MAX_UPLOAD_BYTES)))
         self._hold(name, self._content)
         return self.cleaned_data
 
@@ -66,6 +68,17 @@ class UploadForm(forms.Form):
     @property
     def order(self) -> Order | None:
         return self.cleaned_data["dates"] or None
+
+    def agrees_to(self, shown: list[Any]) -> bool:
+        """Whether Book was pressed on a preview of `shown`. If not, the next page previews it."""
+        self.data = {**self.data, "seen": seen.fingerprint(shown)}
+        if self._books and shown:  # a second press finds nothing left to book
+            try:
+                seen.check(self.cleaned_data["seen"], shown, "What this file would book")
+            except seen.Stale as stale:
+                self.add_error(None, str(stale))
+                return False
+        return self._books
 
     def refuse(self, error: BadInput) -> None:
         self.add_error(None, f"{_sentence(error)} Nothing was booked.")

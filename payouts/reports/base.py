@@ -7,11 +7,10 @@ from datetime import date
 from typing import Any, ClassVar, Self, TypeAlias
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.urls import reverse
-from django.utils.module_loading import import_string
 
 from casino.models import Role, Staff
+from casino.roles import hidden_round
 from payouts.models.ledger import FILED_BY, Filed
 from payouts.reports.sheet import Column, Kind, Row, Sheet
 
@@ -115,7 +114,7 @@ class Report(ABC):
         self.reader, self.progress = reader, progress
 
     def hidden_round(self) -> str | None:
-        return import_string(settings.CHUNG_HIDDEN_ROUND)(self.reader) if self.reader else None
+        return hidden_round(self.reader)
 
     @abstractmethod
     def sheet(self, query: Query) -> Sheet: ...

@@ -42,7 +42,7 @@ def upload(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         try:
             counts = drop_import.read(form.open(), form.order)
-            if "book" in request.POST:
+            if form.agrees_to([(c.count, c.earlier_cents) for c in counts if c.changes]):
                 messages.success(request, drop_import.book(counts, request.user.username))
                 return redirect(request.path)
             context |= {

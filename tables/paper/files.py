@@ -1,24 +1,31 @@
-"""Tells a file of JSON Lines from a CSV file by what is in it, and opens either for import."""
+"""Tells JSON Lines from a spreadsheet by what is in the file, and opens either for import."""
 
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from casino.spreadsheet import text
+from casino.spreadsheet import limits, workbook
 from casino.spreadsheet.dates import Order
 from tables import jsonlines
 from tables.imports import Source
 from tables.paper.rounds import PaperRounds
 
-_JSON = re.compile(r'^[\s\[]*\{\s*["}]|\A\s*\{|\A\s*\Z', re.MULTILINE)
+# Matched with zeros and other bytes that are not ASCII left out, so in any encoding.
+_JSON = re.compile(rb'^[\s\[]*\{\s*["}]|\A\s*\{(?!\\rtf)', re.MULTILINE)
 
 
 @contextmanager
 def open_rounds(file: IO[bytes], order: Order | None = None) -> Iterator[Source]:
-    head = file.read(text.HEAD_BYTES)
-    text.refuse_other_formats(head)
-    is_json = _JSON.search(head[:4096].decode(text.evident_encoding(head) or "utf-8", "replace"))
-    # An export of any size must come back in, so JSON Lines is limited only by the record.
-    with text.private_copy(file, None if is_json else text.MAX_BYTES, head) as copy:
-        yield (lambda: jsonlines.records(copy)) if is_json else PaperRounds(copy, order)
+    head = file.read(4096)
+    plain = re.sub(rb"[^\x01-\x7f]", b"", head)
+    if head.startswith(workbook.SIGNATURE) or not _JSON.search(plain):
+        yield PaperRounds(limits.read_whole(file, head), order)
+        return
+    # An export of any size must come back in. The copy cannot change between check and booking.
+    with tempfile.TemporaryFile() as copy:
+        copy.write(head)
+        shutil.copyfileobj(file, copy)
+        yield lambda: jsonlines.records(copy)

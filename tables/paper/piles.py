@@ -2,7 +2,7 @@
 
 import re
 
-from casino.spreadsheet.sheet import DASHES, NO, Row, whole_number
+from casino.spreadsheet.row import DASHES, NO, Row, whole_number
 from paigow import cards, money
 from paigow.deal import HOUSE
 from paigow.documents import Json
@@ -18,8 +18,6 @@ _CALLS = {
     }.items()
     for spelling in (call, *spellings)
 }
-# As in KD9C or Kd-9c.
-_BETWEEN_CARDS = re.compile(r"(?:(?<=[cdhs♣♦♥♠])|(?<=jk))[-/]?(?=[2-9tjqka]|10)", re.IGNORECASE)
 _ONLY_THE_BANKS = ("co_bank", "stake")
 _ONLY_A_HANDS = ("wager", "side", "declared", "dragon_of", "second_of", "first_three")
 
@@ -77,7 +75,7 @@ def _seat(text: str) -> int:
 
 
 def _cards(text: str) -> str:
-    return cards.show(cards.parse(_BETWEEN_CARDS.sub(" ", text)))
+    return cards.show(cards.parse(text))
 
 
 def _call(text: str) -> str:

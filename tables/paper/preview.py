@@ -6,13 +6,13 @@ from itertools import islice
 
 from casino.models import House
 from paigow.errors import BadInput
-from paigow.record import Hand, Record, read_record
+from paigow.record import Hand, Record
 from paigow.result import HandResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from payouts import days
-from tables import booking, imports, intake
-from tables.models import Round, Table
+from tables import booking, imports, round_ids
+from tables.incoming import Action, Examiner
 
 # An upload holds its tables while it is booked, so it must be short.
 MAX_ROUNDS = 300
@@ -25,8 +25,16 @@ class Slip:
     rules: RuleSet
     result: Result
     at: datetime
-    booked: bool
+    action: Action
     notes: list[str]
+
+    @property
+    def booked(self) -> bool:
+        return self.action == Action.SKIP
+
+    @property
+    def is_payment(self) -> bool:
+        return self.action in (Action.CONFIRM, Action.REPAY)
 
     @property
     def hands(self) -> list[tuple[Hand, HandResult]]:
@@ -43,27 +51,38 @@ class Preview:
         return [slip for slip in self.slips if not slip.booked]
 
     @property
+    def shown(self) -> list[tuple[str, str, str, int]]:
+        """What the person who books it has agreed to."""
+        return [
+            (s.record.id, s.action.name, s.rules.digest, s.result.house_cents) for s in self.new
+        ]
+
+    @property
     def totals(self) -> dict[str, int]:
-        results = [slip.result for slip in self.new]
+        results = [slip.result for slip in self.new if not slip.is_payment]
         return {
-            "skipped": len(self.slips) - len(results),
+            "skipped": len(self.slips) - len(self.new),
             "rake_cents": sum(r.commission_cents + r.fees_cents for r in results),
             "house_cents": sum(r.house_cents for r in results),
-            "findings": sum(len(r.findings) for r in results),
+            "findings": sum(len(slip.result.findings) for slip in self.new),
         }
 
 
-def check_upload(source: imports.Source) -> None:
+def check_upload(source: imports.Source, hidden_round: str | None) -> None:
     """What the browser refuses, though the command takes it."""
     listed = list(islice(source(), MAX_ROUNDS + 1))
-    if not listed:
-        raise BadInput("the file has no rounds: fill in a row for each hand")
     if len(listed) > MAX_ROUNDS:
         raise BadInput(
             f"the file is over the limit of {MAX_ROUNDS} rounds: "
             "split it, or use the import_rounds command"
         )
     for where, data in listed:
+        # Even a refusal would tell them what the books hold.
+        if hidden_round and round_ids.key(str(data.get("id"))) == round_ids.key(hidden_round):
+            raise BadInput(
+                f"{where}: round {hidden_round} was drawn for your second look, "
+                "so leave it out or have another pit boss import the file"
+            )
         if data.get("corrections") or data.get("approvals"):
             raise BadInput(
                 f"{where}: the round carries other people's signatures, "
@@ -73,14 +92,11 @@ def check_upload(source: imports.Source) -> None:
 
 def preview(source: imports.Source, pit_boss: str) -> Preview:
     imports.check(source)
-    house, tables = House.get(), Table.objects.in_bulk()
-    slips = []
-    for where, data in source():
-        record = read_record(data)
-        rules = record.resolve_rules()
+    house, slips = House.get(), []
+    for where, incoming in imports.examined(source, Examiner()):
+        record, rules = incoming.record, incoming.rules
         result = settle(record, rules)
         table, _, at = booking.particulars(record)
-        at = intake.aware(at)
         if needed := approvals_needed(record, result, rules):
             # As it will be booked, or its finding would say that nobody approved it.
             result = settle(record.approved(needed, pit_boss, at), rules)
@@ -88,13 +104,12 @@ def preview(source: imports.Source, pit_boss: str) -> Preview:
             f"Booking it records your approval of its {'large payout' if of == 'payout' else of}."
             for of in needed
         ]
-        if rules.digest != tables[table].rules_id:
+        if incoming.action == Action.BOOK and rules != incoming.table_rules:
             notes.append(f"Its rules differ from table {table}'s, which will be a finding.")
         if result.meter and record.meter_cents is None and _pays_from_meter(result):
             notes.append("It pays a meter prize, and gives no meter: the starting meter is used.")
         notes += _late_note(days.gaming_day(at, house), house)
-        booked = Round.objects.filter(pk=record.id).exists()
-        slips.append(Slip(where, record, rules, result, at, booked, notes))
+        slips.append(Slip(where, record, rules, result, at, incoming.action, notes))
     return Preview(slips)
 
 

@@ -1,55 +1,48 @@
-"""Turns a CSV file with a row a hand into round records."""
+"""Turns a spreadsheet with a row a hand into round records."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import IO, Any
+from typing import Any
 
 from casino.models import Staff
 from casino.spreadsheet.dates import Order
-from casino.spreadsheet.sheet import Row, Sheet, spelt_as, table_among, whole_number
+from casino.spreadsheet.names import spelt_as, table_among
+from casino.spreadsheet.row import Row, whole_number
+from casino.spreadsheet.sheet import read_rows
 from paigow import catalog, money
 from paigow.deal import HOUSE, check_dice
 from paigow.documents import Json
 from paigow.errors import BadInput, quote
-from tables.models import Round, Table, stored_rules
+from paigow.rules import RuleSet
+from tables import intake, play, round_ids
+from tables.incoming import DIFFERS
+from tables.models import RuleVersion, Table, stored_rules
 from tables.paper import piles
 from tables.paper.columns import columns
+from tables.past_rules import PastRules
 
 MAX_ROWS = 9  # the bank, and a hand at every position
 
 
 class PaperRounds:
-    """A `tables.imports.Source`. It holds a round's rows only until its last one is read."""
+    """A `tables.imports.Source`."""
 
-    def __init__(self, file: IO[bytes], order: Order | None = None) -> None:
-        self._rules = {table.code: table.rule_set for table in Table.objects.all()}
-        self._table = table_among(self._rules)
+    def __init__(self, content: bytes, order: Order | None = None) -> None:
+        self._table = table_among(Table.objects.values_list("code", flat=True))
         staff = dict(Staff.objects.values_list("username", "name"))
         self._dealer = spelt_as(staff, also=staff.items())
-        self._game = spelt_as([*catalog.names(), *(r.name for r in self._rules.values())])
-        bets = {bet for rules in self._rules.values() for bet in rules.bets}
-        self._sheet = Sheet(file, columns(sorted({*catalog.names("side_bets"), *bets})), order)
-        self._last_rows = {round_id: row.number for round_id, row in self._rows()}
+        self._past = PastRules()
+        # A slip may be from before its table's rules changed.
+        stored = list(RuleVersion.objects.values_list("name", "content__side_bets"))
+        self._game = spelt_as([*catalog.names(), *(name for name, _ in stored)])
+        bets = {bet["name"] for _, each in stored for bet in each or ()}
+        rows = read_rows(content, columns(sorted({*catalog.names("side_bets"), *bets})), order)
+        self._rounds = _by_round(rows)
 
     def __call__(self) -> Iterator[tuple[str, Json]]:
-        begun: dict[str, list[Row]] = {}
-        for round_id, row in self._rows():
-            rows = begun.setdefault(round_id, [])
-            rows.append(row)
-            if len(rows) > MAX_ROWS:
-                raise row.fault("id", f"{quote(round_id)} has too many rows to be one round")
-            if row.number == self._last_rows[round_id]:
-                yield _place(rows), self._record(round_id, begun.pop(round_id))
-
-    def _rows(self) -> Iterator[tuple[str, Row]]:
-        """Each row with its round's id. A row with none belongs to the round above it."""
-        round_id = None
-        for row in self._sheet:
-            round_id = row.text("id") or round_id
-            if round_id is None:
-                raise row.fault("id", "is empty: give the round's id from its slip")
-            yield round_id, row
+        for round_id, rows in self._rounds.items():
+            yield _place(rows), self._record(round_id, rows)
 
     def _record(self, round_id: str, rows: list[Row]) -> Json:
         readers: dict[str, Callable[[Row], Any]] = {
@@ -62,16 +55,41 @@ class PaperRounds:
             "meter": lambda row: (cents := row.cents("meter")) and money.plain(cents),
         }
         record = {"id": round_id} | {name: _agreed(rows, name, r) for name, r in readers.items()}
-        return record | self._rules_for(record) | _positions(rows)
+        if reason := _agreed(rows, "reason", lambda row: row.text("reason")):
+            record["irregularities"] = [{"reason": DIFFERS, "note": reason}]
+        try:
+            rules = self._rules_for(record)
+        except BadInput as error:
+            raise BadInput(f"{_place(rows)}: {error}") from None
+        if rules and record["game"] in (None, rules.name):
+            record |= {"game": rules.name, "rule_set": rules.to_json()}
+        return record | _positions(rows)
 
-    def _rules_for(self, record: Json) -> Json:
-        """A slip is played by its table's own rules, unless it names another game."""
-        # If the table's rules have changed since, a round already booked must still be known.
-        booked = Round.objects.filter(pk=record["id"]).values_list("rules_id", flat=True).first()
-        rules = stored_rules(booked) if booked else self._rules.get(record["table"])
-        if rules is None or record["game"] not in (None, rules.name):
-            return {}
-        return {"game": rules.name, "rule_set": rules.to_json()}
+    def _rules_for(self, record: Json) -> RuleSet | None:
+        """A slip is played by the rules that its table had then, unless it names another game."""
+        if not (record["table"] and record["at"]):
+            return None
+        if booked := round_ids.find(record["id"], record["table"]):
+            return stored_rules(booked.rules_id)
+        if steps := intake.tablet_steps(record["id"]):
+            return play.felt_after(steps).rules
+        return self._past.at(record["table"], intake.aware(record["at"]))
+
+
+def _by_round(rows: list[Row]) -> dict[str, list[Row]]:
+    """By each round's id. A row with none belongs to the round above it."""
+    rounds: dict[str, list[Row]] = {}
+    spelt: dict[str, str] = {}
+    round_id = None
+    for row in rows:
+        if typed := row.text("id"):
+            round_id = spelt.setdefault(round_ids.key(typed), typed)
+        if round_id is None:
+            raise row.fault("id", "is empty: give the round's id from its slip")
+        rounds.setdefault(round_id, []).append(row)
+        if len(rounds[round_id]) > MAX_ROWS:
+            raise row.fault("id", f"{quote(round_id)} has too many rows to be one round")
+    return rounds
 
 
 def _positions(rows: list[Row]) -> Json:

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from casino.models import Role
-from casino.roles import StaffRequest, for_roles
+from casino.roles import StaffRequest, for_roles, hidden_round
 from casino.spreadsheet.upload import UploadForm
 from casino.spreadsheet.writing import download
 from paigow.errors import BadInput
@@ -25,17 +25,23 @@ def upload(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         try:
             with open_rounds(form.open(), form.order) as source:
-                preview.check_upload(source)
-                if "book" in request.POST:
+                preview.check_upload(source, hidden_round(request.user))
+                slips = preview.preview(source, request.user.username)
+                if form.agrees_to(slips.shown):
                     done = imports.run(source, pit_boss=request.user)
-                    skipped = f" Skipped {done.skipped} already booked." if done.skipped else ""
-                    booked = f"Booked {done.rounds} round{pluralize(done.rounds)} as entered late."
-                    messages.success(request, booked + skipped)
+                    messages.success(request, _outcome(done))
                     return redirect("paper:upload")
-                context["preview"] = preview.preview(source, request.user.username)
+                context["preview"] = slips
         except BadInput as error:
             form.refuse(error)
     return render(request, "paper/upload.html", context)
+
+
+def _outcome(done: imports.Summary) -> str:
+    said = f"Booked {done.rounds} round{pluralize(done.rounds)} as entered late."
+    if done.payments:
+        said += f" Recorded what was paid in {done.payments} that the books already held."
+    return said + (f" Skipped {done.skipped} already booked." if done.skipped else "")
 
 
 @for_roles(Role.PIT)

@@ -4,12 +4,12 @@ import re
 import tomllib
 from decimal import Decimal, InvalidOperation
 from pathlib import PurePath
-from typing import Final
+from typing import Final, Literal, get_origin
 
 import tomli_w
 from django.utils.text import slugify
 
-from casino.spreadsheet.text import evident_encoding
+from casino.text import decode
 from paigow import catalog
 from paigow.documents import MAX_BYTES, MAX_DEPTH, Json, check_storable
 from paigow.errors import BadInput, quote
@@ -31,12 +31,13 @@ def read(content: bytes, file_name: str = "") -> RuleSet:
     """Rules with no `name` take their file's. Raises BadInput, naming the line or the field."""
     if len(content) > MAX_BYTES:
         raise BadInput(f"the file is over the limit of {MAX_BYTES // 1024} KiB")
-    data = _parse(re.split(r"\r\n?|\n", _decode(content)))
+    data = _parse(re.split(r"\r\n?|\n", str(decode(content))))
     if not data:
         raise BadInput("the file is empty")
     _check(data)
     name = slugify(PurePath(file_name).stem)[:64] or "imported"
-    return catalog.read({"name": name} | data)
+    words = {key: value.lower() for key, value in data.items() if _is_choice(key, value)}
+    return catalog.read({"name": name} | data | words)
 
 
 def write(rules: RuleSet) -> str:
@@ -59,16 +60,10 @@ def write(rules: RuleSet) -> str:
     return "\n".join(blocks)
 
 
-def _decode(content: bytes) -> str:
-    evident = evident_encoding(content[:4])
-    for encoding in [evident] if evident else ["utf-8", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if not re.search("[\x00-\x08]", text):
-            return text
-    raise BadInput("this is not a text file: save it as plain text, in UTF-8")
+def _is_choice(key: str, value: object) -> bool:
+    """Whether a setting is one of a few words, which a person may type in any case."""
+    field = RuleSet.model_fields.get(key)
+    return isinstance(value, str) and field is not None and get_origin(field.annotation) is Literal
 
 
 def _parse(lines: list[str]) -> Json:

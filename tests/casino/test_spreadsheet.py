@@ -1,17 +1,19 @@
 import io
 import re
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 
-from casino.spreadsheet import amounts, dates, text
+from casino.spreadsheet import amounts, dates, limits
 from casino.spreadsheet.header import Column
-from casino.spreadsheet.sheet import Sheet, spelt_as
+from casino.spreadsheet.names import spelt_as
+from casino.spreadsheet.sheet import read_rows
 from paigow.errors import BadInput
+from tests.workbooks import workbook
 
 COLUMNS = [
     Column("day", "date", required=True),
-    Column("player"),
+    Column("player", "label"),
     Column("paid_out", "amount", required=True),
 ]
 CLEAN = "day,player,paid_out\n2026-03-14,Café 7,1250.00\n2026-04-03,,-13.50\n"
@@ -19,8 +21,8 @@ READ = [(date(2026, 3, 14), "Café 7", 1250_00), (date(2026, 4, 3), None, -13_50
 
 
 def read(content, order=None, **limits):
-    file = io.BytesIO(content if isinstance(content, bytes) else content.encode())
-    sheet = Sheet(file, COLUMNS, order, **limits)
+    content = content if isinstance(content, bytes) else content.encode()
+    sheet = read_rows(content, COLUMNS, order, **limits)
     return [(row.day("day"), row.text("player"), row.cents("paid_out")) for row in sheet]
 
 
@@ -43,6 +45,10 @@ SAVED = {
     "total": CLEAN + 'Total,,"$1,236.50"\n',
     "subtotals and signatures": CLEAN.replace("\n2026-04", "\n3/14/26 Total,,1250\n2026-04")
     + "2026-04-03,Total,-13.50\nTotal paid:,,1236.50\n\nCounted by: J. Wu\n",
+    "total on top": CLEAN.replace("out\n", "out\nGRAND TOTAL,,1236.50\n"),
+    "the order in the header": "Day (dd/mm/yyyy),player,paid_out\n"
+    "14/03/2026,Café 7,1250\n03/04/2026,,-13.50\n",
+    "binary residue": CLEAN.replace("1250.00", "1249.9999999999998"),
     "chinese dates": CLEAN.replace("2026-03-14", "2026年3月14日"),
     "header twice": CLEAN.replace("\n2026-04", "\nDay,Player,Paid out\n2026-04"),
     "any header": "Paid Out ($), DAY ,Notes,Player\n"
@@ -62,7 +68,7 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(way):
 HEAD = "day,player,paid_out\n"
 REFUSED = [
     ("", "the file is empty"),
-    (b"PK\x03\x04 and more", "an Excel workbook (XLSX)"),
+    (b"PK\x03\x04 and more", "a damaged workbook, or a zipped file"),
     (b"%PDF-1.7", "a PDF"),
     ("a,b\n1,2\n", "no header was found"),
     ("day,player\n", "row 1: the header has no 'paid_out' column"),
@@ -76,11 +82,22 @@ REFUSED = [
     (HEAD + '2026-03-14,"x,1\n2026-03-15,y,2\n', "row 2: a quotation mark"),
     (HEAD + '2026-03-14,",1\n2026-03-15,",2\n', "row 2: a quotation mark"),
     (HEAD + "2026-03-14,x\0,1\n", "line 2 holds a character that is not text"),
-    *(
-        ((HEAD + f"2026-03-14,{name},1\n").encode(encoding), "save the file as CSV UTF-8")
-        for name, encoding in (("陈龙", "gbk"), ("Лев", "cp1251"), ("민준", "cp949"))
-    ),
-    (HEAD + "x" * 70_000, "line 2 is over the limit"),
+    ((HEAD + "2026-03-14,陈龙,1\n").encode("gbk"), "save the file as UTF-8"),
+    (HEAD + "2026-03-14," + "x" * 70_000, "row 2, player: is over the limit"),
+    (HEAD + "x" * 200_000, "row 2: a cell is over the limit"),
+    (HEAD + "\n" * 19_000_000 + "x", "limit of 1,048,576 lines"),
+    (CLEAN + "Total,,1300.00\n", "row 4, paid_out: the total is $1,300.00, but its rows add up"),
+    (CLEAN + "Total,,-13.50\n", "its rows add up to $1,236.50"),
+    (CLEAN + "2026-03-14,Total,-13.50\n", "its rows add up to $1,250.00"),
+    ("day,paid_out,notes\n2026-03-14,8,250.00\n", "'8,250.00' may be one amount that its comma"),
+    ("day,paid_out,notes\n2026-03-14,8250,50\n", "'8250,50' may be one amount"),
+    ("day,paid_out,player\n2026-03-14,$8,250.00\n", "'$8,250.00' may be one amount"),
+    ("day,paid_out,player\n2026-03-14,8,250\n2026-03-15,9\n", "'8,250' may be one amount"),
+    ("day,Paid out (cents)\n2026-03-14,500\n", "'Paid out (cents)' may not hold amounts in"),
+    ("day,Paid out ($000)\n2026-03-14,5\n", "may not hold amounts in dollars"),
+    ("day,Paid out (€)\n2026-03-14,5\n", "may not hold amounts in dollars"),
+    ("Day (UTC),paid_out\n2026-03-14,5\n", "'Day (UTC)' may not hold dates"),
+    ("Paid out, in thousands\n" + CLEAN, "the title says 'in thousands'"),
     ("Title\n\n" + HEAD + "2026-03-14,,1.250\n", "row 4, paid_out: '1.250' could be 1250 or"),
     (HEAD + "03/04/2026,,1\n", "row 2, day: '03/04/2026' could be 4 March 2026 or 3 April 2026"),
     (HEAD + "3/14/2026,,1\n14/3/2026,,1\n", "'14/3/2026' in row 3 has the day first"),
@@ -145,6 +162,7 @@ def test_an_amount_in_doubt_is_refused(written):
         ("14 March 2026 2105", "2026-03-14T21:05:00"),
         ("3/14/26 905", "2026-03-14T09:05:00"),
         ("14.03.2026 21.05", "2026-03-14T21:05:00"),
+        ("14.3.2026 21.05.07", "2026-03-14T21:05:07"),
         ("14/03/2026 21h05", "2026-03-14T21:05:00"),
         ("3/14/26 @ 9:05p", "2026-03-14T21:05:00"),
         ("3/14/26 9.05 pm", "2026-03-14T21:05:00"),
@@ -182,9 +200,37 @@ def test_a_name_is_mended_only_where_one_person_fits():
 
 
 def test_reading_stops_at_the_limits():
-    huge = io.BytesIO(bytes(5 * text.MEGABYTE))
-    with pytest.raises(BadInput, match="limit of 1 MB"), text.private_copy(huge, text.MEGABYTE):
-        pass
-    assert huge.tell() == 2 * text.MEGABYTE
+    huge = io.BytesIO(bytes(25 * limits.MEGABYTE))
+    with pytest.raises(BadInput, match="limit of 20 MB"):
+        limits.read_whole(huge)
+    assert huge.tell() == limits.MAX_BYTES + 1
     with pytest.raises(BadInput, match="limit of 1 rows"):
         read(CLEAN, max_rows=1)
+
+
+TYPED = [
+    ["Paid out"],
+    [],
+    ["Day", "Player", "Paid out"],
+    [date(2026, 3, 14), "Café 7", 1249.9 + 0.1],
+    [datetime.fromisoformat("2026-04-03"), None, -13.5],
+    ["Total", None, "=SUM(C4:C5)"],
+]
+
+
+def test_a_workbook_reads_as_a_clean_file():
+    assert read(workbook(Notes=[["Counted twice"]], March=TYPED)) == READ
+
+
+@pytest.mark.parametrize(
+    ("sheets", "message"),
+    [
+        ({"March": TYPED, "April": TYPED}, "the sheets 'March' and 'April' could both be"),
+        ({"March": [*TYPED[:3], ["2026-03-14", None, 1.125]]}, "has a fraction of a cent"),
+        ({"March": [*TYPED[:3], ["2026-03-14", None, "=1+2"]]}, "'=1+2' is not an amount"),
+        ({"Notes": [["x"]], "March": [["day", "player"]]}, "the header has no 'paid_out'"),
+    ],
+)
+def test_a_workbook_in_doubt_is_refused(sheets, message):
+    with pytest.raises(BadInput, match=re.escape(message)):
+        read(workbook(**sheets))

@@ -3,7 +3,6 @@ from typing import Any
 
 from casino.commands import ChungCommand, open_input
 from casino.models import Role, Staff
-from casino.spreadsheet import text
 from casino.spreadsheet.asking import add_file_arguments, naming_the_option
 from casino.spreadsheet.dates import Order
 from paigow.errors import BadInput, quote
@@ -11,7 +10,7 @@ from payouts import drop_import
 
 
 class Command(ChungCommand):
-    help = "Books a CSV file of drop counts, all or nothing. A count already entered is skipped."
+    help = "Books drop counts from CSV or XLSX, all or nothing. One already entered is skipped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
@@ -26,12 +25,8 @@ class Command(ChungCommand):
         accountants = Staff.objects.filter(role=Role.ACCOUNTING, is_active=True)
         if by and not accountants.filter(username=by).exists():
             raise BadInput(f"--by: {quote(by)} is not an active accountant's username")
-        with (
-            naming_the_option(),
-            open_input(file) as given,
-            text.private_copy(given, text.MAX_BYTES) as copy,
-        ):
-            counts = drop_import.read(copy, dates)
+        with naming_the_option(), open_input(file) as given:
+            counts = drop_import.read(given, dates)
         if check:
             changes = sum(counted.changes for counted in counts)
             self.stdout.write(drop_import.summary("Would book", changes, len(counts)))

@@ -11,7 +11,7 @@ from tables.paper.files import open_rounds
 
 class Command(ChungCommand):
     help = (
-        "Books a file of rounds, JSON Lines or CSV, all or nothing. "
+        "Books a file of rounds, JSON Lines, CSV or XLSX, all or nothing. "
         "A round already booked is skipped."
     )
 
@@ -28,6 +28,7 @@ class Command(ChungCommand):
         with naming_the_option(), open_input(file) as given, open_rounds(given, dates) as source:
             summary = (imports.check if check else imports.run)(source, create=create)
         booked = "Would book" if check else "Booked"
+        paid = f" and the payments of {summary.payments} more" if summary.payments else ""
         self.stdout.write(
-            f"{booked} {summary.rounds} rounds; skipped {summary.skipped} already booked."
+            f"{booked} {summary.rounds} rounds{paid}; skipped {summary.skipped} already booked."
         )

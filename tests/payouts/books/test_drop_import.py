@@ -159,3 +159,32 @@ def test_a_damaged_file_is_read_or_refused_and_nothing_else(table):
         except BadInput:
             ends["refused"] += 1
     assert min(ends["read"], ends["refused"]) > 20
+
+
+BOXES = "day,table,box,drop\n2026-03-14,T1,A,700.00\n2026-03-14,T1,B,300.00\n"
+
+
+@pytest.mark.parametrize("word", ["Total", "TOTAL:", "Sub-total", "All boxes", "Total for T1"])
+def test_a_total_among_the_boxes_is_checked_and_not_counted(run, word):
+    with pytest.raises(CommandError, match=r"its rows add up to \$1,000.00"):
+        run(BOXES + f"2026-03-14,T1,{word},1100.00\n")
+    run(BOXES + f"2026-03-14,T1,{word},1000.00\n")
+    assert entered() == [1000_00, 0]
+
+
+def test_a_total_by_another_name_is_refused(run):
+    with pytest.raises(CommandError, match="'Gesamt' holds as much as the other boxes"):
+        run(BOXES + "2026-03-14,T1,Gesamt,1000.00\n")
+
+
+def test_a_column_for_each_shift_is_refused_with_the_cure(run):
+    with pytest.raises(CommandError, match="give each shift a row of its own"):
+        run("Date,Table,Day,Swing,Grave,Total\n2026-03-14,T1,700,300,150,1150\n")
+
+
+def test_an_old_file_never_undoes_a_recount(run):
+    old = COUNTS.replace("8000.00,,", "8000.00,,Soft count")
+    run(old)
+    drop.book([drop.DropCount("T1", date(2026, 3, 14), 8100_00, "A note was stuck")], "books")
+    assert run(old) == "Booked 0 counts; skipped 2 already entered."
+    assert entered() == [8100_00, 1950_50]

@@ -3,12 +3,13 @@ import json
 import re
 import sys
 from collections import Counter
+from datetime import date, time
 from random import Random
 
 import pytest
 from django.core.management import CommandError, call_command
 
-from casino.spreadsheet import text
+from casino.spreadsheet import limits
 from paigow import catalog
 from paigow.errors import BadInput
 from paigow.record import read_record
@@ -20,6 +21,7 @@ from tables.paper.files import open_rounds
 from tests.fuzz import damaged
 from tests.support import BANK, LOSER, ROOT, WINNER, a_record
 from tests.tables.paper.files import ROUNDS, as_file, rows_of
+from tests.workbooks import workbook
 
 
 @pytest.fixture
@@ -181,9 +183,9 @@ def test_json_that_is_not_a_record_a_line_is_told_so(run, document):
 
 
 def test_a_csv_file_has_a_size_limit(run, monkeypatch):
-    monkeypatch.setattr(text, "MAX_BYTES", text.MEGABYTE)
+    monkeypatch.setattr(limits, "MAX_BYTES", limits.MEGABYTE)
     with pytest.raises(CommandError, match="over the limit of 1 MB"):
-        run(ROUNDS + "\n" * text.MEGABYTE)
+        run(ROUNDS + "\n" * limits.MEGABYTE)
 
 
 def test_the_template_is_skipped_as_it_stands_and_books_once_filled_in(run):
@@ -191,7 +193,8 @@ def test_the_template_is_skipped_as_it_stands_and_books_once_filled_in(run):
     call_command("import_rounds", "--template", stdout=(out := io.StringIO()))
     template = out.getvalue()
     assert "wager,side.fortune,low" in template
-    assert run(template).startswith("Booked 0 rounds")
+    with pytest.raises(CommandError, match="the file has no rounds"):
+        run(template)
     assert run(template.replace("# Example ", ""), "--create").startswith("Booked 1 round")
     assert nets("T1-0042") == ["-13.00", "12.35", "0.00"]
 
@@ -212,3 +215,43 @@ def test_the_manuals_example_books_as_it_says(run):
     manual = (ROOT / "docs" / "imports.md").read_text(encoding="utf-8")
     run(manual.split("```csv\n")[1].split("```")[0], "--create")
     assert Round.objects.get(pk="P-2").findings.get().cost_cents == 3_00
+
+
+def test_a_workbook_with_typed_cells(run):
+    rows = [
+        ["id", "table", "dealer", "date", "time", "dice", "seat", "wager", "cards", "declared"],
+        [412, "T1", "d1", date(2026, 3, 14), time(21, 5), 9, 0, None, "AsKd9c7h5s3d2c"],
+        [None] * 6 + [1, 13.1 - 0.1, None, "win"],
+    ]
+    run(workbook(Slips=rows))
+    assert nets("412") == ["-13.00", "12.35"]
+    assert Round.objects.get().record["at"] == "2026-03-14T21:05:00-07:00"
+
+
+def test_times_follow_the_zone_that_their_column_names(run):
+    run(ROUNDS.replace(",at,", ",Date (UTC),").replace("14 21:0", "15 06:3"))
+    assert str(Round.objects.get(pk="P-1").day) == "2026-03-14"
+
+
+@pytest.mark.parametrize("content", ["", "\n\n", ROUNDS.splitlines()[0]])
+def test_a_file_with_no_rounds_is_refused(run, content):
+    with pytest.raises(CommandError, match=r"is empty|has no rounds"):
+        run(content)
+
+
+def test_endless_blank_lines_are_refused(run):
+    with pytest.raises(CommandError, match="10,000 blank lines"):
+        run(json.dumps(a_record()) + "\n" * 19_000_000)
+
+
+def test_a_table_keeps_the_zero_that_a_spreadsheet_dropped(run):
+    play.create_table("07", catalog.game("standard"))
+    run(ROUNDS.replace("T1", "7"), "--create")
+    assert set(Round.objects.values_list("table", flat=True)) == {"07"}
+
+
+def test_a_win_too_large_to_read_back_is_refused(run):
+    seven = {"low": "Ah Kh", "high": "Qh Jh Th 9h 8h"}
+    hand = {"seat": 1, "wager": 5, "side": {"fortune": 200_000}, **seven}
+    with pytest.raises(CommandError, match=r"over the limit of \$1,000,000,000.00"):
+        run(json.dumps(a_record(game="fortune", hands=[hand])))

@@ -11,6 +11,7 @@ from paigow import catalog
 from tables import play
 from tables.models import Round
 from tables.paper import preview
+from tests.forms import hidden_fields
 from tests.support import a_record
 from tests.tables.paper.files import ROUNDS
 
@@ -31,9 +32,11 @@ def test_only_the_pit_imports(send, cast, who):
 
 def test_the_pit_boss_who_books_approves_a_large_payout(send):
     large = ROUNDS.replace("13.00", "6000.00")
-    assert "records your approval of its large payout" in send(large).text
+    shown = send(large).text
+    assert "records your approval of its large payout" in shown
+    assert "has changed since" in send(ROUNDS, book="", seen=hidden_fields(shown)["seen"]).text
     assert not Round.objects.exists()
-    send(large, book="")
+    send(large, book="", seen=hidden_fields(shown)["seen"])
     [approval] = Round.objects.get(pk="P-1").record["approvals"]
     assert (approval["of"], approval["by"]) == ("payout", "pit1")
     assert send(large).text.count("Already booked: skipped") == 2

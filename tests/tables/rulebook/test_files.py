@@ -72,7 +72,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         (SMALL + "seats = 2026-03-14", "seats: should be a valid integer"),
         (SMALL + 'house_way = "ours"', "house_way: 'ours' is not one of classic"),
         ('title = "\\u0000"', "a character that is not text"),
-        ("PK\x03\x04", "not a text file"),
+        ("PK\x03\x04", "not valid TOML"),
         ("seats = 0x" + "f" * 3900, "a number is too long"),
         ("fee = 1e" + "9" * 30, "a number is too long"),
         ("a = " + "[" * 1900 + "]" * 1900, "nested deeper than 12"),
@@ -151,3 +151,8 @@ def test_a_refused_upload_makes_no_draft(cast, client_of):
     assert "Nothing was imported: title: is missing" in upload(client, b"seats = 5").text
     assert "over the limit of 128 KiB" in upload(client, tomli_w.dumps(huge).encode()).text
     assert not Draft.objects.exists()
+
+
+def test_a_choice_may_be_typed_in_any_case():
+    typed = b'title = "Ours"\nhouse_way = "CLASSIC"\nwheel = "Lowest"\nside_bets = ["Fortune"]'
+    assert files.read(typed) == files.read(typed.lower().replace(b"ours", b"Ours"))
