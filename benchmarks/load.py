@@ -24,7 +24,7 @@ WORKERS = min(2 * (os.cpu_count() or 1), 4)
 TABLES = 300
 ROUND_SECONDS = 105
 STEPS_A_ROUND = 10  # the dice, seven hands, settle and pay
-POLL_SECONDS = 10  # without an answer, while it is dealing
+POLL_SECONDS = 2  # without an answer
 TARGET = 5
 # The other floors tried, in tables: upward while the target holds, or downward until it does.
 LARGER, SMALLER = (375, 450, 600), (225, 150, 75)

@@ -14,3 +14,9 @@ def open_tables(count, game):
             dealer = Staff.objects.create(username=f"dealer{number}", role=Role.DEALER)
             tokens[table.code] = Token.issue(dealer, table.code)
     return tokens
+
+
+def give_pin(username, pin):
+    dealer = Staff.objects.get(username=username)
+    dealer.set_pin(pin)
+    dealer.save()

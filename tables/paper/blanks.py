@@ -11,7 +11,7 @@ from tables.models import Table
 
 SLIPS = 10  # five sheets
 # None that handwriting confuses with another.
-_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_LETTERS = "23456789ACDEFHJKMNPRTWXY"
 
 
 def slip_number(code: str) -> str:

@@ -165,3 +165,14 @@ def test_without_the_locks_each_race_is_lost(promise, race, cast, monkeypatch):
     monkeypatch.setattr(locks, "take", lambda *locks: None)
     with pytest.raises(AssertionError, match=RACES[promise]):
         promise(race, cast)
+
+
+def test_one_step_id_at_two_tables_at_once_is_a_conflict(race, cast):
+    def tablet(code, dealer):
+        play.create_table(code, catalog.game("standard"))
+        command = play.Command("seat", "same", None, moves.Seat(seat=1))
+        return lambda: play.take_step(code, dealer, command)
+
+    answers = race(tablet("T1", cast.d1), tablet("T2", cast.d2))
+    assert {type(answer) for answer in answers} == {play.Taken, Conflict}
+    assert verify([]).intact

@@ -28,9 +28,33 @@ CLIPPED = """() => Array.from(document.querySelectorAll(
   )).map((box) => box.textContent.trim().slice(0, 60))"""
 
 
+def double_tap(page, name, between):
+    """Two taps that the page takes to be 60 ms apart, however slow this machine is."""
+    key = page.get_by_role("button", name=name, exact=True)
+    key.click(trial=True)
+    box, glass = key.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def touch(at):
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
+            glass.send("Input.dispatchMouseEvent", event | {"timestamp": at})
+
+    pause(page)
+    first = time.time()
+    touch(first)
+    between()
+    touch(first + 0.06)
+
+
+def pause(page):
+    """Someone who means two taps in one place is slower than a double tap."""
+    page.evaluate("sessionStorage.removeItem('last-tap')")
+
+
 class Tablet:
     def __init__(self, page, dealer="d1", table="T1"):
-        self.page, self.taps, self.last_key = page, 0, None
+        self.page, self.taps = page, 0
         page.goto(f"/tablet/tables/{table}/")
         if "sign-in" in page.url:
             self.sign_in(dealer)
@@ -51,29 +75,12 @@ class Tablet:
         """A key, by its name or as a locator."""
         if isinstance(what, str):
             what = self.page.get_by_role("button", name=what, exact=True)
-        if str(what) == self.last_key:
-            # A dealer who means the same key twice is slower than a double tap.
-            self.page.evaluate("sessionStorage.removeItem('last-tap')")
-        self.last_key = str(what)
+        pause(self.page)
         what.click()
         self.taps += 1
 
     def double_tap(self, name, between=lambda: None):
-        """Two taps that the page takes to be 60 ms apart, however slow this machine is."""
-        key = self.page.get_by_role("button", name=name, exact=True)
-        key.click(trial=True)
-        box, glass = key.bounding_box(), self.page.context.new_cdp_session(self.page)
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-        def touch(at):
-            for kind in ("mousePressed", "mouseReleased"):
-                event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
-                glass.send("Input.dispatchMouseEvent", event | {"timestamp": at})
-
-        first = time.time()
-        touch(first)
-        between()
-        touch(first + 0.06)
+        double_tap(self.page, name, between)
 
     def seat(self, number):
         return self.page.locator(f"[data-seat='{number}']")

@@ -2,15 +2,17 @@
 
 import json
 import re
+from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from tables.models import Payment, RefusedStep, Round, Step, Table
 from tests.support import BANK as BANK_SETTING
 from tests.support import WINNER, step
-from tests.tables.tablet import BANK, Tablet
+from tests.tables.tablet import BANK, SEATS, Tablet
 
 PAGE = "/tablet/tables/T1/"
 # Notes every order to pay that is ever on view.
@@ -51,13 +53,29 @@ def test_a_round_paid_from_its_slip_is_never_ordered_paid_again(new_page, seated
     tablet.in_mode("paper")
     if back_first:
         page.context.set_offline(False)
-        expect(page.get_by_text("been paid from a slip?")).to_be_visible()
+        expect(page.get_by_text("been paid already?")).to_be_visible()
+        expect(tablet.seat(1).get_by_text("Pay $190")).to_be_hidden()
         tablet.see("paid-from-slip")
     finish_on_paper(tablet)
     page.context.set_offline(False)
     tablet.at_round("T1-0002")
     assert not page.evaluate("window.orderedToPay")
     assert (Round.objects.count(), Payment.objects.count()) == (1, 0)
+
+
+def test_after_a_long_spell_on_paper_the_tablet_asks_before_it_orders_payment(tablet):
+    page = tablet.page
+    page.context.set_offline(True)
+    tablet.dice(9)
+    tablet.cards(BANK)
+    tablet.in_mode("paper")
+    page.clock.set_fixed_time(timezone.now() + timedelta(minutes=2))
+    page.context.set_offline(False)
+    tablet.in_mode("pad")
+    tablet.cards(SEATS[1])
+    tablet.tap("Settle")
+    tablet.tap("Not paid yet: show the amounts")
+    expect(tablet.stop(1)).to_be_visible()
 
 
 def test_a_refused_step_does_not_cost_the_number_given_to_paper(tablet):
@@ -137,7 +155,7 @@ def test_a_step_that_the_server_always_fails_on_has_a_cause_and_a_way_on(
         page.route("**/steps/dice/", lambda route: route.fulfill(**failure))
         tablet.dice(9)
         expect(page.get_by_text("The server keeps failing on a step")).to_be_visible()
-        expect(page.locator("#unsent")).to_have_text("Something went wrong. · 1 step unsent")
+        expect(page.locator("#unsent")).to_have_text("Something went wrong · 1 step unsent")
         tablet.look("stuck")
         finish_on_paper(tablet) if on_paper else tablet.tap("Give them to the pit")
         tablet.settled_down()

@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 
 from tables import play
 from tables.models import Payment, Table
+from tests.server import Chung
 from tests.services import wait_for
 from tests.support import BANK as BANK_SETTING
-from tests.support import WINNER, step
+from tests.support import PIN, WINNER, step
 from tests.tables.tablet import BANK, Tablet
 
 PAGE = "/tablet/tables/T1/"
@@ -130,3 +131,26 @@ def test_a_copy_older_than_a_shift_is_not_shown(new_page, cast, table, server):
     copied(Tablet(page), "T1-0001")
     server.down = True
     assert page.reload().status == 502
+
+
+@pytest.mark.standalone
+def test_a_reload_over_tls_with_the_server_stopped_keeps_the_screen_and_the_queue(browser):
+    with Chung("--tls") as server, server.trusting(browser) as chromium:
+        server.open_tables(1, "standard")
+        server.call("tests.floor.give_pin", "dealer1", PIN)
+        size = {"width": 1024, "height": 768}
+        page = chromium.new_page(base_url=f"https://127.0.0.1:{server.port}", viewport=size)
+        tablet = Tablet(page, "dealer1")
+        tablet.wager(2, 40)
+        copied(tablet, "$40")
+        server.kill()
+        tablet.dice(9)
+        expect(page.locator("#unsent")).to_contain_text("1 step unsent")
+        page.reload()
+        expect(tablet.seat(2)).to_contain_text("$40")
+        expect(page.locator("#unsent")).to_contain_text("the table as at")
+        tablet.cards(BANK)
+        expect(page.locator("#unsent")).to_contain_text("2 steps unsent")
+        server.start()
+        expect(page.locator(".way")).to_contain_text("House way")
+        expect(page.locator("#unsent")).to_be_hidden()

@@ -51,7 +51,7 @@ function paintNetwork(queue, { copiedAt }) {
   const away = queue.down || copiedAt;
   sign.hidden = !away && !queue.unsaved;
   sign.textContent = [
-    away && (queue.trouble || "No network"),
+    away && (queue.trouble.replace(/\.$/, "") || "No network"),
     queue.unsaved && "This tablet cannot store its steps: do not reload",
     copiedAt && `the table as at ${copiedAt.toLocaleTimeString([], { timeStyle: "short" })}`,
     count ? `${count} step${count > 1 ? "s" : ""} unsent` : "nothing unsent",

@@ -25,8 +25,8 @@ export class Queue {
     this.refusals = saved.refusals;
     // The table's version that the next step was entered against.
     this.version = this.steps.length ? saved.version : version;
-    // The round, if any, whose dealer was sent to a paper slip after tapping Settle.
-    this.sentToPaper = saved.sentToPaper;
+    // The round, if any, that may have been paid without the server's knowing.
+    this.maybePaid = saved.maybePaid;
     this.down = false; // the last request got no answer
     this.gone = false; // nor has any for a while
     this.trouble = ""; // why, if it was not the network
@@ -126,6 +126,7 @@ export class Queue {
     const slip = this.steps.slice(1).find(({ kind }) => kind === "slip");
     const dropped = this.steps.filter((step) => step !== slip);
     const steps = dropped.map(({ id, kind, data, round, by }) => ({ id, kind, data, round, entered_by: by }));
+    this.maybePaid = dropped.find(({ kind }) => kind === "pay")?.round ?? this.maybePaid;
     if (reason) this.refusals.push({ reason: reason.slice(0, 500), steps });
     this.steps = slip ? [{ ...slip, data: { round: slip.round } }] : [];
     this.save();
@@ -176,19 +177,19 @@ export class Queue {
     this.listener.changed();
   }
 
-  noteSentToPaper(round) {
-    if (this.sentToPaper === round) return;
-    this.sentToPaper = round;
+  noteMaybePaid(round) {
+    if (this.maybePaid === round) return;
+    this.maybePaid = round;
     this.save();
   }
 
   save() {
-    const { steps, refusals, version, sentToPaper } = this;
+    const { steps, refusals, version, maybePaid } = this;
     const note = (unsaved) => {
       if (this.unsaved === unsaved) return;
       this.unsaved = unsaved;
       this.listener.changed();
     };
-    this.saved = store.save({ steps, refusals, version, sentToPaper }).then(() => note(false), () => note(true));
+    this.saved = store.save({ steps, refusals, version, maybePaid }).then(() => note(false), () => note(true));
   }
 }

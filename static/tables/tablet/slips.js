@@ -1,6 +1,6 @@
 // A number for a round that the server has not heard of. tables/paper/blanks.py prints the same kind.
 
-const LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ";
+const LETTERS = "23456789ACDEFHJKMNPRTWXY";
 
 export function newSlipNumber(table) {
   const drawn = Array.from(crypto.getRandomValues(new Uint32Array(8)), (n) => LETTERS[n % LETTERS.length]);

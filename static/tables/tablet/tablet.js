@@ -12,6 +12,8 @@ import { newSlipNumber } from "./slips.js";
 import * as store from "./store.js";
 import { project } from "./view.js";
 
+const TIME_TO_PAY_MS = 20_000;
+
 // Where support.js has found this browser wanting, or its storage is shut, the page says so and stops.
 const saved = await store.load().catch(() => {
   document.documentElement.className = "unsupported";
@@ -31,6 +33,7 @@ let taken = []; // steps that the server has taken, and the screen does not show
 let nextScreen = null;
 let fingerDown = false;
 let faces = [];
+let onPaperSince = null;
 
 const pad = new Pad(state.round);
 const queue = new Queue(saved, state.version, {
@@ -65,13 +68,20 @@ function refresh() {
   if (!queue.steps.length && !fingerDown && !dialogs.isOpen()) showNextScreen();
   view = project(state, [...taken, ...queue.steps], pad, queue);
   const { target } = view;
-  // If that Settle gets through after all, the dealer may have paid from the slip by then.
-  const settling = view.steps.some(({ kind }) => kind === "settle");
-  if (view.mode === "paper" && settling) queue.noteSentToPaper(state.round);
+  watchPaper();
   if (!view.steps.length && pad.seat !== null && pad.seat !== target?.seat && !queue.down) pad.clear();
   if (target && pad.cards.length >= target.count) return enter(target.kind, pad.take(target));
   pad.save();
   paint(view, state, queue, pad, faces);
+}
+
+// A dealer who was sent to paper with Settle tapped, or for long enough, may have paid from the slip.
+function watchPaper() {
+  const onPaper = view.mode === "paper" && view.paper === "open";
+  const settling = onPaper && view.steps.some(({ kind }) => kind === "settle");
+  const wasLong = onPaperSince && Date.now() - onPaperSince > TIME_TO_PAY_MS;
+  if (settling || wasLong) queue.noteMaybePaid(state.round);
+  onPaperSince = onPaper ? (onPaperSince ?? Date.now()) : null;
 }
 
 function showNextScreen() {
@@ -92,6 +102,7 @@ function adoptScreen() {
   if (state.rules !== before.rules) Promise.resolve(queue.saved).then(() => location.reload());
   if (state.round !== before.round) {
     pad.clear();
+    onPaperSince = null;
     document.getElementById("slip-number").hidden = true;
   }
   pad.round = state.round;
@@ -179,14 +190,10 @@ const TAPS = {
     refresh();
   },
   "#not-paid"() {
-    queue.noteSentToPaper(null);
+    queue.noteMaybePaid(null);
     refresh();
   },
-  "#set-aside"() {
-    // A round whose payment is given up on must not be ordered paid again unasked.
-    if (queue.steps.some(({ kind }) => kind === "pay")) queue.noteSentToPaper(state.round);
-    queue.setAside();
-  },
+  "#set-aside": () => queue.setAside(),
   "#new-slip-number"() {
     const textContent = newSlipNumber(document.body.dataset.table);
     Object.assign(document.getElementById("slip-number"), { textContent, hidden: false });

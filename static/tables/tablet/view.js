@@ -30,8 +30,8 @@ function seatsAfter(state, steps) {
 }
 
 // Of the queue: `gone` says that the server has been out of reach for long enough to go to paper,
-// and `stuck` that it keeps failing on a step.
-export function project(state, entered, pad, { gone, stuck, sentToPaper }) {
+// `stuck` that it keeps failing on a step, and `maybePaid` names a round that may have been paid.
+export function project(state, entered, pad, { gone, stuck, maybePaid }) {
   const steps = standing(entered);
   const has = (...kinds) => steps.some((step) => kinds.includes(step.kind));
   const bank = bankOf(state, steps);
@@ -51,12 +51,12 @@ export function project(state, entered, pad, { gone, stuck, sentToPaper }) {
 
   const ended = has("pay", "slip");
   // No order to pay is shown for a round that has been paid, or that may have been.
-  const mayBePaid = sentToPaper === state.round || steps.some(({ kind, waited }) => kind === "slip" || (kind === "pay" && waited));
+  const holdPayout = maybePaid === state.round || steps.some(({ kind, waited }) => kind === "slip" || (kind === "pay" && waited));
   let mode = "bets";
   if (state.relieved) mode = "relieved";
   else if (stuck) mode = "paper";
   // A copy of the page holds no amounts.
-  else if (state.stage === "settled") mode = state.copiedAt || mayBePaid ? "paper" : "pay";
+  else if (state.stage === "settled") mode = state.copiedAt || holdPayout ? "paper" : "pay";
   else if (gone && (ended || bankEntered)) mode = "paper";
   else if (target) mode = "pad";
   else if (state.stage === "cards") mode = "outcomes";
@@ -65,7 +65,7 @@ export function project(state, entered, pad, { gone, stuck, sentToPaper }) {
 
   let paper = "open";
   if (ended) paper = "ended";
-  else if (state.stage === "settled") paper = sentToPaper === state.round ? "ask" : "settled";
+  else if (state.stage === "settled") paper = maybePaid === state.round ? "ask" : "settled";
   const seats = seatsAfter(state, steps);
   const closed = has("settle", "pay", "slip");
   const mayUndo = !closed && !state.relieved && (state.may_undo || steps.length > 0);

@@ -15,6 +15,7 @@ from tables import play
 from tables.practice import drills, hands, pay_topics, paying_drill, scores, setting_drill
 from tables.practice.models import Question
 from tests.support import LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book
+from tests.tables.tablet import double_tap, pause
 
 NO_PAIR = "No pair: play the second and third highest cards low."
 SPLIT = "Any other two pairs: split them, the lower pair low."
@@ -201,12 +202,16 @@ def test_setting_drill_and_scores_in_a_browser(new_page, cast, table, two_pairs,
     page.get_by_role("button", name="Start setting").click()
 
     def set_low(*names):
-        for name in (*names, "Set"):
+        for name in names:
             page.get_by_role("button", name=name).click(position={"x": 25, "y": 25})
+        # The second tap lands on the page that the first one brings.
+        double_tap(page, "Set", between=lambda: page.locator(".mark").wait_for())
+        page.wait_for_load_state("networkidle")
 
     set_low("A of spades", "4 of diamonds")
     expect(page.locator(".mark")).to_contain_text("Missed")
     expect(page.locator(".rule")).to_have_text(SPLIT)
+    pause(page)
     page.get_by_role("button", name="Next").click()
     set_low("7 of hearts", "7 of clubs")
     expect(page.locator(".balance")).to_contain_text("1 of 2")
@@ -230,5 +235,6 @@ def test_paying_drill_and_its_clock_in_a_browser(new_page, cast, three_seats, mo
     expect(page.locator(".mark")).to_contain_text("Right")
 
     monkeypatch.setattr(paying_drill, "SECONDS", 0)
+    pause(page)
     page.get_by_role("button", name="Next").click()
     page.get_by_text("Out of time").wait_for()

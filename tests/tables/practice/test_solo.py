@@ -6,6 +6,7 @@ from payouts.models import Booking
 from tables import play
 from tables.models import Round
 from tests.support import BANK, LOSER, PUSHER, WINNER
+from tests.tables.tablet import pause
 
 URL = "/practice/solo/"
 
@@ -113,6 +114,7 @@ def test_the_game_in_a_browser(new_page, cast, stack):
 
     def tap(*names):
         for name in names:
+            pause(page)
             page.get_by_role("button", name=name, exact=True).click(position={"x": 20, "y": 20})
 
     tap("Clear", "Add $25", "Put chips on Bonus", "Add $5", "Deal")
