@@ -1,6 +1,8 @@
 """Celery carries only job ids: the job's row is the truth. Start it with `celery -A casino`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from celery import Celery, signals
 
@@ -19,11 +21,24 @@ def keep_our_logging(**signal: object) -> None:
 def run(job_id: str) -> None:
     from casino import jobs
 
-    jobs.run(job_id)
+    with _in_the_house():
+        jobs.run(job_id)
 
 
 @app.task(name="casino.sweep")
 def sweep() -> None:
     from casino import jobs
 
-    jobs.sweep()
+    with _in_the_house():
+        jobs.sweep()
+
+
+@contextmanager
+def _in_the_house() -> Iterator[None]:
+    """For each task, since a worker may outlast a restore or start before the house does."""
+    from casino import house, time_zone
+
+    house.require()
+    with house.in_use():
+        time_zone.follow_the_house()
+        yield

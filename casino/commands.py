@@ -7,28 +7,29 @@ from contextlib import contextmanager
 from datetime import date
 from typing import IO, Any
 
-from django.conf import settings
-from django.core.files import locks as file_locks
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
 
-from casino import locks
+from casino import house
+from casino.house import Use
 from casino.refusals import is_disk_full
 from paigow.errors import BadInput
 
 
 class ChungCommand(BaseCommand):
-    """Turns a refusal into a message and exit status 1, and readies the database if needed."""
+    """Opens the house as `use` says, and turns a refusal into a message and exit status 1."""
 
-    needs_database = True
+    use = Use.WRITES
     requires_system_checks = []
+
+    def use_with(self, options: dict[str, Any]) -> Use:
+        """For a command whose options decide it."""
+        return self.use
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            if self.needs_database:
-                ready_database()
-            return super().execute(*args, **options)
+            with house.opened(self.use_with(options)):
+                return super().execute(*args, **options)
         except BadInput as error:
             raise CommandError(str(error)) from None
         except DatabaseError as error:
@@ -38,24 +39,6 @@ class ChungCommand(BaseCommand):
             raise
         except OSError as error:
             raise CommandError(f"{error.filename or 'system'}: {error.strerror}") from None
-
-
-def ready_database() -> None:
-    """Creates the database's tables, or brings them up to this release: all or nothing."""
-    settings.CHUNG_DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (settings.CHUNG_DATA / "migrate.lock").open("a") as turn:
-        # SQLite does not wait its turn to set up a new file, so processes queue here.
-        file_locks.lock(turn, file_locks.LOCK_EX)
-        executor = MigrationExecutor(connection)
-        loader = executor.loader
-        for app, name in loader.applied_migrations.keys() - loader.disk_migrations.keys():
-            if app in loader.migrated_apps:
-                raise BadInput(f"the database is from a later release: it has {app}.{name}")
-        if executor.migration_plan(loader.graph.leaf_nodes()):
-            # SQLite can only alter tables with its foreign key checks off from the start.
-            with connection.constraint_checks_disabled(), transaction.atomic():
-                locks.hold_schema()
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 @contextmanager

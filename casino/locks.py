@@ -6,16 +6,16 @@ The order is the gaming day, tables by code, then the property (its meters and i
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.conf import settings
-from django.db import OperationalError, connection, transaction
+from django.db import Error, OperationalError, connection, transaction
 
 from casino import wal
 
 _ONE_WRITER = threading.RLock()
 
-_SCHEMA, _DAY, _TABLE, _PROPERTY = range(4)
+_SCHEMA, _DAY, _TABLE, _PROPERTY, _IN_USE = range(5)
 
 
 @contextmanager
@@ -37,8 +37,28 @@ def hold_schema() -> None:
     take([(_SCHEMA, 0, True)], wait_seconds=3600)
 
 
+@contextmanager
+def session(*, exclusive: bool) -> Iterator[bool]:
+    """Whether this connection got the lock that tells other machines that the house is in use."""
+    if connection.vendor != "postgresql":
+        yield True
+        return
+    lock = f"{'' if exclusive else '_shared'}({_IN_USE}, 0)"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT pg_try_advisory_lock{lock}")
+        (held,) = cursor.fetchone()
+    try:
+        yield held
+    finally:
+        # A connection that was lost has already let go.
+        with suppress(Error), connection.cursor() as cursor:
+            cursor.execute(f"SELECT pg_advisory_unlock{lock}")
+
+
 def take(locks: list[tuple[int, int, bool]], wait_seconds: int | None = None) -> None:
     """Takes each (kind, number, exclusive) in turn. On SQLite the transaction is the lock."""
+    if not connection.in_atomic_block:
+        raise transaction.TransactionManagementError("a lock holds nothing outside a transaction")
     if connection.vendor != "postgresql":
         return
     # Without a limit, steps stuck behind one long import would take all of a server's threads.

@@ -131,6 +131,15 @@ class House(models.Model):
         return sql.get(cls, 1) or cls(pk=1)
 
 
+class Clock(models.Model):
+    """The property's time zone: one row, stored when the house is first served or filled."""
+
+    time_zone = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.time_zone
+
+
 class Job(models.Model):
     class State(models.TextChoices):
         QUEUED = "queued"

@@ -34,6 +34,8 @@ CHUNG_LOCK_SECONDS = 30
 CHUNG_WAL_BYTES = 4 * 1024 * 1024
 # Called every half minute, by Celery beat or the embedded runner, to queue work that is due.
 CHUNG_ROUTINES = ["payouts.pack.queue_due"]
+# Asked before a house from the first release, which stored no time zone, is given one.
+CHUNG_BOOKED_IN_ANOTHER_ZONE = "payouts.zone_evidence.booked_in_another_zone"
 # Each is called as guard(staff, round_id) before the API shows a round, and may raise NotAllowed.
 CHUNG_ROUND_GUARDS: list[str] = ["pit.access.check_may_see"]
 # Called with a report's reader, for the id of the round that it must leave out, if any.
@@ -109,6 +111,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "casino.views.house_context",
+                "pit.integrity.key_views.context",
             ],
         },
     }

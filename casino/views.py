@@ -12,7 +12,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
-from casino import locks
+from casino import data_folder, locks
 from casino.errors import NotAllowed
 from casino.forms import FirstAdministratorForm, SignInForm
 from casino.models import House, Role, Staff
@@ -84,7 +84,7 @@ def setup(request: HttpRequest) -> HttpResponse:
         staff = form.save()
         House.objects.update_or_create(pk=1, defaults={"name": form.cleaned_data["house"]})
     login(request, staff, backend="django.contrib.auth.backends.ModelBackend")
-    return redirect("home")
+    return redirect("pit:integrity:key")
 
 
 @public
@@ -94,6 +94,8 @@ def health(request: HttpRequest) -> HttpResponse:
         House.get()
     except Error:
         return JsonResponse({"error": "The database is not answering."}, status=503)
+    if data_folder.is_full():
+        return JsonResponse({"error": "The server's disk is full."}, status=503)
     return JsonResponse({"status": "ok"})
 
 

@@ -22,6 +22,11 @@ from payouts.models import Link
 logger = logging.getLogger(__name__)
 
 _KEY: Final = re.compile(r"^[A-Za-z0-9_-]{64}(?=\s*$)", re.MULTILINE)
+MAX_FILE_BYTES: Final = 64 * 1024
+SAVE_IT: Final = (
+    "The chain's key has no copy away from this server, and history cannot be proved without it. "
+    "An administrator can use Save the key, or run: backup FILE --key KEYFILE"
+)
 
 
 def path() -> Path:
@@ -70,6 +75,20 @@ def trouble() -> str:
     return ""
 
 
+def needs_saving() -> bool:
+    """Whether losing this disk would lose a key. A house that has none yet soon will."""
+    if settings.CHUNG_DEMO:
+        return False
+    ids = held()
+    return not ids or not all(_saved_mark(key_id).exists() for key_id in ids)
+
+
+def mark_saved(found: Iterable[str]) -> None:
+    """Notes that there is a copy of these keys outside the data folder."""
+    for key in found:
+        _saved_mark(id_of(key)).touch(0o600)
+
+
 def save(found: Iterable[str], file: Path) -> None:
     """Writes keys to a new file that only its owner can read."""
     with open(file, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as output:
@@ -85,6 +104,10 @@ def add(found: list[str]) -> None:
         save(found, path())
     elif new := [key for key in found if id_of(key) not in held()]:
         save(new, path().with_name(f"chain-{id_of(new[0])}.key"))
+
+
+def _saved_mark(key_id: str) -> Path:
+    return path().with_name(f"{key_id}.saved")
 
 
 def _read(file: Path) -> list[str]:

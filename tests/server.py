@@ -69,7 +69,7 @@ class Chung(Service):
         """Calls a function, named by its dotted path, in a process on the same books."""
         script = (
             "import json, sys; from django.utils.module_loading import import_string;"
-            "from casino.commands import ready_database; ready_database();"
+            "from casino.house import ready_database; ready_database();"
             f"print(json.dumps(import_string({function!r})(*json.load(sys.stdin))))"
         )
         return json.loads(self.run("shell", "-v0", "-c", script, input=json.dumps(arguments)))

@@ -6,6 +6,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import timezone
 
 from paigow.errors import BadInput
+from payouts import keyring
 from payouts.forms import DayField
 from pit.integrity.verify import heads
 from tables.models import RuleVersion, Table
@@ -78,3 +79,14 @@ def _shelves(drafts: set[str], current: set[str]) -> dict[str, dict[str, str]]:
 def describe(version: RuleVersion) -> str:
     day = timezone.localdate(version.at)
     return f"{version.content['title']} · {version.digest[:8]} · saved {day}"
+
+
+class SavedKeyForm(forms.Form):
+    copy = forms.FileField(label="Choose the file from where you put it")
+
+    def clean_copy(self) -> list[str]:
+        found = keyring.parse(self.cleaned_data["copy"].read(keyring.MAX_FILE_BYTES))
+        held = list(keyring.held().values())
+        if not held or not set(held) <= set(found):
+            raise forms.ValidationError("That file is not this house's key. Download it again.")
+        return held

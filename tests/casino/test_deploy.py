@@ -5,6 +5,7 @@ import re
 import shutil
 import ssl
 import subprocess
+from contextlib import closing
 from urllib.parse import urlencode
 
 import pytest
@@ -29,6 +30,7 @@ class Nginx(Service):
             "listen 80": f"listen 127.0.0.1:{free_port()}",
             "listen 443": f"listen 127.0.0.1:{self.port}",
             "chung.example.com": "localhost",
+            "/var/log/nginx": str(self.folder),
             "/etc/ssl/chung": str(self.folder),
         }.items():
             site = site.replace(theirs, ours)
@@ -36,7 +38,7 @@ class Nginx(Service):
         scratch = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
         (self.folder / "nginx.conf").write_text(
             "daemon off; master_process off; pid pid; error_log stderr; events {}"
-            f"http {{ access_log off; {scratch}\n{site} }}"
+            f"http {{ access_log default.log; {scratch}\n{site} }}"
         )
         request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost"
         files = "-keyout key.pem -out certificate.pem"
@@ -82,5 +84,26 @@ def test_the_first_administrator_is_made_through_nginx_over_tls(server):
             "Origin": f"https://localhost:{nginx.port}",
         }
         response, _ = ask("POST", setup, urlencode(form), headers)
-        assert (response.status, response.getheader("Location")) == (302, "/")
+        assert (response.status, response.getheader("Location")) == (302, "/pit/integrity/key/")
         browser.close()
+
+
+def test_nginx_logs_no_query_string_even_when_chung_is_down():
+    need(NGINX and shutil.which("openssl"), "nginx and openssl")
+    with Chung(CHUNG_TLS="1") as server, Nginx(server.port) as nginx:
+        certificate = (nginx.folder / "certificate.pem").read_text()
+        trust = ssl.create_default_context(cadata=certificate)
+
+        def status():
+            browser = http.client.HTTPSConnection("localhost", nginx.port, context=trust)
+            with closing(browser):
+                browser.request("GET", "/setup/?code=secret", headers={"Referer": "/?q=secret"})
+                return browser.getresponse().status
+
+        assert status() == 403
+        server.stop()
+        assert status() == 502
+        nginx.stop()
+        logged = nginx.log + "".join(file.read_text() for file in nginx.folder.glob("*.log"))
+    assert '"GET /setup/" 502' in logged
+    assert "secret" not in logged

@@ -4,11 +4,12 @@ import os
 from datetime import date
 from pathlib import Path
 
+from django.db import connection
 from django.test import Client
 
-from casino import jobs
-from casino.models import Job, Role, Staff
-from payouts import closing, pack
+from casino import jobs, locks
+from casino.models import Job, Staff
+from payouts import pack
 from tables.models import Round
 from tests.services import wait_for
 
@@ -33,11 +34,11 @@ def outcome(job_id):
     return {"state": job.state, "result": job.result, "files": [f.read_text() for f in files]}
 
 
-def sign_in_accountant():
-    """The cookie of a browser that is signed in as one."""
+def sign_in(username, role):
+    """The cookie of a browser that is signed in as a new member of staff."""
     client = Client()
-    accountant = Staff.objects.create(username="books", role=Role.ACCOUNTING)
-    client.force_login(accountant, "django.contrib.auth.backends.ModelBackend")
+    person = Staff.objects.create(username=username, role=role)
+    client.force_login(person, "django.contrib.auth.backends.ModelBackend")
     return "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items())
 
 
@@ -46,5 +47,14 @@ def pack_of(day):
     return str(wait_for(lambda: pack.job_of(date.fromisoformat(day)), "beat").id)
 
 
-def close(day):
-    return closing.close(date.fromisoformat(day), "books", "No chips were counted").heads
+def while_a_table_is_held(code, waiters, folder):
+    """Holds a table until that many commands queue for it, so that they truly meet."""
+
+    def queued():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")
+            return cursor.rowcount >= waiters
+
+    with locks.command(code):
+        Path(folder, "held").touch()
+        wait_for(queued, "the commands to queue")

@@ -1,11 +1,15 @@
+import signal
+import socket
 import time
-from contextlib import ExitStack, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from random import Random
 
 import pytest
 
 from tests.faults.floor import Floor
 from tests.server import Caller, Chung
+from tests.services import wait_for
 
 pytestmark = pytest.mark.standalone
 
@@ -55,3 +59,25 @@ def test_servers_that_start_together_on_an_empty_database_all_come_up(database_u
             server.wait()
         servers[0].run("verify")
         assert [len(server.log.splitlines()) for server in servers] == [2, 2, 2]
+
+
+def test_workers_end_when_their_supervisor_is_killed():
+    def port_is_free():
+        with suppress(OSError), socket.create_server(("127.0.0.1", server.port)):
+            return True
+        return False
+
+    with Chung("--workers", 2) as server:
+        server.process.kill()
+        assert wait_for(port_is_free, "the workers to end")
+
+
+def test_a_frozen_broker_does_not_hang_whoever_starts_a_job(redis, tmp_path):
+    with Chung(CELERY_BROKER_URL=redis.url()) as server, ThreadPoolExecutor(1) as thread:
+        redis.process.send_signal(signal.SIGSTOP)
+        try:
+            job = thread.submit(server.call, "tests.faults.tasks.start", str(tmp_path))
+            wait_for(job.done, "the job to be queued")
+            assert job.result()
+        finally:
+            redis.process.send_signal(signal.SIGCONT)

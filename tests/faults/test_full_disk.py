@@ -44,8 +44,10 @@ def test_a_full_disk_is_a_clear_refusal_and_play_resumes_with_space():
         status, answer = caller.ask("POST", "/api/v1/rounds/", second)
         assert status == 507
         assert "disk is full" in answer["error"]
+        assert caller.ask("GET", "/healthz") == (503, {"error": "The server's disk is full."})
 
         (server.disk / "filler").unlink()
+        assert caller.ask("GET", "/healthz")[0] == 200
         assert caller.ask("POST", "/api/v1/rounds/", second)[0] == 201
         assert caller.ask("POST", "/api/v1/rounds/", first)[0] == 200
         shutil.copytree(server.disk, server.folder / "data", dirs_exist_ok=True)

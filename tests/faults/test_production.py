@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
+from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
 
@@ -13,7 +15,8 @@ from openpyxl import load_workbook
 from pypdf import PdfReader
 
 from tests.faults.floor import Floor
-from tests.server import Celery, Chung
+from tests.forms import hidden_fields
+from tests.server import ALL_DAYS, Celery, Chung
 from tests.services import wait_for
 from tests.support import a_record
 
@@ -79,17 +82,76 @@ def test_a_job_whose_worker_is_killed_finishes_once(house, tmp_path):
     assert not (tmp_path / "started-3").exists()
 
 
-def test_the_worker_makes_long_exports_and_beat_asks_for_the_daily_pack(house):
+class Desk:
+    """Someone signed in, who opens pages and sends their forms as a browser would."""
+
+    def __init__(self, server, username, role):
+        self.site = f"http://127.0.0.1:{server.port}"
+        self.browser = build_opener(ProxyHandler({}))
+        session = server.call("tests.faults.tasks.sign_in", username, role)
+        token = "t" * 32
+        self.browser.addheaders = [
+            ("Cookie", f"{session}; csrftoken={token}"),
+            ("X-CSRFToken", token),
+        ]
+
+    def open(self, path, form=None):
+        """The path that it ends at, and the content."""
+        body = None if form is None else urlencode(form).encode()
+        with self.browser.open(self.site + path, body) as answer:
+            return answer.url.removeprefix(self.site), answer.read()
+
+    def read(self, path):
+        return self.open(path)[1].decode()
+
+    def send(self, path, **form):
+        return self.open(path, hidden_fields(self.read(path)) | form)[0]
+
+
+def book_a_past_day(server):
     # Noon, three days ago: a gaming day that is over and within catching up, whatever the hour.
     day = str(datetime.now(UTC).date() - timedelta(days=3))
-    record = json.dumps(a_record(at=f"{day}T12:00:00Z"))
-    house.server.run("import_rounds", "--create", "-", input=record)
-    browser, site = build_opener(ProxyHandler({})), f"http://127.0.0.1:{house.server.port}"
-    browser.addheaders = [("Cookie", house.server.call("tests.faults.tasks.sign_in_accountant"))]
+    server.run("import_rounds", "--create", "-", input=json.dumps(a_record(at=f"{day}T12:00:00Z")))
+    return day
 
-    def get(path):
-        with browser.open(site + path) as answer:
-            return answer.url, answer.read()
+
+def done_by(worker, task):
+    def jobs():
+        done = (line for line in log_of(worker) if line["message"] == "job done")
+        return [line["job"] for line in done if line["task"].endswith(task)]
+
+    return wait_for(jobs, f"the worker to finish {task}")
+
+
+def test_two_approvals_at_once_book_one_correction_and_the_worker_audits_it(house, tmp_path):
+    server, day = house.server, book_a_past_day(house.server)
+    asker, *approvers = (Desk(server, f"pit{number}", "pit") for number in (1, 2, 3))
+    proposal = asker.send("/pit/rounds/R1/void/", reason="A misdeal")
+    forms = [hidden_fields(desk.read(proposal)) | {"approve": ""} for desk in approvers]
+    with ThreadPoolExecutor(3) as threads:
+        hold = "tests.faults.tasks.while_a_table_is_held"
+        held = threads.submit(server.call, hold, "T1", 2, str(tmp_path))
+        wait_for(lambda: (tmp_path / "held").exists() or held.done(), "the table to be held")
+        ends = threads.map(lambda desk, form: desk.open(proposal, form)[0], approvers, forms)
+        assert sorted(ends) == [proposal, "/pit/rounds/R1/"]
+        held.result()
+    assert len(json.loads(server.run("export_rounds", *ALL_DAYS))["corrections"]) == 1
+
+    asker.send("/pit/integrity/")
+    (job,) = done_by(house.worker, "verify_record")
+    assert "The record is intact: 1 round" in asker.read(f"/jobs/{job}/")
+
+    audit = asker.send("/pit/integrity/re-audit/", first=day, last=day)
+    (job,) = done_by(house.worker, "replay_table")
+    sums = outcome(server, job)["result"]["sums"]
+    assert (sums["rounds"], sums["changed"], sums["house_now"]) == (1, 0, 0)
+    assert asker.read(f"{audit}csv/").splitlines() == ["round,table,day,house_change,changes"]
+
+
+def test_the_worker_makes_long_exports_and_the_daily_pack_before_and_after_the_close(house):
+    day = book_a_past_day(house.server)
+    accountant = Desk(house.server, "books", "accounting")
+    get = accountant.open
 
     def download(job):
         wait_for(lambda: job in [line.get("job") for line in log_of(house.worker)], "the worker")
@@ -111,7 +173,8 @@ def test_the_worker_makes_long_exports_and_beat_asks_for_the_daily_pack(house):
     assert "$0.65" in printed(export("pdf"))
 
     assert "(not closed)" in printed(pack().read(f"pack-{day}.pdf"))
-    heads = house.server.call("tests.faults.tasks.close", day)
+    heads = [line for line in house.server.run("verify").splitlines() if line[0] != "#"]
+    accountant.send(f"/books/days/{day}/", reason="No chips were counted")
     final = pack()
     assert "(closed)" in printed(final.read(f"pack-{day}.pdf"))
     assert final.read(f"chain-heads-{day}.txt").decode().splitlines()[1:] == heads

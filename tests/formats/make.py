@@ -16,7 +16,7 @@ def make(number):
     # These settings give a new data folder, and so a new key that guards nothing.
     os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings", "DATABASE_URL": ""}
     django.setup()
-    from casino.commands import ready_database
+    from casino.house import ready_database
     from tests.pit.integrity import house
 
     ready_database()

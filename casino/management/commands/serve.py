@@ -7,13 +7,13 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import connection
 from django.utils.module_loading import import_string
 from uvicorn.supervisors import Multiprocess
 
-from casino import certificates, views
-from casino.commands import ChungCommand, ready_database
+from casino import certificates, data_folder, house, time_zone, views
+from casino.commands import ChungCommand
 from casino.database import is_loopback
+from casino.house import Use
 
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 MAX_WORKERS = 64
@@ -22,7 +22,7 @@ MAX_WORKERS = 64
 class Command(ChungCommand):
     help = "Runs the server: the tablet, the pit's and accounting's pages, and the API."
     # The demo must switch data folders first.
-    needs_database = False
+    use = Use.NONE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="a demo casino, with its own data")
@@ -41,19 +41,23 @@ class Command(ChungCommand):
         if not 1 <= workers <= MAX_WORKERS:
             raise CommandError(f"--workers: give a number from 1 to {MAX_WORKERS}")
         tls = wants_tls(host, tls)
+        data_folder.make_private()
         if changes := _environment_changes(demo, host, tls):
             # The settings are already read, so start again.
             os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | changes)
         listener = _listen(host, port)
-        ready_database()
-        import_string("payouts.triggers.check_at_start")()
-        if tls:
-            _check_certificate()
-        if demo:
-            call_command("demo", stdout=self.stdout, stderr=self.stderr)
-        self._greet(host, listener.getsockname()[1], tls)
-        connection.close()
+        with house.opened(Use.MAKES):
+            time_zone.adopt()
+            os.environ["CHUNG_TIME_ZONE"] = settings.TIME_ZONE  # for the other server processes
+            import_string("payouts.triggers.check_at_start")()
+            if tls:
+                _check_certificate()
+            if demo:
+                call_command("demo", stdout=self.stdout, stderr=self.stderr)
+            self._greet(host, listener.getsockname()[1], tls)
+            self._serve(listener, workers, tls)
 
+    def _serve(self, listener: socket.socket, workers: int, tls: bool) -> None:
         config = uvicorn.Config(
             "casino.asgi:application",
             factory=True,
@@ -88,6 +92,8 @@ class Command(ChungCommand):
             self.stdout.write(
                 f"Make the first administrator: {address}/setup/?code={views.setup_code()}"
             )
+        elif import_string("payouts.keyring.needs_saving")():
+            self.stdout.write(import_string("payouts.keyring.SAVE_IT"))
         self.stdout.flush()
 
 

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from casino.commands import ChungCommand, open_input
+from casino.house import Use
 from casino.models import Role, Staff
 from casino.spreadsheet.asking import add_file_arguments, naming_the_option
 from casino.spreadsheet.dates import Order
@@ -15,6 +16,9 @@ class Command(ChungCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
         parser.add_argument("--by", metavar="NAME", help="the accountant who made the count")
+
+    def use_with(self, options: dict[str, Any]) -> Use:
+        return Use.NONE if options["template"] else Use.WRITES
 
     def handle(
         self, *, file: str, by: str | None, check: bool, dates: Order | None, **options: Any

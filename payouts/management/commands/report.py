@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from casino.commands import ChungCommand, day
+from casino.house import Use
 from paigow.errors import BadInput
 from payouts import exports
 from payouts.exports.printout import Printout
@@ -18,6 +19,7 @@ _FILTERS = sorted({name for report in REPORTS for name in report.filters})
 
 class Command(ChungCommand):
     help = "Writes a report on gaming days, both ends included."
+    use = Use.READS
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("report", choices=list(_BY_NAME))

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 
+from casino import house
 from paigow.errors import BadInput
 from payouts.models import Link
 from pit.integrity.backups import archive, restoring, saving
@@ -25,11 +26,11 @@ _RETIRE = f"""
 def move_from(source: Path) -> Manifest:
     """Copies `source` into the empty database in use. The file can then be read, but not played on.
 
-    Its write lock is held throughout, so a server left running cannot book a round that is missed.
+    Its write lock is held throughout, so no other process can book a round that is missed.
     """
     if not source.is_file():
         raise BadInput(f"{source}: there is no such file")
-    if restoring.holds_a_house():
+    if house.has_contents():
         raise BadInput("the database in use already holds a house: move into an empty one")
     with _opened(source), tempfile.TemporaryDirectory(dir=settings.CHUNG_DATA) as folder:
         copy = Path(folder, "moving")
@@ -37,6 +38,7 @@ def move_from(source: Path) -> Manifest:
         with connections[_OLD].cursor() as cursor:
             cursor.execute(_RETIRE)
         with archive.opened(copy) as (zipped, manifest):
+            restoring.check_fits(zipped, manifest)
             # The exports are in the data folder already.
             restoring.restore(zipped, manifest.model_copy(update={"exports": []}))
     return manifest

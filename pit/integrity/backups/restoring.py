@@ -16,25 +16,22 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
-from casino import locks
-from casino.commands import ready_database
-from casino.models import House, Staff
+from casino import house, locks, time_zone
+from casino.models import Clock
 from paigow.errors import BadInput
 from payouts import triggers
-from payouts.models import Link
 from pit.integrity.backups import archive
 from pit.integrity.backups.archive import Contents, Manifest
 
 _BATCH = 500
 
 
-def holds_a_house() -> bool:
-    """Whether restoring would lose anything. The database may be of any release, or empty."""
-    present = connection.introspection.table_names()
-    return any(
-        model._meta.db_table in present and model._default_manager.exists()
-        for model in (Staff, House, Link)
-    )
+def check_fits(zipped: ZipFile, manifest: Manifest) -> None:
+    """Refuses, before anything is changed, a house that could not then be opened here."""
+    house.check_encoding()
+    if contents := manifest.tables.get(Clock._meta.db_table):
+        for row in archive.read_rows(zipped, Clock._meta.db_table):
+            time_zone.check_agrees(dict(zip(contents.columns, row, strict=True))["time_zone"])
 
 
 def restore(zipped: ZipFile, manifest: Manifest) -> None:
@@ -63,7 +60,7 @@ def restore(zipped: ZipFile, manifest: Manifest) -> None:
         triggers.install()
         for name in manifest.exports:
             _unpack(zipped, name)
-    ready_database()
+    house.ready_database()
 
 
 def _drop_tables() -> None:

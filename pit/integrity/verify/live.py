@@ -20,7 +20,6 @@ from pit.integrity.verify.report import MAX_LISTED, Report
 from tables.models import Round, Step, Table
 from tables.play import OPEN
 from tables.rulebook.models import Publication
-from tables.same_round import CLOCK_SLACK
 
 
 class _Published:

@@ -4,10 +4,13 @@ from typing import Any
 
 from django.conf import settings
 
-from casino.commands import ChungCommand, ready_database
+from casino import house
+from casino.commands import ChungCommand
+from casino.house import Use
 from paigow.errors import BadInput
 from payouts import keyring
-from pit.integrity.backups import saving
+from payouts.models import Link
+from pit.integrity.backups import archive, saving
 from pit.integrity.verify.report import counted
 from tables.models import Round
 
@@ -15,7 +18,7 @@ from tables.models import Round
 class Command(ChungCommand):
     help = "Writes a consistent copy of the whole house, while play goes on."
     # A backup is most wanted before an upgrade, so it must not start one.
-    needs_database = False
+    use = Use.NONE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
@@ -29,12 +32,15 @@ class Command(ChungCommand):
             raise BadInput(f"{file} already exists: choose another name, or add --replace")
         if key and key.resolve() == file.resolve():
             raise BadInput("--key: the key is saved apart, so it needs a file of its own")
-        settings.CHUNG_DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not saving.applied_migrations():
-            ready_database()
-        if key:
-            _save_key(key)
-        manifest = saving.save(file)
+        if key and key.resolve().is_relative_to(settings.CHUNG_DATA.resolve()):
+            raise BadInput("--key: a copy in the data folder would be lost with it: save it apart")
+        house.require()
+        with house.in_use():
+            if file.exists() and file.stat().st_size:
+                _check_same_house(file)
+            if key:
+                _save_key(key)
+            manifest = saving.save(file)
         rounds = counted(manifest.rows_in(Round._meta.db_table), "round")
         self.stdout.write(f"Saved {rounds} to {file}, as the house stood at {manifest.at}.")
         if lacking := set(manifest.key_ids) - keyring.held().keys():
@@ -43,12 +49,25 @@ class Command(ChungCommand):
             )
         elif key:
             advice = f"The chain's key is in {key}. Whoever holds both can forge history."
+        elif keyring.needs_saving():
+            advice = keyring.SAVE_IT
         else:
-            advice = (
-                "The chain's key is not in the backup, and a restore needs it to prove history. "
-                "Save it once with --key FILE, and keep that file somewhere else."
-            )
+            return
         self.stderr.write(advice, str)
+
+
+def _check_same_house(file: Path) -> None:
+    """A house's history only grows, so its earlier backups were sealed with keys that it used."""
+    try:
+        with archive.opened(file) as (_, earlier):
+            key_ids = earlier.key_ids
+    except BadInput:
+        return  # it is no backup, or a damaged one
+    if key_ids and not Link.objects.filter(key_id__in=key_ids).exists():
+        raise BadInput(
+            f"{file} is a backup of another house, so it was left alone: "
+            "set CHUNG_DATA and DATABASE_URL as the server has them, or choose another name"
+        )
 
 
 def _save_key(file: Path) -> None:
@@ -59,3 +78,4 @@ def _save_key(file: Path) -> None:
         keyring.save(keys, file)
     elif not set(keys) <= set(keyring.parse(file.read_bytes())):
         raise BadInput(f"--key: {file} already holds something else, so choose another name")
+    keyring.mark_saved(keys)

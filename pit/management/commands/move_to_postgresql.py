@@ -6,14 +6,16 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
+from casino import house
 from casino.commands import ChungCommand
+from casino.house import Use
 from paigow.errors import BadInput
 from pit.integrity.backups import moving
 
 
 class Command(ChungCommand):
     help = "Moves the house from SQLite into the empty PostgreSQL database at DATABASE_URL."
-    needs_database = False
+    use = Use.NONE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -28,7 +30,7 @@ class Command(ChungCommand):
     def handle(self, *, source: Path, **options: Any) -> None:
         if connection.vendor != "postgresql":
             raise BadInput("set DATABASE_URL to the PostgreSQL database to move into")
-        settings.CHUNG_DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-        manifest = moving.move_from(source)
+        with house.in_use(alone=True):
+            manifest = moving.move_from(source)
         self.stderr.write(f"Moved. {source} takes no more play. Verifying the new database.", str)
         call_command("verify", head=manifest.heads, stdout=self.stdout, stderr=self.stderr)

@@ -6,7 +6,9 @@ from django.conf import settings
 from django.db import DatabaseError
 from django.utils import timezone
 
+from casino import house
 from casino.commands import ChungCommand
+from casino.house import Use
 from paigow.errors import BadInput
 from payouts import keyring
 from pit.integrity.backups import archive, restoring, saving
@@ -17,7 +19,7 @@ from tables.models import Round
 class Command(ChungCommand):
     help = "Restores a backup into an empty database. Stop the server first."
     # It builds the tables itself, as the backup's release had them.
-    needs_database = False
+    use = Use.NONE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
@@ -27,10 +29,10 @@ class Command(ChungCommand):
         )
 
     def handle(self, *, file: Path, key: Path | None, replace: bool, **options: Any) -> None:
-        with archive.opened(file) as (zipped, manifest):
+        with archive.opened(file) as (zipped, manifest), house.in_use(alone=True):
             keys = _read_keys(key, manifest.key_ids) if key else []
-            settings.CHUNG_DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if restoring.holds_a_house():
+            restoring.check_fits(zipped, manifest)
+            if house.has_contents():
                 if not replace:
                     raise BadInput(
                         "this database already holds a house, so nothing was changed: "
@@ -38,8 +40,9 @@ class Command(ChungCommand):
                     )
                 self.stderr.write(f"The house that was here is saved in {_set_aside()}.", str)
             restoring.restore(zipped, manifest)
-        if keys:
-            keyring.add(keys)
+            if keys:
+                keyring.add(keys)
+                keyring.mark_saved(keys)
         rounds = counted(manifest.rows_in(Round._meta.db_table), "round")
         self.stdout.write(f"Restored {rounds}, as the house stood at {manifest.at}. Run verify.")
         if lacking := set(manifest.key_ids) - keyring.held().keys():
@@ -65,7 +68,7 @@ def _set_aside() -> Path:
 
 def _read_keys(file: Path, needed: list[str]) -> list[str]:
     with file.open("rb") as source:
-        keys = keyring.parse(source.read(64 * 1024))
+        keys = keyring.parse(source.read(keyring.MAX_FILE_BYTES))
     if not keys:
         raise BadInput(f"--key: {file} holds no chain key")
     if needed and not set(needed) & set(map(keyring.id_of, keys)):

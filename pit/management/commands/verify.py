@@ -4,12 +4,14 @@ from typing import Any
 from django.utils import timezone
 
 from casino.commands import ChungCommand, open_input
+from casino.house import Use
 from paigow.errors import BadInput
 from pit.integrity.verify import heads, verify
 
 
 class Command(ChungCommand):
     help = "Checks the stored history and the books, and prints the head of each chain."
+    use = Use.READS
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -3,12 +3,16 @@ from typing import Any
 from django.conf import settings
 
 from casino.commands import ChungCommand
+from casino.house import Use
 from paigow.errors import BadInput
 from tables.demo import casino
 
 
 class Command(ChungCommand):
     help = "Fills the demo's own database, the first time, and prints its sign-ins."
+
+    def use_with(self, options: dict[str, Any]) -> Use:
+        return Use.MAKES if settings.CHUNG_DEMO else Use.NONE
 
     def handle(self, **options: Any) -> None:
         if not settings.CHUNG_DEMO:

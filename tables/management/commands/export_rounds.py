@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from casino.commands import ChungCommand, day
+from casino.house import Use
 from paigow.errors import BadInput
 from tables import records
 from tables.models import Round
@@ -11,6 +12,7 @@ from tables.models import Round
 
 class Command(ChungCommand):
     help = "Writes the rounds booked on these gaming days, a record a line."
+    use = Use.READS
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--from", dest="first", type=day, required=True, metavar="DAY")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from casino.commands import ChungCommand
+from casino.house import Use
 from paigow import cards, catalog
 from paigow.checks import read_hand
 from paigow.errors import BadInput
@@ -14,7 +15,7 @@ from tables import jsonlines
 
 class Command(ChungCommand):
     help = "Sets a hand the house way, or a hand a line from standard input."
-    needs_database = False
+    use = Use.NONE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("cards", nargs="+", help="the cards, or - for standard input")

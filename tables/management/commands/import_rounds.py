@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from casino.commands import ChungCommand, open_input
+from casino.house import Use
 from casino.spreadsheet.asking import add_file_arguments, naming_the_option
 from casino.spreadsheet.dates import Order
 from tables import imports
@@ -18,6 +19,11 @@ class Command(ChungCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
         parser.add_argument("--create", action="store_true", help="add unknown tables and dealers")
+
+    def use_with(self, options: dict[str, Any]) -> Use:
+        if options["template"]:
+            return Use.NONE
+        return Use.MAKES if options["create"] else Use.WRITES
 
     def handle(
         self, *, file: str, create: bool, check: bool, dates: Order | None, **options: Any

@@ -3,7 +3,9 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from casino.commands import ChungCommand, open_input, ready_database
+from casino import house
+from casino.commands import ChungCommand, open_input
+from casino.house import Use
 from paigow import catalog
 from paigow.documents import MAX_BYTES
 from paigow.errors import BadInput
@@ -19,7 +21,7 @@ MAX_DEALS = 1_000_000_000
 
 class Command(ChungCommand):
     help = "Works out a game's odds: the main wager, banking and each side bet."
-    needs_database = False
+    use = Use.NONE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -79,6 +81,7 @@ def _rules(game: str) -> RuleSet:
             return files.read(content, game)
         except BadInput as error:
             raise BadInput(f"{game}: {error}") from None
-    if game not in catalog.names():
-        ready_database()
-    return find_rules(game)
+    if game in catalog.names() or not house.exists():
+        return catalog.game(game)
+    with house.opened(Use.READS):
+        return find_rules(game)

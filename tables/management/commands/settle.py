@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from casino.commands import ChungCommand, open_input
+from casino.house import Use
 from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.record import read_record
@@ -13,7 +14,7 @@ from tables import jsonlines
 
 class Command(ChungCommand):
     help = "Settles JSON Lines of round records, and prints a result a line."
-    needs_database = False
+    use = Use.NONE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="a file, or - for standard input")

@@ -3,6 +3,7 @@ from typing import Any
 
 from casino import locks
 from casino.commands import ChungCommand
+from casino.house import Use
 from casino.models import Role, Staff
 from paigow.errors import BadInput, quote
 from tables.imports import new_staff
@@ -12,6 +13,7 @@ from tables.models import Table
 
 class Command(ChungCommand):
     help = "Prints a new API token, once, adding that person if they are new."
+    use = Use.MAKES
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")

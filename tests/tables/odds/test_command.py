@@ -5,7 +5,6 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from paigow import catalog
-from tables.management.commands import odds as command
 from tables.versions import store_rules
 
 
@@ -48,8 +47,7 @@ def test_a_rule_file_is_read_as_the_editor_reads_it(tmp_path):
     assert odds(str(file), "--json")["game"] == "our-game"
 
 
-def test_a_stored_rule_set_is_found_by_name_or_digest(db, monkeypatch):
-    monkeypatch.setattr(command, "ready_database", lambda: None)
+def test_a_stored_rule_set_is_found_by_name_or_digest(db):
     digest = store_rules(catalog.read(catalog.game("three-card").to_json() | {"name": "ours"}))
     assert odds("ours", "--json")["game"] == odds(digest[:8], "--json")["game"] == "ours"
     with pytest.raises(CommandError, match="'keno' is not a stored rule set"):
