@@ -40,7 +40,8 @@ def test_a_first_start_leads_to_making_the_administrator(client, db):
 
     assert Staff.objects.get(username="boss").role == Role.ADMINISTRATOR
     assert House.get().name == "Riverside"
-    assert "Add a dealer" in page.text
+    assert "Download the key" in page.text
+    assert "Add a dealer" in client.get("/", follow=True).text
 
 
 def test_there_is_no_second_first_start(client, cast):

@@ -116,9 +116,13 @@ def test_an_import_is_all_or_nothing(db, file_of):
     clash = a_record(hands=[{"seat": 4, "wager": "5", **WINNER}])
     with pytest.raises(CommandError, match="line 2: id: R1 is already a different round"):
         run("import_rounds", "--create", file_of(a_record(), clash))
+    assert not any(model.objects.exists() for model in (Round, Entry, Table, Staff))
+
+
+def test_an_import_adds_no_table_unless_asked(cast, file_of):
     with pytest.raises(CommandError, match="table: 'T1' is not known"):
         run("import_rounds", file_of(a_record()))
-    assert not any(model.objects.exists() for model in (Round, Entry, Table, Staff))
+    assert not any(model.objects.exists() for model in (Round, Entry, Table))
 
 
 def test_an_import_is_marked_late_skips_what_is_booked_and_notes_other_rules(db, file_of):

@@ -131,7 +131,7 @@ def test_the_api_wants_a_token_of_the_right_role(cast, client, api_of):
     assert api_of(cast.d1).get("/api/v1/reports/rake/").status_code == 403
 
 
-def test_the_command_refuses_an_option_that_its_report_lacks(db):
+def test_the_command_refuses_an_option_that_its_report_lacks(cast):
     with pytest.raises(CommandError, match="master report takes no --dealer"):
         command("master", f"--from={DAY}", f"--to={DAY}", "--dealer=d1")
 
