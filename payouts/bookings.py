@@ -27,6 +27,8 @@ def restating_earlier_days(query: Query) -> QuerySet[Booking]:
         round_id=OuterRef("round_id"), event=Booking.Event.SETTLE, day__lt=OuterRef("day")
     )
     found = unusual(query).filter(Exists(settled_earlier), event__in=RESTATING)
+    if query.hidden_round:
+        found = found.exclude(round_id=query.hidden_round)
     through = days.first_release_closed()
     return found.filter(day__gt=through) if through else found
 

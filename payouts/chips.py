@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -99,7 +99,7 @@ def sign(
             return earlier
         house = counting_house(table)
         slip, session = _slip(table, kind, chips, signed), session_of(table)
-        today = days.open_day(days.gaming_day(signed.at, house), house)
+        today = _opening_day(signed.at, session, house)
         opener = session.open_slip
         rows: list[Sealed] = [slip]
         if kind == Kind.OPENER:
@@ -156,6 +156,14 @@ def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signed) -> ChipSli
             rows += [_voiding(following, signed), opener]
         _seal(right, rows)
     return right
+
+
+def _opening_day(at: datetime, last: Session, house: House) -> date:
+    """A clock that steps back over the start of a day does not take a table back with it."""
+    day = days.gaming_day(at, house)
+    if last.opener and last.opener.day == day + timedelta(days=1):
+        day = last.opener.day
+    return days.open_day(day, house)
 
 
 def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signed) -> ChipSlip:

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Final, NamedTuple
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from casino import locks
 from casino.models import Staff
 from casino.seen import check
 from payouts import chain
-from payouts.models import Account
 from payouts.reports import figures
 from payouts.reports.base import Query
 from pit import findings
@@ -69,9 +68,7 @@ class Tile:
 
 def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
     felts = play.all_felts()
-    named = Q(name__in=["rounds", Account.TRAY])
-    totals = figures.totals(Query(day, day), named, "table")
-    today = {(table, name): value for (name, table), value in totals.items()}
+    today = figures.read(Query(day, day), [figures.ROUNDS, figures.RECORDED], "table")
     recent = Round.objects.filter(at__range=(now - timedelta(hours=1), now))
     pace = Counter(recent.values_list("table", flat=True))
     unresolved = findings.tickets_for(staff).filter(state__in=findings.UNRESOLVED)
@@ -80,10 +77,9 @@ def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
         Tile(
             table=table,
             felt=felts[table.code],
-            rounds_today=today.get((table.code, "rounds"), 0),
+            rounds_today=today.get((table.code,), Counter())["rounds"],
             rounds_last_hour=pace[table.code],
-            # A credit to the tray is chips going out.
-            win_cents=-today.get((table.code, Account.TRAY), 0),
+            win_cents=today.get((table.code,), Counter())["recorded"],
             findings=waiting.get(table.code, 0),
             silent=table.seen_at is None or now - table.seen_at > QUIET_AFTER,
         )

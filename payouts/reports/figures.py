@@ -117,19 +117,15 @@ def totals(query: Query, named: Q, *filed: str) -> Counter[tuple[Any, ...]]:
     """The stored totals that are `named`, by name and then by the `filed` columns."""
     stored = Total.objects.filter(named, **query.where()).values_list("name", *filed)
     found = Counter({tuple(key): int(value) for *key, value in stored.annotate(sum=Sum("value"))})
-    names = {name for name, *_ in found}
-
-    def leave_out(booking: Booking, sums: Mapping[str, int]) -> None:
-        for name in names & sums.keys():
-            found[name, *(getattr(booking, column) for column in filed)] -= sums[name]
-
     for booking in bookings.hidden(query):
-        leave_out(booking, ledger.sums(booking, booking.entries.all()))
-    if "rounds" in names:
-        for booking in bookings.restating_earlier_days(query):
-            if booking.round_id != query.hidden_round:
-                leave_out(booking, {"rounds": booking.figures.get("rounds", 0)})
+        for name, value in ledger.sums(booking, booking.entries.all()).items():
+            if (key := _key(name, booking, filed)) in found:
+                found[key] -= value
     return found
+
+
+def _key(name: str, booking: Booking, filed: Sequence[str]) -> tuple[Any, ...]:
+    return (name, *(getattr(booking, column) for column in filed))
 
 
 def read(query: Query, figures: Iterable[Figure], *by: str) -> dict[tuple[Any, ...], Counter[str]]:
@@ -141,6 +137,9 @@ def read(query: Query, figures: Iterable[Figure], *by: str) -> dict[tuple[Any, .
     groups: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
     only_bet = query.filters.get("bet", "")
     found = totals(query, reduce(or_, stems, Q(name__in=names)), *filed)
+    if ROUNDS in figures:
+        for booking in bookings.restating_earlier_days(query):
+            found[_key("rounds", booking, filed)] -= booking.figures.get("rounds", 0)
     for (name, *columns), total in found.items():
         place = dict(zip(filed, columns, strict=True)) | {"bet": bet_of(name)}
         for figure in figures:

@@ -53,8 +53,9 @@ def sign(request: StaffRequest, table: str, kind: str) -> HttpResponse:
     def act(signed: Signed) -> ChipSlip:
         return chips.sign(table, kind, form.chips(), signed, carry_on=form.cleaned_data["carry_on"])
 
+    last = ChipSlip.objects.filter(table=table).order_by("link", "session").last()
     title = f"{Kind(kind).label} for {table}"
-    return _signing(request, form, act, title=title, kind=kind, like=like)
+    return _signing(request, form, act, title=title, kind=kind, like=like, last=last)
 
 
 @for_roles(Role.PIT)

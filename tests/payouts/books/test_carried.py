@@ -163,6 +163,16 @@ def test_the_clock_may_step_back_between_the_closer_and_a_round(cast, deal, set_
     assert variances() == BALANCED
 
 
+def test_a_table_does_not_go_back_a_day_with_the_clock(cast, deal):
+    sign(cast, "opener", 1_000, 8)
+    deal(30.05, 100)
+    sign(cast, "closer", 905, 30.1, carry_on=True)
+    sign(cast, "closer", 905, 29.95, carry_on=True)
+    assert chips.session_of("T1").open_slip.day == NEXT
+    finish_both_days(cast, 905)
+    assert variances() == BALANCED
+
+
 def test_the_tablet_s_note_places_a_paper_round_when_the_clock_has_stepped_back(cast, set_clock):
     sign(cast, "opener", 1_000, 8)
     sign(cast, "closer", 1_000, 30.1, carry_on=True)
