@@ -32,7 +32,7 @@ from tests.payouts.books.support import (
     report,
     sign,
 )
-from tests.support import BANK, WINNER, book, step
+from tests.support import BANK, WINNER, a_record, book, step
 
 pytestmark = pytest.mark.usefixtures("table")
 
@@ -208,7 +208,9 @@ def test_the_checklist_asks_after_a_paper_slip_until_it_is_imported(cast):
     step(cast.d1, "seat", seat=1, wager=20)
     step(cast.d1, "slip")
     assert outstanding(TODAY) == ["Round T1-0001 at T1 is still only on its paper slip"]
-    play(Booking.objects.get(event="slip").round_id, 9, wins=20)
+    noted = Booking.objects.get(event="slip")
+    hand = {"seat": 1, "wager": 20, **WINNER}
+    book(a_record(id=noted.round_id, at=noted.at.isoformat(), hands=[hand]))
     assert outstanding(TODAY) == []
 
 
