@@ -33,7 +33,9 @@ def keep(code: str, dealer: Staff, refused: Refused) -> None:
                 unsent.pop(known, None)
         # A tablet's word on who entered a step is taken only for someone who dealt that round.
         dealt = Step.objects.filter(table=code, round_id__in={s.round for s in unsent.values()})
-        dealers = set(dealt.values_list("round_id", "by"))
+        dealers: dict[tuple[str, str | None], str] = {
+            (round_id, by): by for round_id, by in dealt.values_list("round_id", "by")
+        }
         rows = [
             RefusedStep(
                 id=step.id,
@@ -42,7 +44,7 @@ def keep(code: str, dealer: Staff, refused: Refused) -> None:
                 kind=step.kind,
                 data={name: value for name, value in step.data.items() if name != "approval"},
                 reason=refused.reason,
-                by=step.entered_by if (step.round, step.entered_by) in dealers else dealer.username,
+                by=dealers.get((step.round, step.entered_by), dealer.username),
                 at=timezone.now(),
             )
             for step in unsent.values()

@@ -5,11 +5,12 @@ import uuid
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from casino.models import Staff
 from tables import authors, play
 from tables.models import Payment, RefusedStep, Round, Step, Table
-from tests.support import BANK, MIS_SET_BANK, PIN, WINNER, step
+from tests.support import BANK, MIS_SET_BANK, PIN, WINNER, a_record, book, step
 
 TABLE = "/tablet/tables/T1/"
 
@@ -118,6 +119,10 @@ def test_a_slip_after_settle_moves_on_and_leaves_the_payment_to_its_import(table
     tablet.send("settle")
     assert tablet.send("slip", round="T1-0001") == 200
     assert (Table.objects.get().round_id, Payment.objects.count()) == ("T1-0002", 0)
+    hands = [{"seat": 1, "wager": "20", "paid": "39", **WINNER}]
+    round = book(a_record(id="T1-0001", at=timezone.now().isoformat(), dice=[9], hands=hands))
+    assert Payment.objects.count() == 1
+    assert round.findings.get(kind="payout").cost_cents == 20_00
 
 
 def test_dealers_named_alike_have_different_keys_and_no_password_field(client, cast, table):

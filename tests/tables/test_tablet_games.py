@@ -185,7 +185,8 @@ def test_a_progressive_hit_waits_for_a_pit_boss(at_table):
     tablet.tap("Paid as shown")
     tablet.at_round("T1-0002")
     assert ledger.read_meter("progressive") == 10_000_00
-    assert TaxFlag.objects.get().win_cents == 9_999_40
+    # The jackpot, and the envy that it earns seat 5's $5 bet.
+    assert sorted(TaxFlag.objects.values_list("win_cents", flat=True)) == [5_000_00, 9_999_40]
 
 
 def test_mania_settles_its_three_card_bet_first(at_table):

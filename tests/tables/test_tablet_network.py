@@ -2,6 +2,7 @@
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from tables import play
@@ -81,7 +82,9 @@ def enter_offline(tablet):
 
 def slip():
     hands = [{"seat": 1, "wager": "13.00", **WINNER}]
-    return a_record(id="T1-0001", dice=[9], bank=BANK_SETTING, hands=hands)
+    return a_record(
+        id="T1-0001", at=timezone.now().isoformat(), dice=[9], bank=BANK_SETTING, hands=hands
+    )
 
 
 def test_entry_goes_on_offline_up_to_the_house_way_check(tablet):
