@@ -96,3 +96,7 @@ def test_two_slips_print_on_one_sheet_with_the_tables_side_bets(new_page, cast):
     page.goto("/import/slips/T3/")
     sheets = PdfReader(io.BytesIO(page.pdf(format="Letter"))).pages
     assert [sheet.extract_text().count("Pyramid") for sheet in sheets] == [2] * 5
+    next_number = page.locator(".round-id b", has_text="T3-P").first.inner_text()
+    printed = sheets[0].extract_text()
+    assert printed.count("T3-P") == 2
+    assert next_number not in printed
