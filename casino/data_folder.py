@@ -2,6 +2,7 @@
 
 import shutil
 import stat
+import tempfile
 from pathlib import Path
 from typing import Final
 
@@ -10,6 +11,8 @@ from django.db import connection
 
 from paigow.errors import BadInput
 
+# Closing one of these to other users would break the machine.
+_SHARED: Final = ("/", "/tmp", "/var/tmp", "/dev/shm")
 # With less than this free, the next round may not fit.
 _FULL_BYTES: Final = 1024 * 1024
 
@@ -18,7 +21,7 @@ def make_private() -> None:
     """Makes the folder if need be, and keeps it and the embedded database to their owner."""
     folder: Path = settings.CHUNG_DATA
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if folder.stat().st_mode & stat.S_ISVTX:
+    if str(folder.resolve()) in (tempfile.gettempdir(), *_SHARED):
         raise BadInput(f"CHUNG_DATA: everyone shares {folder}, so give Chung a folder of its own")
     _keep_to_owner(folder)
     if database := sqlite_file():

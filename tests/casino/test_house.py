@@ -172,7 +172,8 @@ def test_the_data_folder_and_the_database_are_the_owner_s_alone(chung):
     assert {path.stat().st_mode & 0o077 for path in (data, *data.glob("chung.sqlite3*"))} == {0}
 
 
-def test_a_folder_that_everyone_shares_is_refused_and_left_open(db, settings):
+def test_a_folder_that_everyone_shares_is_refused_and_left_open(db, settings, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(settings.CHUNG_DATA.resolve()))
     settings.CHUNG_DATA.mkdir()
     settings.CHUNG_DATA.chmod(0o1777)
     with pytest.raises(CommandError, match="a folder of its own"):
