@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-postgres lint wheel-check bench
+.PHONY: run test test-postgres simulate lint wheel-check bench
 
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo $(ARGS)
@@ -13,6 +13,13 @@ test: .venv/installed-dev
 # The same tests, on a throwaway PostgreSQL.
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.services $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+# A long run of the simulator, on a new seed unless SEED is given. See docs/simulator.md.
+SEED ?= $(shell date +%s)
+RUNS ?= 150
+simulate: .venv/installed-dev
+	SIMULATE_SEED=$(SEED) SIMULATE_RUNS=$(RUNS) SIMULATE_ACTIONS=40 \
+		$(BIN)/pytest tests/simulator $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

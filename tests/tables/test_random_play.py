@@ -160,9 +160,9 @@ def test_money_is_conserved_and_nobody_is_skipped(game, settings, depth, offer):
     assert min(auditor.turns[answer] for answer in ("take", "pass", "short")) > 10
 
 
-@pytest.mark.parametrize("game", ["progressive", "face-up", "three-card"])
-def test_random_play_leaves_books_that_verify(game, cast, transactional_db):
-    rng, rules = Random(game), catalog.game(game)
+def test_random_three_card_play_leaves_books_that_verify(cast, transactional_db):
+    """The simulator plays only the seven-card games."""
+    rng, rules = Random("three-card"), catalog.game("three-card")
     felt = play.felt_of(play.create_table("T1", rules, depth="sampled"))
     piles = {}
     for _ in range(250):

@@ -1,0 +1,105 @@
+"""All that the simulator imports from the product: its addresses, its set-up and its commands."""
+
+import json
+from datetime import timedelta
+from io import StringIO
+from tempfile import NamedTemporaryFile
+
+from django.core.management import call_command, get_commands, load_command_class
+from django.urls import reverse
+
+from casino.house import Use
+from casino.models import Role, Staff, Token
+from paigow import catalog
+from tables import play
+from tables.models import Finding
+from tests.simulator.model.clock import START
+from tests.support import PASSWORD, PIN
+
+ALL_DAYS = ("--from", START.date() - timedelta(days=7), "--to", START.date() + timedelta(days=90))
+PAGES = {
+    "sign-in": "sign-in",
+    "tablet-sign-in": "tablet:sign-in",
+    "tablet": "tablet:table",
+    "step": "tablet:step",
+    "dialog": "tablet:dialog",
+    "refused-steps": "tablet:refused",
+    "adjust": "pit:adjust",
+    "void": "pit:void",
+    "import": "paper:upload",
+    "publish": "rulebook:publish",
+    "sign-chips": "payouts:sign",
+    "day": "payouts:day",
+    "drop": "payouts:enter-drop",
+    "table-day": "payouts:table-day",
+}
+ROLES = {
+    "pit1": Role.PIT,
+    "pit2": Role.PIT,
+    "pit3": Role.PIT,
+    "books": Role.ACCOUNTING,
+    "admin": Role.ADMINISTRATOR,
+}
+
+
+def url(page, *args):
+    return reverse(PAGES[page], args=args)
+
+
+def round_url(round_id):
+    return f"/api/v1/rounds/{round_id}/"
+
+
+def game_title(name):
+    return catalog.game(name).title
+
+
+def game_digest(name):
+    return catalog.game(name).digest
+
+
+def empty_the_house():
+    call_command("flush", interactive=False, verbosity=0)
+
+
+def hire(dealers):
+    """Adds the staff, and returns a pit boss's API token."""
+    for name, role in (ROLES | dict.fromkeys(dealers, Role.DEALER)).items():
+        person = Staff(username=name, role=role)
+        person.set_pin(PIN)
+        person.set_password(PASSWORD)
+        person.save()
+    return Token.issue(Staff.objects.get(username="pit1"), "")
+
+
+def add_table(code, game, depth):
+    play.create_table(code, catalog.game(game), depth=depth)
+
+
+def findings(round_id):
+    """The kind and seat of each."""
+    return set(Finding.objects.filter(round=round_id).values_list("kind", "seat"))
+
+
+def command(name, *args, printed=None):
+    """What a command prints. Raises CommandError."""
+    program = load_command_class(get_commands()[name], name)
+    # Looking for migrations to run would take longer than most commands do.
+    program.use_with = lambda options: Use.NONE
+    printed = printed or StringIO()
+    call_command(program, *map(str, args), stdout=printed)
+    return printed.getvalue()
+
+
+def report(name, by):
+    return json.loads(command("report", name, *ALL_DAYS, "--by", by))
+
+
+def export_rounds():
+    return command("export_rounds", *ALL_DAYS)
+
+
+def import_rounds(text):
+    with NamedTemporaryFile("w") as file:
+        print(text, end="", file=file, flush=True)
+        command("import_rounds", file.name)

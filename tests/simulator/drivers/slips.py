@@ -1,0 +1,63 @@
+"""Types a round's paper slip into a file, and takes it through the pit's Import page."""
+
+import csv
+from io import StringIO
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.simulator.drivers.browser import dollars
+from tests.simulator.model import reckoner
+
+
+def upload(house, round):
+    """Previews a slip and, if the page lets it be, books it."""
+    file = SimpleUploadedFile("slip.csv", _as_csv(round, house.tables[round.table].depth).encode())
+    preview = house.pit.visit("import").form("[name=file]").submit({"file": file})
+    form = preview.form("[name=book]:not([disabled])")
+    return form.submit({"book": ""}) if form else preview
+
+
+def _as_csv(round, depth):
+    play, due = round.play, reckoner.dues(round.play)
+    rows = {play.banker: _bank_row(round)}
+    rows |= {seat: _hand_row(play, seat, depth) for seat in play.hands}
+    for seat in due:
+        if extra := round.noted[seat] + round.hidden[seat]:
+            rows[seat]["paid"] = dollars(due[seat].main + extra)
+    text = StringIO()
+    sheet = csv.DictWriter(text, list({name: None for row in rows.values() for name in row}))
+    sheet.writeheader()
+    sheet.writerows(rows.values())
+    return text.getvalue()
+
+
+def _bank_row(round):
+    play = round.play
+    return {
+        "id": round.id,
+        "table": round.table,
+        "dealer": round.dealer,
+        "at": round.at.isoformat(),
+        "dice": play.dice,
+        "seat": play.banker,
+        "bank": "yes",
+        "co_bank": "yes" if play.co_bank else "",
+        "stake": dollars(play.stake) if play.stake else "",
+        "meter": dollars(play.meter) if "progressive" in play.game.side_bets else "",
+        **play.bank.house_way.typed(),
+    }
+
+
+def _hand_row(play, seat, depth):
+    hand = play.hands[seat]
+    row = {"seat": seat, "wager": dollars(hand.wager), "dragon_of": hand.dragon_of}
+    row |= {f"side.{name}": dollars(stake) for name, stake in hand.side.items()}
+    if "mania-3" in hand.side:
+        row["first_three"] = " ".join(hand.pile.cards[:3])
+    if hand.void:
+        return row | {"void": "exposed card"}
+    if hand.surrendered:
+        return row | {"declared": "surrender"}
+    if depth == "full" or seat == reckoner.HOUSE or hand.dragon_of or play.is_worth_showing(hand):
+        return row | hand.setting.typed()
+    return row | {"declared": reckoner.outcome(play, hand)}

@@ -1,0 +1,1 @@
+"""What really happens in the house. Nothing here imports the product."""

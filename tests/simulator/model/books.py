@@ -1,0 +1,65 @@
+"""What the books should say, given the chips and what people told them."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from tests.simulator.model.reckoner import SEED, run_meter
+
+DAY = timedelta(days=1)
+
+
+class TableDay(NamedTuple):
+    win: int
+    variance: int
+    rake: int
+
+
+@dataclass
+class Books:
+    trays: dict  # by table
+    rounds: list = field(default_factory=list)  # those booked, in the order of booking
+    closed_through: date = date.min
+    signed_off: dict = field(default_factory=dict)  # each table day, as it was at its close
+
+    def is_closed(self, day):
+        return day <= self.closed_through
+
+    def open_day(self, day, today):
+        """Where something of `day` is booked."""
+        return max(today, self.closed_through + DAY) if self.is_closed(day) else day
+
+    def book(self, round, day):
+        round.day, round.counts = day, not round.play.void
+        if run_meter(round.play, round.play.meter)[1] < round.play.meter:
+            round.meter_lag = self.meter() - round.play.meter
+        self.rounds.append(round)
+
+    def meter(self):
+        """Counted afresh, from the first round on."""
+        meter = SEED
+        for round in self.rounds:
+            _, left = run_meter(round.play, meter - round.meter_lag)
+            meter = left + max(round.meter_lag, 0)
+        return meter
+
+    def table_days(self):
+        """As they now stand, by day and table, for those with every closer signed."""
+        return {
+            (day, table): self._table_day(day, table)
+            for table, tray in self.trays.items()
+            for day in sorted({session.day for session in tray.sessions})
+            if not (tray.session and tray.session.day == day)
+        }
+
+    def close(self, day):
+        for key, line in self.table_days().items():
+            if self.closed_through < key[0] <= day:
+                self.signed_off[key] = line
+        self.closed_through = day
+
+    def _table_day(self, day, table):
+        rounds = [r for r in self.rounds if (r.session.day, r.table) == (day, table)]
+        win = self.trays[table].counted_win(day)
+        paid = sum(sum(round.recorded().values()) for round in rounds)
+        return TableDay(win, win + paid, sum(round.rake() for round in rounds))

@@ -1,0 +1,81 @@
+"""The physical chips: each table's tray and drop box, and what each round moved."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from tests.simulator.model.reckoner import Play, dues
+
+# Enough that no run of jackpots empties a tray.
+FLOAT = 2_000_000_00
+
+
+@dataclass
+class Session:
+    """A tray from its opener to its closer. Its counts are the true ones."""
+
+    day: date
+    opener: int
+    closer: int | None = None
+    from_cage: int = 0  # fills less credits
+    box: int = 0
+
+
+@dataclass(eq=False)
+class Round:
+    id: str
+    table: str
+    session: Session
+    play: Play
+    dealer: str
+    at: datetime
+    stage: str = "dealt"  # then "settled" and "over"
+    purses: Counter = field(default_factory=Counter)  # by seat: what its player has gained
+    noted: Counter = field(default_factory=Counter)  # overpayments that the books were told of
+    hidden: Counter = field(default_factory=Counter)  # and those that they were not
+    day: date | None = None  # where it is booked, once it is
+    counts: bool = True  # toward that day's rounds
+    meter_lag: int = 0  # what the meter gained between a prize on paper and its booking
+
+    def recorded(self):
+        """What the books should say that each seat was paid."""
+        return {seat: due.total + self.noted[seat] for seat, due in dues(self.play).items()}
+
+    def own_up(self):
+        self.noted.update(self.hidden)
+        self.hidden.clear()
+
+    def rake(self):
+        return sum(due.commission + due.fee for due in dues(self.play).values())
+
+
+@dataclass
+class Tray:
+    cents: int = FLOAT
+    sessions: list = field(default_factory=list)
+    drops: dict = field(default_factory=dict)  # by day, as the count room entered them
+
+    @property
+    def session(self):
+        """The one that is open, if any."""
+        return next((session for session in self.sessions[-1:] if session.closer is None), None)
+
+    def open(self, day):
+        """A table never goes back a day, even if the clock does."""
+        latest = max([day, *(session.day for session in self.sessions)])
+        self.sessions.append(Session(latest, self.cents))
+
+    def sessions_of(self, day):
+        return [session for session in self.sessions if session.day == day]
+
+    def pay(self, round, seat, cents):
+        """Moves chips to a seat, or from it if `cents` is negative."""
+        self.cents -= cents
+        round.purses[seat] += cents
+
+    def boxed(self, day):
+        return sum(session.box for session in self.sessions_of(day))
+
+    def counted_win(self, day):
+        gained = sum(s.closer - s.opener - s.from_cage for s in self.sessions_of(day))
+        return gained + self.drops.get(day, 0)
