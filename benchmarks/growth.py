@@ -13,7 +13,7 @@ import psycopg
 
 from benchmarks.figures import Figure, ms
 from paigow import catalog
-from tables.demo.rounds import random_round
+from paigow.random_rounds import random_round
 from tests.server import ALL_DAYS, Caller, Celery, Chung
 from tests.services import Postgres, Redis
 

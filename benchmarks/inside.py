@@ -14,13 +14,14 @@ from django.core.management import call_command, get_commands, load_command_clas
 from django.test import Client
 from django.urls import reverse
 
-from casino import celery, jobs, locks
+from casino import celery, jobs
+from casino.db import locks
 from casino.models import House, Job, Role, Staff
+from integrity import reaudit
+from paigow.felt import moves
 from payouts import days
 from payouts.reports.catalog import REPORTS
-from pit.integrity import reaudit
-from tables import play
-from tables.felt import moves
+from tables.live import play
 from tests.services import wait_for
 
 ALL_DAYS = (date(2020, 1, 1), date(2099, 12, 31))

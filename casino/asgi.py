@@ -17,7 +17,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
-from casino.gate import Gate
+from casino.server.gate import Gate
 
 THREADS = 16
 

@@ -11,7 +11,8 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from casino import data_folder, locks, time_zone
+from casino import data_folder, time_zone
+from casino.db import locks
 from paigow.errors import BadInput
 
 

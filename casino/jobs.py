@@ -22,7 +22,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from kombu.exceptions import OperationalError as BrokerDown
 
-from casino import wal
+from casino.db import wal
 from casino.models import Job, Role, Staff
 from casino.refusals import is_disk_full
 from paigow.documents import Json

@@ -11,7 +11,7 @@ from django.core.validators import MaxValueValidator, RegexValidator
 from django.db import models
 from django.utils import timezone
 
-from casino import sql
+from casino.db import sql
 
 
 class Role(models.TextChoices):

@@ -6,7 +6,7 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from casino import sql
+from casino.db import sql
 
 
 class SessionStore(db.SessionStore):

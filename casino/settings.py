@@ -11,7 +11,8 @@ import environ
 import tzlocal
 from django.utils.functional import lazy
 
-from casino import database, keys
+from casino import keys
+from casino.db import connection_settings
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -41,7 +42,7 @@ CHUNG_ROUND_GUARDS: list[str] = ["pit.access.check_may_see"]
 # Called with a report's reader, for the id of the round that it must leave out, if any.
 CHUNG_HIDDEN_ROUND = "pit.access.hidden_from"
 # Called with a table's code before its closer is written, and may raise Conflict.
-CHUNG_CLOSER_GUARD = "tables.counts.check_between_rounds"
+CHUNG_CLOSER_GUARD = "tables.live.closer_guard.check_between_rounds"
 # The drop form has a field for each table and shift: see `payouts.forms.MAX_DROP_BOXES`.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 
@@ -67,12 +68,15 @@ except (ZoneInfoNotFoundError, ValueError, OSError):
 
 INSTALLED_APPS = [
     "casino",
+    "casino.history",
     "payouts",
     "tables",
-    "tables.manage",
-    "tables.rulebook",
-    "tables.practice",
+    "rulebook",
+    "practice",
+    "administration",
+    "integrity",
     "pit",
+    "demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -89,9 +93,9 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "casino.certificate_views.require_tls",
+    "casino.server.certificate_views.require_tls",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "casino.slashes.CommonMiddleware",
+    "casino.server.slashes.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -111,7 +115,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "casino.views.house_context",
-                "pit.integrity.key_views.context",
+                "integrity.key_views.context",
             ],
         },
     }
@@ -133,10 +137,10 @@ if env.str("DATABASE_URL", ""):
 # Each of the server's threads keeps its connection, so they are the pool.
 _database |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in _database["ENGINE"]:
-    _database["OPTIONS"] = database.sqlite_options(CHUNG_LOCK_SECONDS, CHUNG_WAL_BYTES)
+    _database["OPTIONS"] = connection_settings.sqlite_options(CHUNG_LOCK_SECONDS, CHUNG_WAL_BYTES)
 else:
     _given = _database.get("OPTIONS", {})
-    _database["OPTIONS"] = database.postgresql_options(_database["HOST"], _given)
+    _database["OPTIONS"] = connection_settings.postgresql_options(_database["HOST"], _given)
 DATABASES = {"default": _database}
 
 AUTH_USER_MODEL = "casino.Staff"
@@ -235,7 +239,7 @@ if _level not in ("INFO", "WARNING", "ERROR"):
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "casino.logs.JsonLines"}},
+    "formatters": {"json": {"()": "casino.server.logs.JsonLines"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "ERROR" else "WARNING"},
     "loggers": {

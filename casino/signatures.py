@@ -10,7 +10,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.hashers import check_password
 from django.http import HttpRequest
 
-from casino import sql
+from casino.db import sql
 from casino.errors import NotAllowed
 from casino.models import Role, Staff
 

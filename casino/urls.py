@@ -3,8 +3,9 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from casino import api, certificate_views, job_views, refusals, views
+from casino import api, job_views, refusals, views
 from casino.roles import public
+from casino.server import certificate_views
 
 # Swagger's page sets styles inline.
 _api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
@@ -26,11 +27,12 @@ urlpatterns = [
     path("jobs/<uuid:job_id>/", job_views.progress, name="job"),
     path("jobs/<uuid:job_id>/download/", job_views.download, name="job-download"),
     path("tablet/", include("tables.tablet.urls")),
-    path("manage/", include("tables.manage.urls")),
-    path("rules/", include("tables.rulebook.urls")),
-    path("odds/", include("tables.odds.urls")),
-    path("practice/", include("tables.practice.urls")),
-    path("import/", include("tables.paper.urls")),
+    path("manage/", include("administration.urls")),
+    path("rules/", include("rulebook.urls")),
+    path("odds/", include("rulebook.odds.urls")),
+    path("practice/", include("practice.urls")),
+    path("import/", include("tables.imports.urls")),
+    path("pit/integrity/", include("integrity.urls")),
     path("pit/", include("pit.urls")),
     path("books/", include("payouts.urls")),
     path("api/v1/schema/", public(api.Schema.as_view()), name="schema"),

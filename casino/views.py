@@ -12,7 +12,8 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
-from casino import data_folder, locks
+from casino import data_folder
+from casino.db import locks
 from casino.errors import NotAllowed
 from casino.forms import FirstAdministratorForm, SignInForm
 from casino.models import House, Role, Staff
@@ -23,7 +24,7 @@ HOME_PAGES: dict[str, str] = {
     Role.DEALER: "tablet:tables",
     Role.PIT: "pit:floor",
     Role.ACCOUNTING: "payouts:home",
-    Role.ADMINISTRATOR: "manage:staff",
+    Role.ADMINISTRATOR: "administration:staff",
 }
 
 
@@ -84,7 +85,7 @@ def setup(request: HttpRequest) -> HttpResponse:
         staff = form.save()
         House.objects.update_or_create(pk=1, defaults={"name": form.cleaned_data["house"]})
     login(request, staff, backend="django.contrib.auth.backends.ModelBackend")
-    return redirect("pit:integrity:key")
+    return redirect("integrity:key")
 
 
 @public

@@ -1,1 +1,1 @@
-"""The accountant's app: the ledger, its chain, the gaming day and the reports."""
+"""The accountant's app: the ledger, counts, the gaming day and the reports."""

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from casino.api import Route, errors
 from casino.models import Staff
-from payouts.reports.asking import QueryForm
+from payouts.reports.query_form import QueryForm
 from payouts.reports.rake import Rake
 
 Dollars = Annotated[str, Field(pattern=r"^-?[0-9]+\.[0-9]{2}$", examples=["23.75"])]

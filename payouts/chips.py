@@ -12,13 +12,16 @@ from django.db.models import Max, Sum
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from casino import locks, seen
+from casino import seen
+from casino.db import locks
 from casino.errors import Conflict, NotAllowed
+from casino.history import chain
+from casino.history.models import Sealed
 from casino.models import House, Role, Staff
 from paigow import money
 from paigow.errors import BadInput, quote
-from payouts import chain, days
-from payouts.models import Booking, ChipSlip, Sealed, Total, Tray, VoidedSlip
+from payouts import days
+from payouts.models import Booking, ChipSlip, Total, Tray, VoidedSlip
 
 Kind = ChipSlip.Kind
 

@@ -8,13 +8,15 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from casino import locks, seen
+from casino import seen
+from casino.db import locks
 from casino.errors import Conflict
+from casino.history import chain
 from casino.models import House
 from paigow import money
-from payouts import carried, chain, days, reckoning
+from payouts import carried, days, reconciliation
 from payouts.models import Booking, ClosedDay
-from payouts.reckoning import Status, TableDay
+from payouts.reconciliation import Status, TableDay
 from payouts.reports import figures
 from payouts.reports.base import Query
 
@@ -45,7 +47,7 @@ class Review(NamedTuple):
 
 def review(day: date) -> Review:
     query, house = open_days(day), House.get()
-    lines = reckoning.table_days(query) if house.chip_counts else []
+    lines = reconciliation.table_days(query) if house.chip_counts else []
     checks = _checklist(query, house, lines)
     shown = {
         "checks": checks,

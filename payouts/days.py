@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from django.db.models import Max
 from django.utils import timezone
 
-from casino import sql
+from casino.db import sql
 from casino.models import House
 from payouts.models import ClosedDay
 

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from casino import locks, seen
+from casino import seen
+from casino.db import locks
 from casino.errors import Conflict
+from casino.history import chain
 from casino.models import House
 from paigow import money
 from paigow.errors import BadInput, quote
-from payouts import chain, chips, days
+from payouts import chips, days
 from payouts.models import ChipSlip, Drop
 
 EARLIEST = date(2000, 1, 1)

@@ -9,9 +9,10 @@ from typing import Any
 from django.db import connection
 from django.db.models import F
 
-from casino import locks, sql
-from payouts import chain
-from payouts.models import Account, Booking, Entry, Meter, Sealed, TaxFlag, Total
+from casino.db import locks, sql
+from casino.history import chain
+from casino.history.models import Sealed
+from payouts.models import Account, Booking, Entry, Meter, TaxFlag, Total
 from payouts.models.ledger import FILED_BY
 
 # These accounts are totalled for each bet, as in "side-bets/fortune".

@@ -3,8 +3,8 @@ from datetime import date
 from django.urls import path, register_converter
 
 from payouts.reports.adjustment import Adjustments
-from payouts.reports.behind import Behind
 from payouts.reports.catalog import REPORTS
+from payouts.reports.drilldown import Behind
 from payouts.views import chips, days, drop, reports
 
 

@@ -3,8 +3,8 @@
 from casino.errors import NotAllowed
 from casino.models import Staff
 from pit.models import Sample
-from tables import records
 from tables.models import Round, Step
+from tables.rounds import records
 
 
 def hidden_from(staff: Staff) -> str | None:

@@ -7,21 +7,22 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from casino import locks
+from casino.db import locks
 from casino.errors import Conflict, NotAllowed
+from casino.history import chain
 from casino.models import Role, Staff
 from casino.seen import check
 from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.record import Correction, Record
 from paigow.settlement import settle
-from payouts import chain
 from pit import access
 from pit.models import Decision, Proposal
 from pit.statement import statement
-from tables import booking, meter, models, records
-from tables.meter import Prize, Recount
+from tables import models
 from tables.models import Payment, Round, stored_rules
+from tables.rounds import booking, meter, records
+from tables.rounds.meter import Prize, Recount
 
 UNPAID = "The dealer has not confirmed payment, so this cannot be corrected yet."
 

@@ -8,16 +8,16 @@ from typing import Final, NamedTuple
 
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
+from integrity.unreadable import UNREADABLE
 from paigow.audit import PAYMENT_KINDS
 from paigow.record import read_record
 from paigow.result import Finding as Found
 from paigow.settlement import settle
 from pit import video
-from pit.integrity.unreadable import UNREADABLE
 from pit.models import Look
-from tables import records
-from tables.authors import Authors
+from tables.live.step_authors import Authors
 from tables.models import Finding, Hand, Round, stored_rules
+from tables.rounds import records
 
 # The errors that fall on one seat. A mis-set bank is not among them: it helps every seat, and its
 # finding names the largest bet, so an honest dealer would seem to favour high rollers.

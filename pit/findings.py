@@ -5,16 +5,16 @@ from typing import Final
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from casino import locks
+from casino.db import locks
 from casino.errors import Conflict, NotAllowed
+from casino.history import chain
 from casino.models import Staff
 from casino.seen import check
 from paigow.errors import BadInput
-from payouts import chain
 from pit import access
 from pit.dealer_errors import made_by
 from pit.models import Review, State, Ticket
-from tables import authors
+from tables.live import step_authors
 from tables.models import Correction, Finding, Hand, Round
 
 KINDS: Final = {
@@ -58,7 +58,7 @@ def version(finding: Finding) -> object:
 def with_detail(findings: QuerySet[Finding]) -> list[Finding]:
     """Adds all that pit/finding.html shows, in a fixed number of queries."""
     found = list(_with_reviews(findings))
-    reliefs = authors.across_reliefs(Round.objects.filter(pk__in={f.round_id for f in found}))
+    reliefs = step_authors.across_reliefs(Round.objects.filter(pk__in={f.round_id for f in found}))
     dealers = [made_by(reliefs, f.round_id, f.kind, f.seat, f.round.dealer_id) for f in found]
     staff = Staff.objects.in_bulk(set(dealers), field_name="username")
     for finding, username in zip(found, dealers, strict=True):

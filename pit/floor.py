@@ -8,16 +8,16 @@ from typing import Final, NamedTuple
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from casino import locks
+from casino.db import locks
+from casino.history import chain
 from casino.models import Staff
 from casino.seen import check
-from payouts import chain
+from paigow.felt.state import Felt, Place
 from payouts.reports import figures
 from payouts.reports.base import Query
 from pit import findings
 from pit.models import Dismissal
-from tables import play
-from tables.felt.state import Felt, Place
+from tables.live import play
 from tables.models import Payment, RefusedStep, Round, Step, Table
 
 # An open tablet is heard from about every 20 seconds.

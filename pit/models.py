@@ -3,8 +3,8 @@ from typing import Any
 from django.db import models
 from django.dispatch import receiver
 
-from payouts import chain
-from payouts.models import Sealed
+from casino.history import chain
+from casino.history.models import Sealed
 from tables.models import Finding, RefusedStep, Round
 
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from paigow.cards import Cards
 from paigow.deal import HOUSE
+from paigow.felt.state import Felt
 from paigow.ranks import describe
 from paigow.record import Bank, Hand, Pile, Record
 from paigow.result import Due, Result
 from paigow.rules import RuleSet
 from paigow.setting import Setting
 from paigow.showdown import Shown
-from tables.felt.state import Felt
 
 
 def position(seat: int) -> str:

@@ -10,17 +10,17 @@ from datetime import date
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from casino import locks
+from casino.db import locks
 from casino.errors import Conflict
+from casino.history import chain
 from casino.models import Staff
 from paigow.documents import Json
 from paigow.record import read_record
 from paigow.result import Finding
-from payouts import chain
 from pit import access, video
 from pit.models import Look, Proposal, Review, Sample
-from tables import records
 from tables.models import Round, stored_rules
+from tables.rounds import records
 
 
 def draw(reviewer: Staff, day: date, table: str = "", dealer: str = "") -> Sample:

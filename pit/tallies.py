@@ -17,7 +17,7 @@ from paigow.deal import HOUSE
 from pit import dealer_errors, versions
 from pit.dealer_errors import Error, Reliefs, made_by
 from pit.versions import Version
-from tables import authors
+from tables.live import step_authors
 from tables.models import Finding, Hand, Round, stored_rules
 
 # A longer gap between two rounds is a break or an empty table, not slow dealing.
@@ -99,7 +99,7 @@ def quartiles(seconds: list[float]) -> list[float] | None:
 def count(rounds: QuerySet[Round]) -> Tallies:
     """By the username of the dealer who settled each round, or who made an error before that."""
     tallies: Tallies = defaultdict(Tally)
-    corrected, reliefs = versions.of_corrected(rounds), authors.across_reliefs(rounds)
+    corrected, reliefs = versions.of_corrected(rounds), step_authors.across_reliefs(rounds)
     digests = _count_rounds(tallies, rounds, corrected)
     # The database counts the hands that stand as they were booked.
     as_booked = rounds.filter(void=False).exclude(pk__in=corrected)

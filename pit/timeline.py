@@ -13,8 +13,8 @@ from paigow import money
 from paigow.deal import place
 from paigow.errors import BadInput
 from paigow.record import Record
+from tables.live.play import APPROVED_BY, OPEN, SENT_BY
 from tables.models import Round, Step
-from tables.play import APPROVED_BY, OPEN, SENT_BY
 
 _ANSWERS = {
     "take": "took the {}",

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 from pit.views import corrections, dealers, findings, floor, house_way, rounds, search, second_look
 
@@ -21,5 +21,4 @@ urlpatterns = [
     path("dealers/", dealers.overview, name="dealers"),
     path("dealers/<int:staff_id>/", dealers.one, name="dealer"),
     path("house-way/", house_way.look_up, name="house-way"),
-    path("integrity/", include("pit.integrity.urls")),
 ]

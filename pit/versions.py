@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from integrity.unreadable import UNREADABLE
 from paigow.record import Record
 from paigow.result import Result
 from paigow.settlement import settle
-from pit.integrity.unreadable import UNREADABLE
-from tables import records
 from tables.models import Correction, Hand, Round, stored_rules
+from tables.rounds import records
 
 
 class Version(NamedTuple):

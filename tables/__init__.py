@@ -1,1 +1,1 @@
-"""The dealer's app: tables, the tablet, rounds and the rule sets that they are played by."""
+"""Live play: tables, seats, wagers, the bank and its chung, and the rounds that they make."""

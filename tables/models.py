@@ -4,11 +4,11 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 
-from casino import sql
+from casino.db import sql
+from casino.history.models import Sealed
 from casino.models import Staff
 from paigow import catalog
 from paigow.rules import RuleSet
-from payouts.models import Sealed
 
 
 def _person(related_name: str = "+") -> "models.ForeignKey[Staff, Staff]":

@@ -7,10 +7,10 @@ from django.contrib.staticfiles import handlers
 from django.db import connection
 from hypothesis import HealthCheck, settings
 
+from casino.history import triggers
 from casino.models import Role, Staff, Token
 from paigow import catalog
-from payouts import triggers
-from tables import play
+from tables.live import play
 from tests.services import Postgres, Redis
 from tests.support import PASSWORD, PIN, need
 

@@ -3,9 +3,9 @@
 import itertools
 
 from paigow import catalog
+from paigow.random_rounds import random_round
 from paigow.record import read_record
 from paigow.settlement import approvals_needed, settle
-from tables.demo.rounds import random_round
 
 
 def rounds(rng, game, prefix, seats=6):

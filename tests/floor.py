@@ -1,9 +1,9 @@
 """Sets up a floor from inside a real Chung's process: see `Chung.call`."""
 
-from casino import locks
+from casino.db import locks
 from casino.models import Role, Staff, Token
 from paigow import catalog
-from tables import play
+from tables.live import play
 
 
 def open_tables(count, game):

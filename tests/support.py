@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tables import imports, play
-from tables.felt import moves
+from paigow.felt import moves
+from tables.imports import importer
+from tables.live import play
 from tables.models import Round
 
 ROOT = Path(__file__).parent.parent
@@ -44,7 +45,7 @@ def a_record(**fields):
 
 def book(*records):
     """Imports records, adding any new table or dealer, and returns the last one's round."""
-    imports.run(lambda: ((record["id"], record) for record in records), create=True)
+    importer.run(lambda: ((record["id"], record) for record in records), create=True)
     return Round.objects.get(pk=records[-1]["id"])
 
 

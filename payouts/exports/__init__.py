@@ -8,8 +8,8 @@ from django.utils.module_loading import import_string
 from casino.jobs import Run
 from paigow.documents import Json
 from payouts.exports.printout import Printout
-from payouts.reports.asking import QueryForm
 from payouts.reports.base import Query, Report
+from payouts.reports.query_form import QueryForm
 
 FORMATS = ("csv", "xlsx", "pdf")
 

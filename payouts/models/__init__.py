@@ -1,5 +1,4 @@
 from payouts.models.chips import ChipSlip, Drop, Explanation, Overrun, VoidedSlip
-from payouts.models.history import Link, Sealed
 from payouts.models.ledger import Account, Booking, ClosedDay, Entry, Meter, TaxFlag, Total, Tray
 
 __all__ = [
@@ -10,10 +9,8 @@ __all__ = [
     "Drop",
     "Entry",
     "Explanation",
-    "Link",
     "Meter",
     "Overrun",
-    "Sealed",
     "TaxFlag",
     "Total",
     "Tray",

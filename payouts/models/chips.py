@@ -4,7 +4,7 @@ import uuid
 
 from django.db import models
 
-from payouts.models.history import Sealed
+from casino.history.models import Sealed
 
 
 class Counted(Sealed):

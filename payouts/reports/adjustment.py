@@ -8,7 +8,7 @@ from django.urls import reverse
 from payouts import carried
 from payouts.models import Drop
 from payouts.reports.base import Query, Report
-from payouts.reports.behind import booking_row, describe
+from payouts.reports.drilldown import booking_row, describe
 from payouts.reports.registers import change_made_by
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
 

@@ -2,9 +2,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from payouts import reckoning
+from payouts import reconciliation
 from payouts.models import ChipSlip
-from payouts.reckoning import TableDay
+from payouts.reconciliation import TableDay
 from payouts.reports import figures
 from payouts.reports.base import Query, Report
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
@@ -35,7 +35,7 @@ class Journal(Report):
         by = () if query.by == "account" else (query.by,)
         play = figures.read(query, figures.ACCOUNTS.values(), *by)
         counts: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
-        lines = reckoning.table_days(query)
+        lines = reconciliation.table_days(query)
         for line in lines:
             counts[tuple(getattr(line, name) for name in by)].update(_counted(line))
         rows = []
@@ -55,7 +55,7 @@ class Journal(Report):
         total = add_up(columns, rows)
         waiting = [line for line in lines if line.was_counted and not line.is_reckoned]
         total.is_partial = bool(waiting)
-        return Sheet(columns, rows, total, [note], reckoning.left_out(waiting))
+        return Sheet(columns, rows, total, [note], reconciliation.left_out(waiting))
 
 
 def _counted(line: TableDay) -> dict[str, int]:

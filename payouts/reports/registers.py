@@ -11,7 +11,7 @@ from paigow import money
 from payouts import bookings, days
 from payouts.models import Booking, ChipSlip, Drop, TaxFlag
 from payouts.reports.base import Query, Report
-from payouts.reports.behind import BOOKING_COLUMNS, booking_row, describe
+from payouts.reports.drilldown import BOOKING_COLUMNS, booking_row, describe
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
 
 _NOTE = Column("note", "Note", Kind.TEXT)

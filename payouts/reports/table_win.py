@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from payouts import reckoning
+from payouts import reconciliation
 from payouts.models import ChipSlip
-from payouts.reckoning import TableDay, left_out
+from payouts.reconciliation import TableDay, left_out
 from payouts.reports.base import Query, Report
 from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up, share
 
@@ -38,7 +38,7 @@ class _ByTableDay(Report):
         return total
 
     def lines(self, query: Query) -> list[TableDay]:
-        return reckoning.table_days(query)
+        return reconciliation.table_days(query)
 
     def sheet(self, query: Query) -> Sheet:
         lines = self.lines(query)

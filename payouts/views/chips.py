@@ -9,6 +9,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from casino.history.models import Link
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
 from casino.seen import fingerprint
@@ -16,7 +17,7 @@ from paigow import money
 from payouts import chips, days, drop
 from payouts.chips import Kind, Signed
 from payouts.forms import ChipsForm, SignaturesForm, signing
-from payouts.models import ChipSlip, Link, Tray
+from payouts.models import ChipSlip, Tray
 
 RECENT_SLIPS = 20
 

@@ -12,14 +12,14 @@ from django.views.decorators.http import require_POST
 from casino.models import House, Job, Role
 from casino.roles import StaffRequest, for_roles
 from casino.seen import fingerprint
-from payouts import closing, days, drop, pack, reckoning
+from payouts import closing, days, drop, pack, reconciliation
 from payouts.forms import CloseForm, DayField, ExplanationForm, RecountForm, signing
 from payouts.models import ChipSlip, Drop, Tray
 from payouts.reports import figures
 from payouts.reports.base import Query
 from payouts.reports.rake import Rake
 from payouts.reports.table_win import Master, Variance
-from payouts.views import drawing
+from payouts.views import sheet_html
 
 RECENT_DAYS = 14
 
@@ -48,7 +48,7 @@ def home(request: StaffRequest) -> HttpResponse:
         "through": through,
         "days": [lines[day] for day in sorted(lines, reverse=True)],
         "to_date": Rake().to_date(Query(today, today, "table")).values(),
-        "chart": drawing.chart(rake, "rake", width=640),
+        "chart": sheet_html.chart(rake, "rake", width=640),
         "caveats": counted[0].caveats if counted else [],
         "jobs": [job for job in recent_jobs if not pack.is_lost(job)],
         "form": form,
@@ -86,13 +86,13 @@ def day(request: StaffRequest, day: date) -> HttpResponse:
         "earlier": [other for (other,) in earlier if other < day],
         "form": form,
         "pack": pack.job_of(day),
-        "rake": drawing.table(rake),
+        "rake": sheet_html.table(rake),
     }
     if house.chip_counts:
         for report in (Master(), Variance()):
             sheet = report.sheet(query)
             sheet.columns = sheet.columns[1:]  # the day is the page's own
-            context[report.name] = drawing.table(sheet)
+            context[report.name] = sheet_html.table(sheet)
             if (inside := sheet.total.cells.get("rake")) not in (None, rake.total.cells["rake"]):
                 context["rake_inside_win"] = {"cents": inside}
     return render(request, "payouts/day.html", context)
@@ -103,7 +103,7 @@ def table_day(request: StaffRequest, day: date, table: str) -> HttpResponse:
     if table not in Tray.codes():
         raise Http404
     seen = fingerprint(drop.as_shown(day, table))
-    line, by = reckoning.table_day(table, day), request.user.username
+    line, by = reconciliation.table_day(table, day), request.user.username
     entered = drop.entered(table, day)
     recount = RecountForm(entered, request.POST if "cents" in request.POST else None, seen)
     if recount.is_valid():
@@ -121,7 +121,7 @@ def table_day(request: StaffRequest, day: date, table: str) -> HttpResponse:
     if explanation.is_valid():
         with signing(explanation):
             said = explanation.cleaned_data
-            reckoning.explain(table, day, said["variance"], said["text"], by, said["seen"])
+            reconciliation.explain(table, day, said["variance"], said["text"], by, said["seen"])
             messages.success(request, "The explanation is saved.")
             return redirect(line.url)
     query = Query(day, day, "table-day", {"table": table})

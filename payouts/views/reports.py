@@ -17,10 +17,10 @@ from payouts import days, exports
 from payouts.exports.printout import Printout
 from payouts.forms import refusals_on
 from payouts.reports import catalog
-from payouts.reports.asking import QueryForm
 from payouts.reports.base import Query, Report
+from payouts.reports.query_form import QueryForm
 from payouts.reports.sheet import Column, Row
-from payouts.views.drawing import cells, chart, table
+from payouts.views.sheet_html import cells, chart, table
 
 ROWS_A_PAGE = 100
 

@@ -17,8 +17,8 @@ from pit.models import Proposal
 from pit.paging import page_of
 from pit.play_form import PlayForm
 from pit.views.guards import explains_refusal, visible_round
-from tables import records
 from tables.models import stored_rules
+from tables.rounds import records
 
 
 @for_roles(Role.PIT)

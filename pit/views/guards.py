@@ -10,8 +10,8 @@ from casino.errors import NotAllowed
 from casino.models import Staff
 from casino.roles import StaffRequest, View
 from pit import access
-from tables import records
 from tables.models import Round
+from tables.rounds import records
 
 
 def visible_round(staff: Staff, round_id: str) -> Round:

@@ -1,18 +1,19 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from casino.history.models import Link
 from casino.models import Role
 from casino.roles import StaffRequest, for_roles
+from integrity.unreadable import UNREADABLE
 from paigow.documents import Json
 from paigow.settlement import settle
-from payouts.models import Link
 from pit import findings, floor, replay, timeline
 from pit.changes import changes
-from pit.integrity.unreadable import UNREADABLE
 from pit.statement import statement
 from pit.views.guards import explains_refusal, visible_round
-from tables import play, records
+from tables.live import play
 from tables.models import RefusedStep, Round, Step, stored_rules
+from tables.rounds import records
 
 
 @for_roles(Role.PIT, Role.ACCOUNTING)

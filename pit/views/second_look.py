@@ -13,8 +13,8 @@ from pit.forms import DrawForm, NoVideoForm
 from pit.models import Sample
 from pit.paging import page_of
 from pit.play_form import PlayForm
-from tables import records
 from tables.models import Step, stored_rules
+from tables.rounds import records
 
 
 @for_roles(Role.PIT)

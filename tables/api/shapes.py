@@ -4,10 +4,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from paigow.felt.state import Depth
 from paigow.record import Record
 from paigow.showdown import Outcome
-from tables.felt.state import Depth
-from tables.senders import Signature
+from tables.live.step_requests import Signature
 
 # Dollars with two decimals, as in "23.75".
 Dollars = str

@@ -1,15 +1,15 @@
 from paigow.cards import show
 from paigow.documents import Json
+from paigow.felt import banking, card_entry, dealing
+from paigow.felt.state import Felt
 from paigow.money import plain
-from tables import standing
-from tables.felt import banking, dealing, showing
-from tables.felt.state import Felt
+from tables.live import booked_result
 from tables.models import Table
 
 
 def table_state(table: Table, felt: Felt) -> Json:
     """In the shape of `shapes.TableState`."""
-    payout, meter = standing.payout(felt), standing.meter_cents(felt.rules)
+    payout, meter = booked_result.payout(felt), booked_result.meter_cents(felt.rules)
     return {
         "table": table.code,
         "version": table.version,
@@ -34,7 +34,7 @@ def table_state(table: Table, felt: Felt) -> Json:
         "may_not_bank": banking.barred(felt),
         "first_seat": felt.first_seat,
         "dragon_offered_to": next(iter(dealing.dragon_queue(felt)), None),
-        "needs": [{"step": kind, "seat": seat} for kind, seat in showing.needs(felt)],
+        "needs": [{"step": kind, "seat": seat} for kind, seat in card_entry.needs(felt)],
         "house_way": [
             {
                 "seat": seat,
@@ -43,7 +43,7 @@ def table_state(table: Table, felt: Felt) -> Json:
                 "rule": pile.house_way.rule,
                 "mis_set": pile.fault is not None,
             }
-            for seat, pile in standing.shown(felt).items()
+            for seat, pile in booked_result.shown(felt).items()
             if pile.bound or (pile.fault and pile.plays)
         ],
         "meter": None if meter is None else plain(meter),

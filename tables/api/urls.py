@@ -1,7 +1,7 @@
 from django.urls import path
 
+from paigow.felt.moves import KINDS
 from tables.api import views
-from tables.felt.moves import KINDS
 
 app_name = "api"
 urlpatterns = [

@@ -11,12 +11,13 @@ from casino.errors import NotAllowed
 from casino.models import Role
 from paigow.documents import Json
 from paigow.errors import quote
+from paigow.felt import moves
 from paigow.record import read_record
-from tables import live, play, records, senders
-from tables.api import shapes
+from tables.api import live_rounds, shapes
 from tables.api.state import table_state
-from tables.felt import moves
+from tables.live import play, step_requests
 from tables.models import Round, Table
+from tables.rounds import records
 
 
 def _body(request: Request) -> Json:
@@ -36,8 +37,8 @@ class Rounds(Route):
         """Books a live round with its payment: 201, or 200 if the same round is sent again."""
         body = _body(request)
         record = read_record({name: value for name, value in body.items() if name != "approval"})
-        approver = senders.approver(request._request, body)
-        result, booked = live.book_live(record, self.token.table, self.token.staff, approver)
+        approver = step_requests.approver(request._request, body)
+        result, booked = live_rounds.book_live(record, self.token.table, self.token.staff, approver)
         return Response(result, 201 if booked else 200)
 
 
@@ -91,7 +92,7 @@ class TakeStep(TableRoute):
 
     def post(self, request: Request, code: str) -> Response:
         self.check_table(code)
-        command = senders.read_command(request._request, self.kind, _body(request))
+        command = step_requests.read_command(request._request, self.kind, _body(request))
         taken = play.take_step(code, self.token.staff, command)
         return Response(table_state(taken.table, taken.felt))
 
@@ -102,7 +103,7 @@ def step_route(kind: str) -> type[TakeStep]:
     schema = extend_schema(
         operation_id=f"step_{kind.replace('-', '_')}",
         description=move.__doc__,
-        request=create_model(f"{move.__name__}Step", __base__=(move, senders.Envelope)),
+        request=create_model(f"{move.__name__}Step", __base__=(move, step_requests.Envelope)),
         responses={200: shapes.TableState, **errors(400, 404, 409, 415)},
     )
     return extend_schema_view(post=schema)(type(move.__name__, (TakeStep,), {"kind": kind}))

@@ -4,10 +4,10 @@ from typing import get_args
 
 from casino.models import Role, Staff
 from paigow.documents import Json
-from tables import standing
-from tables.felt import banking, dealing, irregularities, moves
-from tables.felt.state import Felt
-from tables.tablet import payscreen
+from paigow.felt import banking, dealing, irregularities, moves
+from paigow.felt.state import Felt
+from tables.live import booked_result
+from tables.tablet import pay_screen
 
 REMEDIES = {
     "void-round": "Voids the round",
@@ -31,8 +31,8 @@ def dialog(name: str, felt: Felt) -> Json | None:
             return context | {"most": most}
         case "dragon" if dragon := dealing.dragon_offer(felt):
             return context | {"dragon": dragon}
-        case "approve" | "paid-otherwise" if payout := standing.payout(felt):
-            return context | {"stops": payscreen.stops(payout.result, felt)}
+        case "approve" | "paid-otherwise" if payout := booked_result.payout(felt):
+            return context | {"stops": pay_screen.stops(payout.result, felt)}
     return None
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from django.template.defaultfilters import pluralize
 
-from tables.felt.side_bets import Seats
-from tables.felt.state import Ending, Felt
+from paigow.felt.side_bets import Seats
+from paigow.felt.state import Ending, Felt
 
 
 def opening(felt: Felt) -> str:

@@ -3,11 +3,11 @@
 from casino.models import Staff
 from paigow import cards
 from paigow.documents import Json
-from tables import standing
-from tables.felt import banking, dealing, showing, side_bets
-from tables.felt.state import Felt
+from paigow.felt import banking, card_entry, dealing, side_bets
+from paigow.felt.state import Felt
+from tables.live import booked_result
 from tables.models import Table
-from tables.tablet import notices, payscreen, script
+from tables.tablet import client_state, notices, pay_screen
 from tables.tablet.spots import spots
 
 
@@ -28,9 +28,12 @@ def page(table: Table, felt: Felt, dealer: Staff) -> Json:
 def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
     relieved = table.dealer_id not in (None, dealer.pk)
     # Only one tablet may give the order to pay.
-    meter, payout = standing.meter_cents(felt.rules), None if relieved else standing.payout(felt)
-    stops = payscreen.stops(payout.result, felt) if payout else []
-    drawn, needs = spots(felt, stops), showing.needs(felt)
+    meter, payout = (
+        booked_result.meter_cents(felt.rules),
+        None if relieved else booked_result.payout(felt),
+    )
+    stops = pay_screen.stops(payout.result, felt) if payout else []
+    drawn, needs = spots(felt, stops), card_entry.needs(felt)
     context = {
         "table": table,
         "felt": felt,
@@ -41,7 +44,7 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
         "bank_spot": drawn[felt.bank_seat],
         "seats": drawn[1:],
         "notice": notices.opening(felt),
-        "script": script.state(table, felt, drawn, needs)
+        "script": client_state.state(table, felt, drawn, needs)
         | {"dealer": dealer.username, "relieved": relieved},
     }
     if relieved:
@@ -51,7 +54,7 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
     if felt.stage == "cards":
         return context | {
             "needs": needs,
-            "all_push": showing.all_push(felt),
+            "all_push": card_entry.all_push(felt),
             "pays_envy": any(bet.envy_from_cents for bet in felt.rules.side_bets),
             "losing_unseen": notices.bets_at(side_bets.losing_unseen(felt)),
             "dragon": dealing.dragon_offer(felt),

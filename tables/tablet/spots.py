@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from paigow.cards import Cards
 from paigow.deal import HOUSE
+from paigow.felt import banking, card_entry, dealing, side_bets
+from paigow.felt.state import Felt
 from paigow.ranks import describe
 from paigow.record import Hand
 from paigow.setting import Setting
 from paigow.showdown import Shown, is_bound, outcome_of
 from paigow.side_settlement import first_three_nets
-from tables import standing
-from tables.felt import banking, dealing, showing, side_bets
-from tables.felt.state import Felt
-from tables.tablet.payscreen import Stop
+from tables.live import booked_result
+from tables.tablet.pay_screen import Stop
 
 
 class Tag(NamedTuple):
@@ -65,7 +65,7 @@ class Spot:
 
 def spots(felt: Felt, stops: list[Stop]) -> list[Spot]:
     """Every position, the house's first. There are `stops` once the round is settled."""
-    shown, turns, bettors = standing.shown(felt), _turn_tags(felt), felt.bettors
+    shown, turns, bettors = booked_result.shown(felt), _turn_tags(felt), felt.bettors
     # The books have the last word: a stake may have run out.
     booked = {stop.seat: stop.outcome for stop in stops if stop.seat in felt.hands}
     outcomes = booked or _outcomes(felt, shown)
@@ -74,9 +74,9 @@ def spots(felt: Felt, stops: list[Stop]) -> list[Spot]:
         for stop in stops
         if stop.cents and stop.seat != HOUSE
     }
-    all_push = showing.all_push(felt)
+    all_push = card_entry.all_push(felt)
     losing = {seat for seats in side_bets.losing_unseen(felt).values() for seat in seats}
-    to_call = next((seat for kind, seat in showing.needs(felt) if kind == "declare"), None)
+    to_call = next((seat for kind, seat in card_entry.needs(felt) if kind == "declare"), None)
 
     def spot(seat: int) -> Spot:
         hand, pile, outcome = felt.hands.get(seat), shown.get(seat), outcomes.get(seat, "")
@@ -154,7 +154,7 @@ def _outcomes(felt: Felt, shown: dict[int, Shown]) -> dict[int, str]:
     bank = shown.get(felt.bank_seat)
     if bank is None:
         return outcomes
-    if showing.all_push(felt):
+    if card_entry.all_push(felt):
         return outcomes | {hand.seat: "push" for hand in felt.live}
     for hand in felt.live:
         if hand.declared == "surrender":

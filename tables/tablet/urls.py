@@ -1,14 +1,14 @@
 from django.urls import path
 
-from tables.tablet import doors, views
+from tables.tablet import sign_in, views
 
 app_name = "tablet"
 urlpatterns = [
-    path("", doors.tables, name="tables"),
-    path("sign-in/", doors.sign_in, name="practice-sign-in"),
+    path("", sign_in.tables, name="tables"),
+    path("sign-in/", sign_in.sign_in, name="practice-sign-in"),
     path("worker.js", views.worker, name="worker"),
     path("tables/<slug:code>/", views.table, name="table"),
-    path("tables/<slug:code>/sign-in/", doors.sign_in, name="sign-in"),
+    path("tables/<slug:code>/sign-in/", sign_in.sign_in, name="sign-in"),
     path("tables/<slug:code>/poll/", views.poll, name="poll"),
     path("tables/<slug:code>/call-floor/", views.call_floor, name="call-floor"),
     path("tables/<slug:code>/refused/", views.keep_refused, name="refused"),

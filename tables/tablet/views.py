@@ -11,17 +11,17 @@ from django.templatetags.static import static
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from casino import locks
 from casino.api import status_of
+from casino.db import locks
 from casino.models import Role
 from casino.roles import StaffRequest, View, for_roles
 from paigow.documents import load_json
 from paigow.errors import BadInput
-from tables import play, senders, standing
-from tables.felt.state import Felt
+from paigow.felt.state import Felt
+from tables.live import booked_result, play, step_requests
 from tables.models import Table
-from tables.tablet import dialogs, refused, screen
-from tables.tablet.doors import AT_TABLE
+from tables.tablet import dialogs, refused_steps, screen
+from tables.tablet.sign_in import AT_TABLE
 
 SCREEN = "tables/tablet/screen.html"
 # How stale `Table.seen_at` may get while a tablet is polling.
@@ -58,7 +58,7 @@ def poll(request: StaffRequest, code: str) -> HttpResponse:
     if table.seen_at is None or now - table.seen_at > HEARTBEAT:
         with locks.command():
             Table.objects.filter(code=code).update(seen_at=now)
-    if request.GET.get("mark") == screen.mark(table, standing.meter_cents(table.rule_set)):
+    if request.GET.get("mark") == screen.mark(table, booked_result.meter_cents(table.rule_set)):
         return HttpResponse(status=204)
     return render(request, SCREEN, screen.screen(table, play.felt_of(table), request.user))
 
@@ -75,7 +75,7 @@ def dialog(request: StaffRequest, code: str, name: str) -> HttpResponse:
 @require_POST
 def step(request: StaffRequest, code: str, kind: str) -> HttpResponse:
     try:
-        command = senders.read_tablet_command(request, kind, load_json(request.body))
+        command = step_requests.read_tablet_command(request, kind, load_json(request.body))
         taken = play.take_step(code, request.user, command)
     except BadInput as refusal:
         return _answer(request, Table.get(code), refusal=refusal)
@@ -86,7 +86,7 @@ def step(request: StaffRequest, code: str, kind: str) -> HttpResponse:
 @require_POST
 def keep_refused(request: StaffRequest, code: str) -> HttpResponse:
     try:
-        refused.keep(code, request.user, refused.Refused.read(load_json(request.body)))
+        refused_steps.keep(code, request.user, refused_steps.Refused.read(load_json(request.body)))
     except BadInput as refusal:
         return _answer(request, Table.get(code), refusal=refusal)
     return _answer(request, Table.get(code))

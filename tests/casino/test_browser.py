@@ -4,9 +4,9 @@ from http import HTTPStatus
 
 from playwright.sync_api import expect
 
+from administration import people
 from casino import refusals
 from casino.models import Job
-from tables.manage import people
 
 
 def test_a_failed_poll_shows_its_cause_and_polling_goes_on(new_page, cast):

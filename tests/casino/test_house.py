@@ -10,11 +10,12 @@ from django.core.management import CommandError
 from django.db import connection, transaction
 from django.utils import timezone
 
-from casino import database, house, locks, time_zone
+from casino import house, time_zone
+from casino.db import connection_settings, locks
+from casino.history.models import Change
 from casino.models import Clock
 from payouts.models import Booking
-from tables.manage.models import Change
-from tests.pit.integrity.tampering import command
+from tests.integrity.tampering import command
 from tests.server import ALL_DAYS, Chung
 from tests.support import ROOT, a_record, book
 
@@ -219,4 +220,4 @@ def test_a_lock_outside_a_transaction_raises(transactional_db):
 )
 def test_a_remote_database_never_falls_back_to_plain_text(monkeypatch, host, given, mode):
     monkeypatch.delenv("PGSSLMODE", raising=False)
-    assert database.postgresql_options(host, given).get("sslmode") == mode
+    assert connection_settings.postgresql_options(host, given).get("sslmode") == mode

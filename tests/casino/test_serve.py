@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from casino.gate import RateLimit
+from casino.server.gate import RateLimit
 from tests.server import Caller, Chung
 
 pytestmark = pytest.mark.standalone

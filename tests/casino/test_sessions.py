@@ -4,8 +4,8 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
+from administration import people
 from casino.models import Role, Staff
-from tables.manage import people
 from tests.support import PASSWORD, PIN
 
 ACCOUNT = "/manage/account/"

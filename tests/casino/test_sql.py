@@ -1,4 +1,4 @@
-"""`casino.sql` must agree with the ORM, which it stands in for."""
+"""`casino.db.sql` must agree with the ORM, which it stands in for."""
 
 from datetime import date, timedelta
 
@@ -7,9 +7,9 @@ from django.contrib.sessions.models import Session
 from django.forms.models import model_to_dict
 from django.utils import timezone
 
-from casino import sql
+from casino.db import sql
+from casino.history.chain import seal, sealed_models, spell
 from casino.models import Job, Staff
-from payouts.chain import seal, sealed_models, spell
 from pit.models import Review
 from tables.models import Finding
 from tests.support import a_record, book

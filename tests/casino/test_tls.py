@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from casino import certificates
 from casino.management.commands import serve
+from casino.server import certificates
 from tests.server import Caller, Chung
 from tests.support import PASSWORD
 

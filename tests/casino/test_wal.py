@@ -3,7 +3,7 @@ import os
 import pytest
 from django.db import connection
 
-from casino import locks
+from casino.db import locks
 from casino.models import Job
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from django.db import connection
 from django.test import Client
 
-from casino import jobs, locks
+from casino import jobs
+from casino.db import locks
 from casino.models import Job, Staff
 from payouts import pack
 from tables.models import Round

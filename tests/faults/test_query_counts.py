@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from paigow import catalog
-from tables import play
+from tables.live import play
 from tests import dealing
 
 

@@ -10,17 +10,19 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 from django.db import connection
 
-from casino import locks
+from casino.db import locks
 from casino.errors import Conflict
+from casino.history import chain
 from casino.models import House
+from integrity.verify import verify
 from paigow import catalog
+from paigow.felt import moves
 from paigow.record import read_record
-from payouts import chain, closing, days, ledger
+from payouts import closing, days, ledger
 from payouts.models import Booking
 from pit import corrections
-from pit.integrity.verify import verify
-from tables import live, play
-from tables.felt import moves
+from tables.api import live_rounds
+from tables.live import play
 from tables.models import Correction, Step, Table
 from tests.services import wait_for
 from tests.support import BANK, WINNER, a_record, book
@@ -80,7 +82,7 @@ def someone_waits_for_a_lock():
 def live_round(code, dealer, approver=None, bank=BANK, **hand):
     hands = [{"seat": 1, "wager": "25", **(hand or WINNER)}]
     record = {"id": uuid.uuid4().hex, "dice": [9], "bank": {"seat": 0, **bank}, "hands": hands}
-    return live.book_live(read_record(record), code, dealer, approver)[0]
+    return live_rounds.book_live(read_record(record), code, dealer, approver)[0]
 
 
 def two_tablets(race, cast):

@@ -17,7 +17,7 @@ def make(number):
     os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings", "DATABASE_URL": ""}
     django.setup()
     from casino.house import ready_database
-    from tests.pit.integrity import house
+    from tests.integrity import house
 
     ready_database()
     house.build()

@@ -6,7 +6,7 @@ from pathlib import Path
 from casino.models import Staff
 from payouts.models import ChipSlip, ClosedDay, TaxFlag
 from tables.models import Correction, Round
-from tests.pit.integrity.tampering import command
+from tests.integrity.tampering import command
 from tests.support import WINNER, step
 
 FIRST = Path(__file__).parent / "1"

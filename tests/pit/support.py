@@ -8,12 +8,12 @@ from django.db.models import Sum
 from django.urls import reverse
 from django.utils import timezone
 
-from casino import locks
+from casino.db import locks
 from paigow.record import Correction
 from payouts.models import Total
 from pit import corrections
-from tables import booking
 from tables.models import Round
+from tables.rounds import booking
 from tests.support import BANK, WINNER, step
 
 SIGNED = {"asked_by": "pit1", "approved_by": "pit2"}

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from paigow import catalog
+from paigow.random_rounds import random_round
 from pit import search, second_look
 from pit.models import Review
-from tables import play
-from tables.demo.rounds import random_round
+from tables.live import play
 from tests.pit.support import correct, deal, totals, url
 from tests.support import MIS_SET_BANK, WINNER, a_record, book
 

@@ -6,14 +6,15 @@ import pytest
 from django.db import connection
 
 from casino.errors import Conflict, NotAllowed
+from integrity.verify import verify
 from paigow import catalog
+from paigow.random_rounds import random_round
 from payouts.models import Booking
 from pit import corrections, findings, second_look, tallies
-from pit.integrity.verify import verify
 from pit.models import Decision, Proposal, State
-from tables import imports, records
-from tables.demo.rounds import random_round
+from tables.imports import importer
 from tables.models import Correction, Round
+from tables.rounds import records
 from tests.forms import send
 from tests.pit.support import as_typed, ask, deal, text, totals, url
 from tests.support import BANK, LOSER, MIS_SET_BANK, PIN, WINNER, a_record, book
@@ -63,7 +64,7 @@ def test_nobody_approves_a_round_in_which_they_took_any_step(cast, table):
 
 def test_whoever_imported_a_slip_may_ask_to_correct_it_but_not_judge_it(cast, table):
     slip = a_record(bank=MIS_SET_BANK, imported_by="pit1")
-    imports.run(lambda: [("line 1", slip)], pit_boss=cast.pit2)
+    importer.run(lambda: [("line 1", slip)], pit_boss=cast.pit2)
     round = Round.objects.get()
     with pytest.raises(Conflict, match="No round of that day is left"):
         second_look.draw(cast.pit2, round.day)

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from paigow import catalog
+from paigow.random_rounds import random_round
 from pit import chance, dealers, tallies
 from pit.tallies import Tally
-from tables import authors
-from tables.demo.rounds import random_round
+from tables.live import step_authors
 from tables.models import Round
 from tests.pit.support import correct, deal, text, url
 from tests.support import BANK, LOSER, MIS_SET_BANK, WINNER, a_record, book, step
@@ -248,4 +248,4 @@ def test_across_a_relief_each_error_is_its_own_dealers(cast, table, client_of):
 
 def test_a_relief_before_any_card_needs_no_replay(cast, table):
     deal(cast.d1, relief=cast.d2)
-    assert authors.across_reliefs(Round.objects.all()) == {}
+    assert step_authors.across_reliefs(Round.objects.all()) == {}

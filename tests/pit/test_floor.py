@@ -2,9 +2,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from casino.history import chain
 from casino.models import Role, Staff
-from payouts import chain
-from tables import play
+from tables.live import play
 from tables.models import RefusedStep, Table
 from tests.forms import hidden_fields
 from tests.pit.support import ask, deal, text, url

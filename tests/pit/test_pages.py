@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from payouts import chain
+from casino.history import chain
 from pit import corrections, findings, second_look
 from pit.models import State
 from tests.pit.support import ask, url

@@ -4,11 +4,11 @@ from random import Random
 import pytest
 
 from paigow import catalog
+from paigow.random_rounds import random_round
 from paigow.record import read_record
 from paigow.settlement import settle
 from pit import corrections
 from pit.statement import statement
-from tables.demo.rounds import random_round
 from tables.models import Step
 from tests.pit.support import ask, correct, deal, text, totals, url
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, ROOT, WINNER, a_record, book, step

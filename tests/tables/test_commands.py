@@ -9,10 +9,10 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from casino.history.models import Change
 from casino.models import Staff, Token
 from paigow.documents import MAX_BYTES
 from payouts.models import Entry
-from tables.manage.models import Change
 from tables.models import Round, Table
 from tests.support import ROOT, WINNER, a_record
 

@@ -3,9 +3,9 @@
 import json
 import re
 
+from paigow.felt.moves import KINDS
 from paigow.record import read_record
 from paigow.settlement import settle
-from tables.felt.moves import KINDS
 from tests.support import ROOT
 
 API = (ROOT / "docs/api.md").read_text(encoding="utf-8")

@@ -10,10 +10,12 @@ from django.core.management import CommandError, call_command
 from django.utils.module_loading import import_string
 from uvicorn.supervisors import Multiprocess
 
-from casino import certificates, data_folder, house, time_zone, views
+from casino import data_folder, house, time_zone, views
 from casino.commands import ChungCommand
-from casino.database import is_loopback
+from casino.db.connection_settings import is_loopback
+from casino.history import triggers
 from casino.house import Use
+from casino.server import certificates
 
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 MAX_WORKERS = 64
@@ -49,7 +51,7 @@ class Command(ChungCommand):
         with house.opened(Use.MAKES):
             time_zone.adopt()
             os.environ["CHUNG_TIME_ZONE"] = settings.TIME_ZONE  # for the other server processes
-            import_string("payouts.triggers.check_at_start")()
+            triggers.check_at_start()
             if tls:
                 _check_certificate()
             if demo:
@@ -62,7 +64,7 @@ class Command(ChungCommand):
             "casino.asgi:application",
             factory=True,
             workers=workers,
-            http="casino.tls:SharedPort" if tls else "auto",
+            http="casino.server.tls:SharedPort" if tls else "auto",
             lifespan="off",
             ws="none",
             log_config=None,
@@ -92,8 +94,8 @@ class Command(ChungCommand):
             self.stdout.write(
                 f"Make the first administrator: {address}/setup/?code={views.setup_code()}"
             )
-        elif import_string("payouts.keyring.needs_saving")():
-            self.stdout.write(import_string("payouts.keyring.SAVE_IT"))
+        elif import_string("casino.history.keyring.needs_saving")():
+            self.stdout.write(import_string("casino.history.keyring.SAVE_IT"))
         self.stdout.flush()
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
 from casino.models import Role, Staff
-from casino.spreadsheet.asking import add_file_arguments, naming_the_option
+from casino.spreadsheet.command_options import add_file_arguments, naming_the_option
 from casino.spreadsheet.dates import Order
 from paigow.errors import BadInput, quote
 from payouts import drop_import

@@ -10,8 +10,8 @@ from casino.house import Use
 from paigow.errors import BadInput
 from payouts import exports
 from payouts.exports.printout import Printout
-from payouts.reports.asking import QueryForm
 from payouts.reports.catalog import REPORTS
+from payouts.reports.query_form import QueryForm
 
 _BY_NAME = {report.name: report for report in REPORTS}
 _FILTERS = sorted({name for report in REPORTS for name in report.filters})

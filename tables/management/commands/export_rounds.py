@@ -6,8 +6,8 @@ from typing import Any
 from casino.commands import ChungCommand, day
 from casino.house import Use
 from paigow.errors import BadInput
-from tables import records
 from tables.models import Round
+from tables.rounds import records
 
 
 class Command(ChungCommand):

@@ -3,11 +3,10 @@ from typing import Any
 
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
-from casino.spreadsheet.asking import add_file_arguments, naming_the_option
+from casino.spreadsheet.command_options import add_file_arguments, naming_the_option
 from casino.spreadsheet.dates import Order
-from tables import imports
-from tables.paper import columns
-from tables.paper.files import open_rounds
+from tables.imports import columns, importer
+from tables.imports.files import open_rounds
 
 
 class Command(ChungCommand):
@@ -32,7 +31,7 @@ class Command(ChungCommand):
             self.stdout.write(columns.template())
             return
         with naming_the_option(), open_input(file) as given, open_rounds(given, dates) as source:
-            summary = (imports.check if check else imports.run)(source, create=create)
+            summary = (importer.check if check else importer.run)(source, create=create)
         booked = "Would book" if check else "Booked"
         paid = f" and the payments of {summary.payments} more" if summary.payments else ""
         self.stdout.write(

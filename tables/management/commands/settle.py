@@ -3,13 +3,13 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from casino import jsonlines
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
 from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.record import read_record
 from paigow.settlement import settle
-from tables import jsonlines
 
 
 class Command(ChungCommand):

@@ -1,0 +1,118 @@
+"""The administrator's pages about tables and the property, and the log."""
+
+from datetime import time
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from administration import forms, premises, setup_checklist
+from casino.history.models import Change
+from casino.models import House, Role
+from casino.roles import StaffRequest, for_roles
+from casino.seen import Stale, fingerprint
+from paigow import catalog
+from paigow.errors import BadInput
+from rulebook import rule_sets
+from tables.models import Table
+
+
+@for_roles(Role.ADMINISTRATOR)
+def tables(request: StaffRequest) -> HttpResponse:
+    context = {"tables": Table.objects.select_related("dealer"), "tasks": setup_checklist.tasks()}
+    return render(request, "administration/tables.html", context)
+
+
+@for_roles(Role.ADMINISTRATOR)
+def add_table(request: StaffRequest) -> HttpResponse:
+    standard = catalog.game("standard").digest
+    form = forms.NewTableForm(request.POST or None, initial={"game": standard})
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            rules = rule_sets.find(given["game"])
+            premises.add_table(request.user, given["code"], given["name"], rules, given["depth"])
+        except BadInput as refusal:
+            form.add_error("code", str(refusal))
+        else:
+            messages.success(request, f"Table {given['code']} is ready to deal.")
+            return redirect("administration:tables")
+    context = {"form": form, "title": "Add a table", "back": "administration:tables"}
+    return render(request, "administration/add.html", context)
+
+
+@for_roles(Role.ADMINISTRATOR)
+def table(request: StaffRequest, code: str) -> HttpResponse:
+    stored = get_object_or_404(Table, code=code)
+    form = forms.TableForm(request.POST)
+    if request.method != "POST":
+        return _table_page(request, stored)
+    if form.is_valid():
+        try:
+            premises.change_table(request.user, code, **form.cleaned_data)
+        except Stale as stale:
+            messages.error(request, str(stale))
+            return _table_page(request, Table.objects.get(code=code), status=409)
+        except BadInput as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, f"Table {code} is saved.")
+            return redirect("administration:tables")
+    return _table_page(request, stored, form=form)
+
+
+@for_roles(Role.ADMINISTRATOR)
+def house(request: StaffRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _house_page(request)
+    form, shifts = forms.HouseForm(request.POST, instance=House.get()), forms.Shifts(request.POST)
+    if not (form.is_valid() and shifts.is_valid()):
+        return _house_page(request, form=form, shifts=shifts)
+    form.instance.shifts = dict(shifts.named)  # type: ignore[attr-defined]
+    try:
+        premises.change_house(request.user, form.instance, form.cleaned_data["seen"])
+    except Stale as stale:
+        messages.error(request, str(stale))
+        return _house_page(request, status=409)
+    messages.success(request, "The property is saved.")
+    return redirect("administration:house")
+
+
+@for_roles(Role.ADMINISTRATOR)
+def log(request: StaffRequest) -> HttpResponse:
+    of = request.GET.get("of")
+    changes = Change.objects.filter(of=of) if of in Change.Of.values else Change.objects.all()
+    page = Paginator(changes, 50).get_page(request.GET.get("page"))
+    context = {"page": page, "of": of, "kinds": Change.Of.choices}
+    return render(request, "administration/log.html", context)
+
+
+def _table_page(
+    request: StaffRequest, stored: Table, status: int = 200, **shown: Any
+) -> HttpResponse:
+    drawn = {"seen": fingerprint(premises.table_settings(stored))}
+    context = {
+        "table": stored,
+        "form": forms.TableForm(initial=vars(stored) | drawn),
+        "changes": Change.objects.filter(of=Change.Of.TABLE, subject=stored.code)[:10],
+        "publications": stored.publications.all()[:10],
+    }
+    return render(request, "administration/table.html", context | shown, status=status)
+
+
+def _house_page(request: StaffRequest, status: int = 200, **shown: Any) -> HttpResponse:
+    stored = House.get()
+    rows = [
+        {"name": name, "start": time.fromisoformat(start)}
+        for name, start in premises.shifts_in_order(stored)
+    ]
+    drawn = {"seen": fingerprint(premises.house_settings(stored))}
+    context = {
+        "form": forms.HouseForm(instance=stored, initial=drawn),
+        "shifts": forms.Shifts(initial=rows),
+        "zone": settings.TIME_ZONE,
+    }
+    return render(request, "administration/house.html", context | shown, status=status)

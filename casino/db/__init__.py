@@ -1,0 +1,1 @@
+"""Connections, locks, and the little SQL that is written by hand."""

@@ -1,0 +1,1 @@
+"""What happened, sealed: the hash chains, their keys and triggers, and the change log."""

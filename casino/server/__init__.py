@@ -1,0 +1,1 @@
+"""What stands between the network and Django: TLS, limits and the log."""

@@ -1,0 +1,53 @@
+"""A simulated dealer, who takes the same steps as the tablet."""
+
+import uuid
+from random import Random
+
+from casino.models import Staff
+from paigow.cards import show
+from paigow.felt import banking, card_entry, moves
+from paigow.felt.state import Felt
+from paigow.random_rounds import WAGERS, deal, set_hand
+from paigow.showdown import compare, reveal
+from tables.live import play
+from tables.models import Table
+
+
+class Dealer:
+    def __init__(self, rng: Random, staff: Staff, table: Table) -> None:
+        self.rng, self.staff, self.table = rng, staff, table
+        self.rules = table.rule_set
+
+    def take(self, kind: str, **said: object) -> Felt:
+        command = play.Command(kind, uuid.uuid4().hex, None, moves.KINDS[kind].read(said))
+        return play.take_step(self.table.code, self.staff, command).felt
+
+    def seat_players(self, count: int) -> None:
+        bets = {bet.name: min(bet.max_cents // 100, 5) for bet in self.rules.side_bets}
+        for seat in sorted(self.rng.sample(range(1, self.rules.seats + 1), count)):
+            player = f"Card {4100 + seat * 7}" if seat % 2 else None
+            wager = self.rng.choice(WAGERS)
+            self.take("seat", seat=seat, player=player, wager=wager, side=bets if seat % 3 else {})
+
+    def play_round(self, *, mis_set: bool = False, bank: bool = False) -> None:
+        """`bank` has the second player to be offered the bank take it."""
+        rules, piles = self.rules, deal(self.rng, self.rules)
+        felt = play.felt_of(Table.objects.get(pk=self.table.pk))
+        for answer in ("pass", "take") if bank or rules.banking == "players" else ():
+            if offered := banking.offered_seat(felt):
+                felt = self.take("bank", seat=offered, answer=answer)
+        felt = self.take("dice", dice=[self.rng.randint(1, 6) for _ in range(3)])
+        while needs := card_entry.needs(felt):
+            kind, seat = needs[0]
+            cards = piles[seat]
+            if kind == "first-three":
+                felt = self.take(kind, seat=seat, cards=show(cards[:3]))
+            elif kind == "cards" or any(bet.best_line(cards) for bet in rules.side_bets):
+                wrongly = mis_set and seat == felt.bank_seat
+                felt = self.take("cards", seat=seat, **set_hand(self.rng, cards, rules, wrongly))
+            else:
+                against = reveal(felt.bank, rules).house_way
+                outcome = compare(rules.setter.set(cards), against, rules)
+                felt = self.take("declare", seat=seat, outcome=outcome)
+        self.take("settle")
+        self.take("pay")

@@ -1,0 +1,119 @@
+"""Checks what decides a live round's money from outside history: its table's rules, and the meter.
+
+Either could be edited for one round and then put back, so past rounds are checked too.
+"""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from django.db.models import Case, CharField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+
+from casino.history.models import Link
+from integrity.verify.report import MAX_LISTED, Report
+from paigow import money
+from paigow.money import dollars
+from payouts.models import Account, Booking, Entry, Meter
+from rulebook.models import Publication
+from tables.live.play import OPEN
+from tables.models import Round, Step, Table
+
+
+class _Published:
+    """The rules that a table was given, placed among the links of its chain.
+
+    A publication holds its table's lock, so links' ids order the two chains. Clocks would not.
+    """
+
+    def __init__(self, table: Table, first: str) -> None:
+        link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link")).values("id")
+        rows = Publication.objects.filter(table=table).annotate(link_id=Subquery(link))
+        published = list(rows.order_by("link").values_list("rules", "link_id"))
+        self.rules = [first, *(rules for rules, _ in published)]
+        # For each publication, the number of the table's last link before it.
+        self.after: list[int] = []
+        links = Link.objects.filter(chain=table.code).order_by("number")
+        end = links.values_list("number", flat=True).last() or 0
+        for _, link_id in published:
+            last = self.after[-1] if self.after else 0
+            later = links.filter(number__gt=last, id__gt=link_id or 0)
+            following = later.values_list("number", flat=True).first()
+            self.after.append(following - 1 if following else end)
+
+    def at(self, link: int) -> str:
+        return self.rules[bisect_left(self.after, link)]
+
+    def could_open(self, link: int, rules: str) -> bool:
+        """A publication opens an idle table's round again just before it is itself sealed."""
+        return rules in (self.at(link), self.at(link + 1))
+
+
+def check_rules(report: Report) -> None:
+    # Without the cast, SQLite would read what it is compared with as JSON.
+    opened_with = Cast(KT("data__rules"), CharField())
+    for table in Table.objects.only("rules", "round_id"):
+        openings = Step.objects.filter(table=table, kind=OPEN).annotate(rules_id=opened_with)
+        first = openings.order_by("number").values_list("rules_id", flat=True).first()
+        published = _Published(table, str(first))
+        if table.rules_id != (last := published.rules[-1]):
+            what = f"it is set to rules {table.rules_id:.8}, and was last given {last:.8}"
+            report.add(f"table {table}", what)
+        for round_id, rules in islice(_played_by_others(table, openings, published), MAX_LISTED):
+            what = f"its rules, {rules:.8}, were not those published to table {table} at the time"
+            report.add(f"round {round_id}", what, round_id=str(round_id))
+
+
+def _played_by_others(
+    table: Table, openings: QuerySet[Any], published: _Published
+) -> Iterator[tuple[str, str]]:
+    """Live rounds whose rules were not in force. An import with other rules is only a finding."""
+
+    def opened_rightly(round_id: str, rules: str) -> bool:
+        links = openings.filter(round_id=round_id, rules_id=rules).values_list("link", flat=True)
+        return any(published.could_open(link, rules) for link in links)
+
+    live = Round.objects.filter(table=table).exclude(source=Round.Source.IMPORT).order_by("link")
+    columns = ("id", "rules", "link", "source")
+    for round_id, rules, link, source in live.values_list(*columns).iterator():
+        # A round on a tablet keeps the rules that it opened with.
+        if rules != published.at(link) and not (
+            source == Round.Source.TABLET and opened_rightly(round_id, rules)
+        ):
+            yield round_id, rules
+    now_open = openings.filter(round_id=table.round_id).order_by("-number")
+    for rules in now_open.values_list("rules_id", flat=True)[:1]:
+        if not opened_rightly(table.round_id, rules):
+            yield table.round_id, rules
+
+
+def check_meters(report: Report) -> None:
+    """Runs each meter forward. Its rows are written under one lock, so their ids are in order."""
+    stated = Round.objects.filter(pk=OuterRef("booking__round_id")).values(was=KT("record__meter"))
+    is_live = Q(booking__event=Booking.Event.SETTLE, booking__late=False)
+    entries = Entry.objects.filter(Q(debit=Account.METER) | Q(credit=Account.METER))
+    rows = entries.annotate(stated=Case(When(is_live, then=Subquery(stated)))).order_by("id")
+    meters: Counter[str] = Counter()
+    checked = None
+    for bet, credit, cents, round_id, was in rows.values_list(
+        "bet", "credit", "cents", "booking__round_id", "stated"
+    ).iterator():
+        if was is not None and round_id != checked:
+            checked = round_id
+            if money.parse(was) != meters[bet]:
+                what = (
+                    f"it was settled with the meter at {dollars(money.parse(was))}, "
+                    f"where the ledger gives {dollars(meters[bet])}"
+                )
+                report.add(f"round {round_id}", what, round_id=str(round_id))
+        meters[bet] += cents if credit == Account.METER else -cents
+
+    stored = dict(Meter.objects.values_list("bet", "cents"))
+    for bet in sorted(stored.keys() | meters.keys(), key=str):
+        if stored.get(bet, 0) != meters[bet]:
+            shown = dollars(stored[bet]) if type(stored.get(bet)) is int else "no amount"
+            what = f"it shows {shown}, and the ledger gives {dollars(meters[bet])}"
+            report.add(f"the {bet} meter", what)

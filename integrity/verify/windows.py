@@ -1,0 +1,63 @@
+"""Reads a chain a window of links at a time, so that every check shares one reading of a row."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Final, NamedTuple, TypeVar
+
+from django.db.models import QuerySet
+from django.db.models.base import ModelState
+
+from casino.history.models import Link, Sealed
+from integrity.unreadable import UNREADABLE
+from integrity.verify.report import Report
+
+# How many links are in memory at once.
+SIZE: Final = 200
+
+S = TypeVar("S", bound=Sealed)
+
+
+class Window(NamedTuple):
+    links: list[Link]
+    # By link number. A link with a row that cannot be read is left out.
+    rows: dict[int, list[Sealed]]
+
+    def of(self, model: type[S]) -> list[S]:
+        return [row for rows in self.rows.values() for row in rows if isinstance(row, model)]
+
+
+def along(report: Report, chain: str, models: Collection[type[Sealed]]) -> Iterator[Window]:
+    ordered = Link.objects.filter(chain=chain).order_by("number")
+    links = list(ordered[:SIZE])
+    while links:
+        yield Window(links, _rows(report, links, models))
+        links = list(ordered.filter(number__gt=links[-1].number)[:SIZE])
+
+
+def read(rows: QuerySet[S]) -> Iterator[S]:
+    """As iterating over `rows`, but without a model's `__init__`, which costs more than a hash."""
+    model = rows.model
+    columns = [field.attname for field in model._meta.concrete_fields]
+    for values in rows.order_by().values_list(*columns):
+        row = model.__new__(model)
+        row._state = ModelState()
+        vars(row).update(zip(columns, values, strict=True))
+        yield row
+
+
+def _rows(
+    report: Report, links: list[Link], models: Collection[type[Sealed]]
+) -> dict[int, list[Sealed]]:
+    rows: dict[int, list[Sealed]] = defaultdict(list, {link.number: [] for link in links})
+    within = {"chain": links[0].chain, "link__range": (links[0].number, links[-1].number)}
+    for model in models:
+        try:
+            for row in read(model._default_manager.filter(**within)):
+                rows[row.link].append(row)
+        except UNREADABLE as error:
+            if len(links) > 1:
+                singly = (_rows(report, [link], models) for link in links)
+                return {number: found for one in singly for number, found in one.items()}
+            report.add_at(links[0], f"its {model._meta.verbose_name} cannot be read: {error}")
+            return {}
+    return rows

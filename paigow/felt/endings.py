@@ -1,0 +1,140 @@
+"""Steps that end a round, its record, and what the next round starts from."""
+
+from dataclasses import replace
+
+from paigow import ENGINE_VERSION
+from paigow.deal import HOUSE
+from paigow.errors import BadInput
+from paigow.felt import banking, moves, side_bets
+from paigow.felt.attempts import as_first_set
+from paigow.felt.card_entry import needs
+from paigow.felt.evidence import approve
+from paigow.felt.state import Depth, Ending, Felt, Opening, OutOfTurn, Place, Stamp, expect
+from paigow.record import Bank, Hand, Moved, Record
+from paigow.rotation import Rotation
+from paigow.rules import RuleSet
+
+
+class NeedsPit(Exception):
+    """A step that was sent without the pit boss's approval that it needs."""
+
+
+def settle(felt: Felt, move: moves.Settle, stamp: Stamp) -> Felt:
+    expect(felt, "cards")
+    if wanted := needs(felt):
+        kind, seat = wanted[0]
+        whose = "the bank's" if seat == felt.bank_seat else f"seat {seat}'s"
+        what = {"first-three": "first three cards", "cards": "cards", "declare": "outcome"}[kind]
+        raise OutOfTurn(f"Enter {whose} {what} before settling.")
+    return replace(felt, stage="settled")
+
+
+def approve_payout(felt: Felt, move: moves.Approve, stamp: Stamp) -> Felt:
+    expect(felt, "settled")
+    if not stamp.approved_by:
+        raise NeedsPit("This needs a pit boss's PIN.")
+    return approve(felt, "payout", stamp)
+
+
+def pay(felt: Felt, move: moves.Pay, stamp: Stamp) -> Felt:
+    expect(felt, "settled")
+    bank, hands = felt.bank, dict(felt.hands)
+    for paid in move.moved:
+        moved = {name: getattr(paid, name) for name in Moved.model_fields}
+        if paid.seat == felt.bank_seat != HOUSE:
+            bank = bank.model_copy(update=moved)
+        elif paid.seat in hands:
+            hands[paid.seat] = hands[paid.seat].model_copy(update=moved)
+        else:
+            raise BadInput(f"seat {paid.seat}: has no hand in this round")
+    return replace(approve(felt, "payout", stamp), stage="paid", bank=bank, hands=hands)
+
+
+def slip(felt: Felt, move: moves.Slip, stamp: Stamp) -> Felt:
+    """After Settle too: its answer may not have come, and the dealer paid from the slip."""
+    if move.round not in (None, felt.round_id):
+        raise OutOfTurn(f"Round {move.round} is over. Tell the pit that it has a slip.")
+    if felt.stage == "bets" and (felt.banker or felt.rules.banking != "players"):
+        felt = banking.close_offers(felt, stamp)
+    return replace(felt, stage="slip")
+
+
+def play_of(felt: Felt) -> Record:
+    """The round's record as far as the felt knows it: the books add who, where and when."""
+    evidence = felt.evidence
+
+    def recorded(hand: Hand) -> Hand:
+        changes = as_first_set(felt, hand) | {"sampled": hand.seat == evidence.drawn}
+        changes["side_paid_cents"] = side_bets.outliving_void(felt, hand) | hand.side_paid_cents
+        # Only a round that pushes every wager settles with a seat neither shown nor called.
+        if not (hand.held or hand.declared or hand.void or felt.void):
+            changes["declared"] = "push"
+        return hand.model_copy(update=changes)
+
+    bank: Bank = felt.bank.model_copy(update=as_first_set(felt, felt.bank))
+    voided = felt.void is not None or any(hand.void for hand in felt.hands.values())
+    approvals = evidence.approvals
+    return Record(
+        id=felt.round_id,
+        game=felt.rules.name,
+        depth=felt.opening.depth,
+        dice=felt.dice or None,
+        bank=bank,
+        hands=tuple(recorded(hand) for _, hand in sorted(felt.hands.items())),
+        void=felt.void,
+        # Every void after cards were seen was approved, and none before needed it.
+        cards_seen=voided and evidence.cards_seen and any(a.of == "void" for a in approvals),
+        offers=felt.offers,
+        irregularities=evidence.flags,
+        approvals=approvals,
+    )
+
+
+def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int) -> Opening:
+    """The opening that follows `felt`: its next round, or the same one under new rules."""
+    rotation, banker, stake = felt.rotation, None, felt.opening.last_stake_cents
+    if felt.stage == "void":
+        # The same bank deals again.
+        banker = felt.banker
+    elif felt.is_over and felt.banker:
+        rotation = rotation.after_player_bank(felt.seats[felt.banker.seat].key, felt.rules)
+        stake = felt.banker.stake_cents if felt.rules.banking == "players" else None
+    elif felt.is_over:
+        by_size = sorted(felt.bettors.values(), key=lambda place: place.wager_cents)
+        wagers = {place.key: place.wager_cents for place in by_size}
+        rotation = rotation.after_house_bank(wagers, felt.seating, felt.rules)
+    if _bank_rules(rules) != _bank_rules(felt.rules):
+        rotation, banker, stake = Rotation(), None, None
+    takers = [hand.dragon_of for hand in felt.hands.values() if hand.dragon_of and not felt.void]
+    return Opening(
+        number=number,
+        rules=rules.digest,
+        depth=depth,
+        draw=draw,
+        seats={seat: _under(rules, p) for seat, p in felt.seats.items() if seat <= rules.seats},
+        rotation=rotation,
+        banker=banker,
+        last_dragon=takers[0] if takers else felt.opening.last_dragon,
+        engine=ENGINE_VERSION,
+        follows=_ending(felt),
+        new_rules=rules.digest != felt.rules.digest,
+    ).model_copy(update={"last_stake_cents": stake})
+
+
+def _ending(felt: Felt) -> Ending | None:
+    if felt.stage == "void":
+        settled, taken = side_bets.settled_before_void(felt), side_bets.taken_before_deal(felt)
+        return Ending(round=felt.round_id, void=felt.void, settled=settled, taken=taken)
+    if felt.stage == "slip":
+        return Ending(round=felt.round_id)
+    return None if felt.is_over else felt.opening.follows
+
+
+def _bank_rules(rules: RuleSet) -> tuple[object, ...]:
+    """The settings that a circuit of the bank cannot outlive."""
+    return rules.banking, rules.seats, rules.co_bank
+
+
+def _under(rules: RuleSet, place: Place) -> Place:
+    side = {name: cents for name, cents in place.side_cents.items() if name in rules.bets}
+    return place.model_copy(update={"side_cents": side})

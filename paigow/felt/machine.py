@@ -1,0 +1,52 @@
+"""Applies steps to the felt. One check stands behind the tablet, the API and a replay."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from paigow.documents import Document
+from paigow.felt import banking, card_entry, dealing, endings, irregularities, moves, seats
+from paigow.felt.state import Felt, Opening, OutOfTurn, Stamp
+from paigow.rules import RuleSet
+
+Handler = Callable[[Felt, Any, Stamp], Felt]
+
+UNDOABLE: dict[type[Document], Handler] = {
+    moves.Seat: seats.seat,
+    moves.Wager: seats.wager,
+    moves.Leave: seats.leave,
+    moves.Move: seats.change_seat,
+    moves.Bank: banking.answer,
+    moves.Stake: banking.set_stake,
+    moves.Dice: dealing.roll,
+    moves.Dragon: dealing.answer_dragon,
+    moves.FirstThree: card_entry.first_three,
+    moves.Cards: card_entry.cards,
+    moves.Declare: card_entry.declare,
+    moves.Withdraw: card_entry.withdraw,
+}
+# Nothing before one of these can be undone either.
+FINAL: dict[type[Document], Handler] = {
+    moves.Irregularity: irregularities.report,
+    moves.Settle: endings.settle,
+    moves.Approve: endings.approve_payout,
+    moves.Pay: endings.pay,
+    moves.Slip: endings.slip,
+}
+
+
+def begin(round_id: str, opening: Opening, rules: RuleSet) -> Felt:
+    return Felt(round_id, opening, rules, opening.seats, opening.rotation, opening.banker)
+
+
+def apply(felt: Felt, move: Document, stamp: Stamp) -> Felt:
+    """The felt after `move`. Raises BadInput, OutOfTurn or NeedsPit."""
+    if handler := UNDOABLE.get(type(move)):
+        return replace(handler(felt, move, stamp), before=felt, last_move=move)
+    if handler := FINAL.get(type(move)):
+        return replace(handler(felt, move, stamp), before=None, last_move=None)
+    if isinstance(move, moves.Undo):
+        if felt.before is None:
+            raise OutOfTurn("There is nothing to undo.")
+        return replace(felt.before, evidence=felt.evidence)
+    return felt  # a handover changes the dealer, not the felt

@@ -1,0 +1,109 @@
+"""Steps that seat players and set their bets."""
+
+from dataclasses import replace
+
+from paigow.deal import HOUSE
+from paigow.errors import BadInput
+from paigow.felt import moves
+from paigow.felt.banking import check_cover, set_house_wager
+from paigow.felt.evidence import flag
+from paigow.felt.state import Felt, OutOfTurn, Place, Stamp, expect
+from paigow.money import dollars
+
+
+def seat(felt: Felt, move: moves.Seat, stamp: Stamp) -> Felt:
+    expect(felt, "bets")
+    _check_exists(felt, move.seat)
+    place = felt.seats.get(move.seat)
+    if move.second_of is not None:
+        if place:
+            raise OutOfTurn(f"Seat {move.seat} is taken.")
+        place = _second_seat(felt, move.seat, move.second_of)
+    place = place or Place(key=f"p{stamp.number}")
+    name = move.player or (place.player if move.second_of else None)
+    seats = {
+        number: other.model_copy(update={"player": name}) if other.key == place.key else other
+        for number, other in (felt.seats | {move.seat: place}).items()
+    }
+    return wager(replace(felt, seats=seats), move, stamp)
+
+
+def wager(felt: Felt, move: moves.Wager, stamp: Stamp) -> Felt:
+    expect(felt, "bets")
+    side = {name: cents for name, cents in move.side_cents.items() if cents}
+    for name in side:
+        felt.rules.side_bet(name)
+    standing = felt.seats[move.seat].side_cents if move.seat in felt.seats else {}
+    if not move.wager_cents and side.items() <= standing.items():
+        side = {}  # a seat that sits out takes its standing side bets off too
+    if side and (move.seat == HOUSE or not move.wager_cents):
+        raise BadInput(f"seat {move.seat}: a side bet needs a player's main wager")
+    if move.seat == HOUSE:
+        return set_house_wager(felt, move.wager_cents)
+    _check_exists(felt, move.seat)
+    place = felt.seats.get(move.seat) or Place(key=f"p{stamp.number}")
+    if felt.banker and place.key == felt.seats[felt.banker.seat].key:
+        raise OutOfTurn(f"Seat {move.seat}'s player holds the bank, and makes no bets.")
+    changed = place.model_copy(update={"wager_cents": move.wager_cents, "side_cents": side})
+    felt = replace(felt, seats=felt.seats | {move.seat: changed})
+    check_cover(felt)
+    return _flag_if_seen(felt, move.seat, f"went from {_bets(place)} to {_bets(changed)}")
+
+
+def leave(felt: Felt, move: moves.Leave, stamp: Stamp) -> Felt:
+    expect(felt, "bets")
+    place = _taken(felt, move.seat)
+    felt = replace(
+        felt,
+        seats={number: other for number, other in felt.seats.items() if number != move.seat},
+        banker=None if felt.bank_seat == move.seat else felt.banker,
+    )
+    return _flag_if_seen(felt, move.seat, f"of {_bets(place)} was taken off")
+
+
+def change_seat(felt: Felt, move: moves.Move, stamp: Stamp) -> Felt:
+    expect(felt, "bets")
+    place = _taken(felt, move.seat)
+    _check_exists(felt, move.to)
+    if move.to in felt.seats:
+        raise OutOfTurn(f"Seat {move.to} is taken.")
+    if list(felt.seating.values()).count(place.key) > 1:
+        raise OutOfTurn(f"Seat {move.seat}'s player has another seat too: give one up first.")
+    seats = {move.to if number == move.seat else number: p for number, p in felt.seats.items()}
+    banker = felt.banker
+    if banker and banker.seat == move.seat:
+        banker = banker.model_copy(update={"seat": move.to})
+    felt = replace(felt, seats=seats, banker=banker)
+    return _flag_if_seen(felt, move.seat, f"of {_bets(place)} moved to seat {move.to}")
+
+
+def _second_seat(felt: Felt, number: int, first: int) -> Place:
+    owner, limit = _taken(felt, first), felt.rules.seats_per_player
+    if abs(number - first) != 1:
+        raise BadInput(f"second_of: seat {number} is not next to seat {first}")
+    if list(felt.seating.values()).count(owner.key) >= limit:
+        raise OutOfTurn(f"A player may play {limit} seat{'s' * (limit > 1)} at this table.")
+    return Place(key=owner.key, player=owner.player)
+
+
+def _check_exists(felt: Felt, number: int) -> None:
+    if not 1 <= number <= felt.rules.seats:
+        raise BadInput(f"seat {number}: this table has seats 1 to {felt.rules.seats}")
+
+
+def _taken(felt: Felt, number: int) -> Place:
+    if number not in felt.seats:
+        raise OutOfTurn(f"Seat {number} is empty.")
+    return felt.seats[number]
+
+
+def _bets(place: Place) -> str:
+    side = [f"{name} {dollars(cents)}" for name, cents in place.side_cents.items()]
+    return " + ".join([dollars(place.wager_cents), *side])
+
+
+def _flag_if_seen(felt: Felt, number: int, what: str) -> Felt:
+    """Undo can reopen the bets after cards were shown. The pit must hear of any change then."""
+    if not felt.evidence.cards_seen:
+        return felt
+    return flag(felt, "bet-changed", number, f"seat {number}'s bet {what} after cards were seen.")

@@ -1,0 +1,127 @@
+"""The drill of paying a table: call each seat, and pay its wager and its side bet."""
+
+from collections.abc import Mapping
+from random import Random
+
+from paigow import money
+from paigow.cards import show
+from paigow.deal import place
+from paigow.documents import Json
+from paigow.errors import BadInput
+from paigow.random_rounds import deal
+from paigow.record import read_record
+from paigow.result import HandResult
+from paigow.rules import RuleSet
+from paigow.settlement import settle
+from paigow.showdown import pushes_all
+from paigow.sidebets import SideBet
+from practice import hands, pay_topics
+
+QUESTIONS = 5
+SECONDS = 60
+SEATS = 4
+SIDE_BETTORS = 2
+CALLS = {"lose": "Take", "push": "Push", "win": "Pay"}
+
+_ROUNDINGS = {"up-25": "up", "down-25": "down"}
+_TRIES = 300
+
+
+def ask(rng: Random, rules: RuleSet, missed: Mapping[str, int]) -> tuple[Json, str]:
+    """A table with its cards turned up, and the topic that it practises."""
+    topics = [topic for topic in pay_topics.TOPICS if topic.arises_in(rules)]
+    say = hands.weak_spot(rng, [topic.say for topic in topics], missed)
+    topic = next(each for each in topics if each.say == say) if say else rng.choice(topics)
+    for _ in range(_TRIES):
+        record = _table(rng, rules)
+        result = settle(read_record(record), rules)
+        if any(due.gross_cents > 0 for due in result.hands) and topic.is_tested_by(result, rules):
+            return record, topic.say
+    return record, ""
+
+
+def _table(rng: Random, rules: RuleSet) -> Json:
+    piles = deal(rng, rules)
+    seats = sorted(rng.sample(range(1, rules.seats + 1), min(SEATS, rules.seats)))
+    played: list[Json] = [
+        {"seat": seat, "wager": _wager(rng, rules), "cards": show(piles[seat])} for seat in seats
+    ]
+    # One side bet a table, so that its pay table fits on the screen.
+    if bets := pay_topics.side_bets(rules):
+        bet = rng.choice(bets)
+        for hand in rng.sample(played, min(SIDE_BETTORS, len(played))):
+            hand["side"] = {bet.name: _stake(rng, bet)}
+    return {"id": "drill", "dice": [8], "bank": {"cards": show(piles[0])}, "hands": played}
+
+
+def _stake(rng: Random, bet: SideBet) -> str:
+    usual = [cents for cents in (2_00, 3_00, 5_00, 10_00, 15_00, 25_00) if bet.allows(cents)]
+    return money.plain(rng.choice(usual or [bet.min_cents]))
+
+
+def _wager(rng: Random, rules: RuleSet) -> str:
+    """Mostly in fives, as players bet, with odd dollars often enough to test the commission."""
+    least, most = rules.min_wager_cents, rules.max_wager_cents
+    step, steps = rng.choice([(1_00, 60), (5_00, 20), (5_00, 60)])
+    return money.plain(min(least + step * rng.randrange(steps), most))
+
+
+def pose(record: Json, rules: RuleSet) -> Json:
+    played = read_record(record)
+    result = settle(played, rules)
+    banks = hands.playing(result.bank.shown)
+    seats, bet = [], None
+    for hand, due in zip(played.hands, result.hands, strict=True):
+        ours = hands.playing(due.shown)
+        seat: Json = {"number": hand.seat, "wager_cents": hand.wager_cents, "due": due}
+        for name, side in due.side.items():
+            bet, seat["side"] = rules.bets[name], side
+        seats.append(seat | hands.called(ours, rules) | hands.duels(ours, banks, rules))
+    return {
+        "bet": bet,
+        "bank": hands.called(banks, rules),
+        "seats": seats,
+        "calls": CALLS,
+        "pushes_all": pushes_all(played.bank, rules),
+        "rounded": _ROUNDINGS.get(rules.rounding),
+    }
+
+
+def read(record: Json, said: Mapping[str, str]) -> Json:
+    answer: Json = {}
+    for seat in (hand["seat"] for hand in record["hands"]):
+        paid, side = (_typed(said, f"{name}-{seat}") for name in ("paid", "side"))
+        call = said.get(f"call-{seat}", "" if paid is None else "win")
+        if call not in CALLS:
+            raise BadInput(f"Pay, push or take {place(seat)}.")
+        if call == "win" and paid is None:
+            raise BadInput(f"Type what {place(seat)} is paid.")
+        answer[str(seat)] = {
+            "call": call,
+            "paid_cents": paid if call == "win" else None,
+            "side_cents": side or 0,
+        }
+    return answer
+
+
+def _typed(said: Mapping[str, str], field: str) -> int | None:
+    text = said.get(field, "").strip()
+    return money.parse(money.ungroup(text)) if text else None
+
+
+def mark(record: Json, answer: Json, rules: RuleSet) -> Json:
+    table = pose(record, rules)
+    for seat in table["seats"]:
+        given, expected = answer.get(str(seat["number"]), {}), _expected(seat["due"])
+        wrong = [field for field in expected if given.get(field) != expected[field]]
+        seat |= {"given": given, "wrong": wrong}
+    return table | {"right": not any(seat["wrong"] for seat in table["seats"])}
+
+
+def _expected(due: HandResult) -> Json:
+    wins = due.gross_cents > 0
+    return {
+        "call": "win" if wins else due.outcome,
+        "paid_cents": due.net_cents if wins else None,
+        "side_cents": sum(max(bet.net_cents, 0) for bet in due.side.values()),
+    }

@@ -1,0 +1,45 @@
+"""The main wager's odds are worked out by a job, once for each choice of rules, and kept there."""
+
+from typing import NamedTuple
+
+from casino import jobs
+from casino.models import Job, Role
+from paigow import ENGINE_VERSION, catalog
+from paigow.documents import Json
+from paigow.odds import MainOdds, main_odds, side_odds
+from rulebook.odds.choice import Choice
+
+READERS = (Role.ADMINISTRATOR, Role.PIT, Role.ACCOUNTING)
+
+
+class Worth(NamedTuple):
+    main: MainOdds
+    side: dict[str, float]  # each bet's edge in the long run, before a meter's seeding
+
+
+def work_out(run: jobs.Run, rules: Json, player: str | None) -> Json:
+    game = catalog.read(rules)
+    way = catalog.house_way(player) if player else None
+    main = main_odds(game, way, progress=lambda done: run.progress(round(100 * done), 100))
+    side = {
+        name: odds.long_run_edge + (odds.meter.seeding if odds.meter else 0)
+        for name, odds in side_odds(game).items()
+    }
+    return {"main": main.to_json(), "side": side}
+
+
+def job_for(choice: Choice, *, retry: bool = True) -> Job:
+    """Its job, queued if there is none. A page that polls must not `retry` one that failed."""
+    player = choice.player.name if choice.player else None
+    key = f"odds/{ENGINE_VERSION}/{choice.rules.digest}/{player or ''}"
+    job = Job.objects.filter(key=key).first()
+    if job and not (retry and job.state == Job.State.FAILED):
+        return job
+    title, rules = f"The odds of {choice.rules.title}", choice.rules.to_json()
+    return jobs.start(work_out, title, None, key=key, roles=READERS, rules=rules, player=player)
+
+
+def worth(job: Job) -> Worth | None:
+    if job.state != Job.State.DONE:
+        return None
+    return Worth(MainOdds.from_json(job.result["main"]), job.result["side"])

@@ -1,0 +1,1 @@
+"""Files of rounds: paper slips typed into a spreadsheet, and exports."""

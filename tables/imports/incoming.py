@@ -1,0 +1,150 @@
+"""Decides what one record of a file is to the books: new, known, or a known round's payment."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import Enum, auto
+
+from django.utils import timezone
+
+from casino.errors import Conflict
+from casino.models import Role, Staff
+from casino.spreadsheet.names import spelt_as, table_among
+from paigow.documents import Json
+from paigow.errors import BadInput, quote
+from paigow.felt import endings
+from paigow.record import Moved, Record, read_record
+from paigow.rules import RuleSet
+from tables.live import play, whole_rounds
+from tables.live.past_rules import PastRules
+from tables.models import Payment, Round, Step, Table
+from tables.rounds import booking, round_ids, same_round
+from tables.rounds.records import full_record
+
+# An irregularity's reason, for a slip that is right where the tablet's bets or dealer were not.
+DIFFERS = "differs-from-tablet"
+
+
+class Action(Enum):
+    BOOK = auto()
+    SKIP = auto()
+    CONFIRM = auto()  # the round is booked, and this is the first word of its payment
+    REPAY = auto()  # the tablet says "paid as shown", and the slip says what really moved
+
+
+@dataclass(frozen=True)
+class Incoming:
+    action: Action
+    record: Record
+    rules: RuleSet
+    table_rules: RuleSet | None  # those of its table at the time; None for a new table
+
+
+class Examiner:
+    """Holds what is the same for every record of one file."""
+
+    def __init__(self) -> None:
+        self.tables = set(Table.objects.values_list("code", flat=True))
+        self.roles = dict(Staff.objects.values_list("username", "role"))
+        self._table, self._dealer = table_among(self.tables), spelt_as(self.roles)
+        self._past = PastRules()
+
+    def examine(self, data: Json) -> Incoming:
+        record, rules = _read(data)
+        table, dealer, at = booking.particulars(record)
+        # An export spells everything exactly, and may hold ids that are merely alike.
+        is_typed = record.engine is None
+        if is_typed:
+            table, dealer = self._table(table), self._dealer(dealer)
+            record = record.model_copy(update={"table": table, "dealer": dealer})
+        then = self._past.at(table, at)
+        if round := round_ids.find(record.id, table):
+            found = same_round.compare(record, rules, round)
+            if is_typed or round.id == record.id or found.is_same:
+                known = record.model_copy(update={"id": round.id})
+                return Incoming(_for_known(record, round, found), known, rules, then)
+        elif steps := whole_rounds.tablet_steps(record.id):
+            record = whole_rounds.claim_id(record, steps)
+            if (felt := play.felt_after(steps)).is_over:
+                _check_awaited(record, steps)
+                then = felt.rules
+        if is_typed:
+            self._check_deals(dealer)
+        return Incoming(Action.BOOK, record, rules, then)
+
+    def _check_deals(self, username: str) -> None:
+        """Someone who has been promoted since may still have slips to come."""
+        role = self.roles.get(username, Role.DEALER)
+        dealt = Round.objects.filter(dealer__username=username)
+        if role not in (Role.DEALER, Role.PIT) and not dealt.exists():
+            raise BadInput(f"dealer: {quote(username)} is not a dealer: their role is {role}")
+
+
+def _read(data: Json) -> tuple[Record, RuleSet]:
+    record = read_record(data)
+    _, _, at = booking.particulars(record)
+    at = whole_rounds.aware(at)
+    if at > timezone.now() + same_round.WATCH_SLACK:
+        raise BadInput(f"at: {at:%Y-%m-%d %H:%M} is in the future")
+    fixes = tuple(
+        fix.model_copy(update={"at": whole_rounds.aware(fix.at)}) for fix in record.corrections
+    )
+    # Two days either way allow for another property's clock, and for a day that closed early.
+    first, last = at.date() - timedelta(days=2), timezone.localdate() + timedelta(days=2)
+    for day in (record.day, *(fix.day for fix in fixes)):
+        if day and not first <= day <= last:
+            raise BadInput(f"day: {day} is before the round was played, or in the future")
+    if any(fix.approved_by in (fix.asked_by, record.dealer) for fix in fixes):
+        raise BadInput("corrections: nobody approves their own entry, or a round that they dealt")
+    if record.unconfirmed and fixes:
+        raise BadInput("unconfirmed: a round is corrected only once its payment is confirmed")
+    rules = record.resolve_rules()
+    if record.rules_hash not in (None, rules.digest):
+        raise BadInput("rules_hash: is not the hash of the rules that the record gives")
+    return record.model_copy(update={"at": at, "corrections": fixes}), rules
+
+
+def _for_known(record: Record, round: Round, found: same_round.Comparison) -> Action:
+    if found.play:
+        raise found.conflict(record.id, round)
+    stored = full_record(round)
+    signed = [
+        [fix.model_copy(update={"day": None}) for fix in r.corrections] for r in (record, stored)
+    ]
+    if signed[0] != signed[1][: len(signed[0])]:
+        raise Conflict(f"round {round.id} is already booked, without this file's corrections")
+    if record.unconfirmed:
+        return Action.SKIP
+    if not Payment.objects.filter(round=round).exists():
+        return Action.CONFIRM
+    if found.is_same:
+        return Action.SKIP
+    as_shown = stored == stored.paid_as_due() and not stored.corrections
+    if round.source == Round.Source.TABLET and as_shown:
+        return Action.REPAY
+    raise found.conflict(record.id, round)
+
+
+def with_payment(stored: Record, slip: Record) -> Record:
+    """The books' record of a round, with what its slip says moved."""
+    piles = (slip.bank, *slip.hands)
+    moved = {p.seat: {name: getattr(p, name) for name in Moved.model_fields} for p in piles}
+    hands = tuple(hand.model_copy(update=moved[hand.seat]) for hand in stored.hands)
+    bank = stored.bank.model_copy(update=moved[stored.bank.seat])
+    return stored.model_copy(update={"bank": bank, "hands": hands})
+
+
+def _check_awaited(record: Record, steps: list[Step]) -> None:
+    """A round that was left to paper must be the one that the tablet had begun."""
+    felt = play.felt_after(steps)
+    found = list(same_round.on_tablet(record, steps))
+    if felt.hands and not record.void:
+        begun = endings.play_of(felt)
+        # The dragon hand is taken after the dice, so the tablet may never have heard of it.
+        hands = tuple(h for h in record.hands if h.dragon_of is None or h.seat in felt.hands)
+        found += same_round.bets(record.model_copy(update={"hands": hands}), begun)
+        found += same_round.dice(record, begun) if begun.dice else ()
+    if found and not any(event.reason == DIFFERS for event in record.irregularities):
+        raise Conflict(
+            f"round {record.id} is not as the tablet had it. The slip has "
+            f"{same_round.listed(found)}. If the slip is right, say why under 'reason'"
+        )

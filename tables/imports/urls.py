@@ -1,0 +1,11 @@
+from django.urls import path
+
+from tables.imports import blank_slips, views
+
+app_name = "imports"
+urlpatterns = [
+    path("", views.upload, name="upload"),
+    path("template/", views.template, name="template"),
+    path("slips/", blank_slips.slips, name="slips"),
+    path("slips/<slug:code>/", blank_slips.slips, name="slips"),
+]

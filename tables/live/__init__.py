@@ -1,0 +1,1 @@
+"""A table's open round, and the steps that move it on."""

@@ -1,0 +1,94 @@
+"""What the server has to say about a felt, beyond the steps: the house way, the meter, the pay."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from casino.db import sql
+from paigow import deal, money
+from paigow.documents import Json
+from paigow.felt import endings
+from paigow.felt.state import Felt
+from paigow.result import BankResult, HandResult, Result, SideResult
+from paigow.rules import RuleSet
+from paigow.settlement import approvals_needed
+from paigow.showdown import Shown, reveal
+from payouts import ledger
+from tables.models import Round
+from tables.rounds import records
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Booked(Result):
+    """A round's amounts, read back from the books. Only its JSON has the cards and findings."""
+
+    round: Round
+
+    def to_json(self) -> Json:
+        return records.standing_result(self.round)
+
+
+class Payout(NamedTuple):
+    result: Booked
+    needs_approval: bool
+
+
+def payout(felt: Felt) -> Payout | None:
+    """What was booked as due. Before Settle there is none, so no amount can be shown."""
+    if felt.stage != "settled":
+        return None
+    result = _booked(sql.one(Round, felt.round_id), felt)
+    return Payout(result, "payout" in approvals_needed(endings.play_of(felt), result, felt.rules))
+
+
+def shown(felt: Felt) -> dict[int, Shown]:
+    """Each position whose cards are in, as first set and as it plays."""
+    if not felt.bank.held:
+        return {}
+    record = endings.play_of(felt)
+    piles = [record.bank, *(hand for hand in record.hands if hand.held and not hand.void)]
+    return {pile.seat: reveal(pile, felt.rules) for pile in piles}
+
+
+def meter_cents(rules: RuleSet) -> int | None:
+    bet = rules.meter_bet
+    if not (bet and bet.meter):
+        return None
+    standing = ledger.read_meter(bet.name)
+    return bet.meter.seed_cents if standing is None else standing
+
+
+def _booked(round: Round, felt: Felt) -> Booked:
+    hands = tuple(_hand(stored, felt) for stored in round.result["hands"])
+    due = _main_wager(round.result["bank"])
+    # Whatever the hands won or lost, and the banker did not, is the house's half of a co-bank.
+    share = -sum(hand.gross_cents for hand in hands) - due["gross_cents"]
+    bank = BankResult(shown=None, house_share_cents=share, **due)
+    order = deal.comparison_order(felt.first_seat, felt.rules)
+    played = tuple(seat for seat in order if seat in felt.hands)
+    return Booked(round.id, felt.first_seat, bank, hands, played, round=round)
+
+
+def _hand(stored: Json, felt: Felt) -> HandResult:
+    side = {}
+    for name, stake in felt.hands[stored["seat"]].side_cents.items():
+        net, line = money.parse(stored["side"][name]), stored["lines"].get(name, "")
+        # The stored result says only that one of the hand's bets is taxable.
+        side[name] = SideResult(stake, net, line, taxable=stored["tax"])
+    return HandResult(
+        shown=None,
+        outcome=stored["outcome"],
+        action_cents=money.parse(stored["action"]),
+        side=side,
+        envy_cents=money.parse(stored["envy"]),
+        **_main_wager(stored),
+    )
+
+
+def _main_wager(stored: Json) -> dict[str, int]:
+    commission = money.parse(stored["commission"])
+    return {
+        "seat": stored["seat"],
+        "gross_cents": money.parse(stored["net"]) + commission,
+        "commission_cents": commission,
+        "fee_cents": money.parse(stored["fee"]),
+    }

@@ -1,0 +1,15 @@
+"""What the books ask of a table before its chips are counted."""
+
+from casino.errors import Conflict
+from tables.live import play
+from tables.models import Table
+
+
+def check_between_rounds(code: str) -> None:
+    """Chips move during a round, and the books learn of them only when it is settled."""
+    felt = play.felt_of(Table.get(code))
+    if felt.stage != "bets":
+        raise Conflict(
+            f"Round {felt.round_id} is being played at {code}. "
+            "Finish it on the tablet first, then count the chips."
+        )

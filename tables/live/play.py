@@ -1,0 +1,265 @@
+"""Takes a table's steps: lock, check the version, apply, and write, all in one transaction."""
+
+import secrets
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from django.db import IntegrityError
+from django.db.models import F
+from django.utils import timezone
+
+from casino.db import locks, sql
+from casino.errors import Conflict, NotAllowed
+from casino.history import chain
+from casino.models import House, Staff
+from paigow.documents import Document, Json
+from paigow.felt import endings, limits, machine, moves
+from paigow.felt.state import Depth, Felt, Opening, OutOfTurn, Stamp
+from paigow.record import LoggedStep, Record, read_record
+from paigow.rules import RuleSet
+from paigow.settlement import approvals_needed, settle
+from payouts import days, ledger
+from payouts.models import Booking, Tray
+from tables.live import admission
+from tables.models import Round, Step, Table, stored_rules
+from tables.rounds import booking, round_ids
+from tables.rounds.rule_versions import store_rules
+
+OPEN = "open"
+APPROVED_BY = "approved_by"
+SENT_BY = "sent_by"  # the relief who sent a step that was left waiting on the tablet
+
+
+class Command(NamedTuple):
+    """A step as it is sent. The sender makes `id`, and states the `version` that it saw."""
+
+    kind: str
+    id: str
+    version: int | None
+    move: Document
+    approver: Staff | None = None
+    entered_by: str | None = None  # for a step that has waited on a tablet
+
+
+def create_table(code: str, rules: RuleSet, by: str = "", **fields: object) -> Table:
+    with locks.command(code):
+        if Table.objects.filter(code__iexact=code).exists():
+            raise Conflict(f"There is already a table {code}.")
+        table = Table.objects.create(code=code, rules_id=store_rules(rules, by), **fields)
+        Tray.objects.create(table=code)
+        opening = Opening(number=0, rules=rules.digest, depth=cast(Depth, table.depth), draw=0)
+        _write(table, [_open_round(table, machine.begin("", opening, rules), by, next_round=True)])
+    return table
+
+
+def change_table(code: str, by: str, rules: RuleSet | None = None, **fields: object) -> Table:
+    """New rules or a new depth apply at once to a round that is not under way, else to the next."""
+    with locks.command(code):
+        if rules:
+            fields["rules_id"] = store_rules(rules, by)
+        Table.objects.filter(code=code).update(**fields)
+        table = Table.objects.get(code=code)
+        felt = felt_of(table)
+        changed = (felt.opening.rules, felt.opening.depth) != (table.rules_id, table.depth)
+        under_way = felt.stage != "bets" or felt.banker or felt.offers or felt.evidence.flags
+        if changed and not (under_way or felt.evidence.cards_seen):
+            _write(table, [_open_round(table, felt, by, next_round=False)])
+    return table
+
+
+def felt_of(table: Table) -> Felt:
+    return felt_after(_open_steps(table))
+
+
+def all_felts() -> dict[str, Felt]:
+    """Every table in service, by code, from one query."""
+    tables = Table.objects.filter(is_active=True)  # as a plain join, SQLite reads every step
+    steps = Step.objects.filter(table__in=tables, round_id__in=tables.values("round_id"))
+    by_table: dict[str, list[Step]] = defaultdict(list)
+    for step in steps.filter(round_id=F("table__round_id")).order_by("number"):
+        by_table[step.table_id].append(step)
+    return {code: felt_after(steps) for code, steps in by_table.items()}
+
+
+class Taken(NamedTuple):
+    table: Table
+    felt: Felt
+    version: int  # the table's, just after this step; for a retry, as it was then
+
+
+def take_step(code: str, sender: Staff, command: Command) -> Taken:
+    try:
+        with locks.command(code):
+            return _take(Table.get(code), sender, command)
+    except IntegrityError:
+        # Another table, under its own lock, took this id at the same moment.
+        if Step.objects.filter(pk=command.id).exists():
+            raise Conflict(f"id: {command.id} was used for a different step") from None
+        raise
+
+
+def _take(table: Table, sender: Staff, command: Command) -> Taken:
+    data, steps = command.move.to_json(), _open_steps(table)
+    before = felt_after(steps)
+    if (version := _already_taken(table, command, data)) is not None:
+        return Taken(table, before, version)
+    by = admission.admit(
+        table,
+        before,
+        steps,
+        sender,
+        command.move,
+        version=command.version,
+        entered_by=command.entered_by,
+    )
+    if command.approver:
+        data[APPROVED_BY] = command.approver.username
+    if by != sender.username:
+        data[SENT_BY] = sender.username
+    step = _next_step(table, command.id, command.kind, data, by)
+    try:
+        felt = machine.apply(before, command.move, _stamp(step))
+    except OutOfTurn as refusal:
+        raise Conflict(str(refusal)) from None
+    except endings.NeedsPit as refusal:
+        raise NotAllowed(str(refusal)) from None
+    if isinstance(command.move, moves.Wager):
+        limits.check_most_payable(felt)
+    if table.dealer_id is None or isinstance(command.move, moves.Handover):
+        table.dealer = sender
+    table.seen_at = step.at
+    felt = _book(table, felt, [*steps, step], command.move, booked=before.stage == "settled")
+    return Taken(table, felt, table.version)
+
+
+def call_floor(code: str) -> None:
+    with locks.command(code):
+        Table.objects.filter(code=code, called_at=None).update(called_at=timezone.now())
+
+
+def skip_booked_round(table: Table, by: str) -> None:
+    """The open round came in by another route, such as its paper slip: move on without it."""
+    felt = machine.apply(felt_of(table), moves.Slip(), Stamp(table.version, timezone.now()))
+    _write(table, [_open_round(table, felt, by, next_round=True)])
+
+
+def _already_taken(table: Table, command: Command, data: Json) -> int | None:
+    earlier = sql.get(Step, command.id)
+    if earlier is None:
+        return None
+    if (earlier.table_id, earlier.kind, _said(earlier)) != (table.code, command.kind, data):
+        raise Conflict(f"id: {command.id} was used for a different step")
+    return Step.objects.filter(chain=earlier.chain, link=earlier.link).latest("number").number
+
+
+def _book(table: Table, felt: Felt, steps: list[Step], move: Document, *, booked: bool) -> Felt:
+    """Writes the last of `steps` with whatever it books, and returns the felt that follows."""
+    step = steps[-1]
+    rows = [step, _open_round(table, felt, step.by, next_round=True)] if felt.is_over else [step]
+    if isinstance(move, moves.Settle) or felt.stage == "void":
+        settled = booking.prepare(_record(felt, steps), felt.rules, live=True)
+        booking.book(settled, Round.Source.TABLET, paid=felt.is_over, rows=rows)
+    elif felt.stage == "paid":
+        _confirm(felt, steps, rows)
+    elif felt.stage == "slip" and not booked:
+        slip = _slip_booking(table, felt, step)
+        ledger.post(table.code, f"round {felt.round_id}", [ledger.Posting(slip)], rows)
+    else:
+        chain.seal(table.code, f"round {felt.round_id}", rows)
+    _save(table)
+    return felt_after(rows[1:]) if felt.is_over else felt
+
+
+def _confirm(felt: Felt, steps: list[Step], rows: Sequence[Step]) -> None:
+    round, now = sql.one(Round, felt.round_id), _record(felt, steps)
+    changes = {name: getattr(now, name) for name in ("bank", "hands", "approvals", "steps")}
+    record = read_record(round.record).model_copy(update=changes)
+    if "payout" in approvals_needed(record, settle(record, felt.rules), felt.rules):
+        raise NotAllowed("A payout this large needs a pit boss's PIN.")
+    booking.confirm_payment(round, record, steps[-1].by, steps[-1].at, rows)
+
+
+def _slip_booking(table: Table, felt: Felt, step: Step) -> Booking:
+    """Tells the books to expect this round, so that closing the day asks after it."""
+    house = House.get()
+    today = days.gaming_day(step.at, house)
+    return Booking(
+        event=Booking.Event.SLIP,
+        round_id=felt.round_id,
+        at=step.at,
+        day=days.open_day(today, house),
+        played_on=today,
+        table=table.code,
+        dealer=step.by,
+    )
+
+
+def _record(felt: Felt, steps: list[Step]) -> Record:
+    last = steps[-1]
+    # A relief is never refused, but a record holds 500 steps. Each names its own dealer anyway.
+    log = tuple(
+        LoggedStep(kind=step.kind, at=step.at, by=step.by or None, data=step.data)
+        for index, step in enumerate(steps)
+        if step.kind != OPEN and (index < admission.MAX_STEPS or step.kind != "handover")
+    )
+    known = {"table": last.table_id, "dealer": last.by, "at": last.at, "steps": log}
+    return endings.play_of(felt).model_copy(update=known)
+
+
+def _open_round(table: Table, felt: Felt, by: str, *, next_round: bool) -> Step:
+    number = felt.opening.number
+    while next_round:
+        number += 1
+        table.round_id = round_ids.of_tablet(table.code, number)
+        next_round = round_ids.find(table.round_id, table.code) is not None
+    depth = cast(Depth, table.depth)
+    opening = endings.carry_over(felt, number, table.rule_set, depth, secrets.randbits(40))
+    return _next_step(table, uuid.uuid4().hex, OPEN, opening.to_json(), by)
+
+
+def _next_step(table: Table, step_id: str, kind: str, data: Json, by: str) -> Step:
+    table.version += 1
+    return Step(
+        id=step_id,
+        table=table,
+        number=table.version,
+        round_id=table.round_id,
+        kind=kind,
+        data=data,
+        by=by,
+        at=timezone.now(),
+    )
+
+
+def _write(table: Table, steps: list[Step]) -> None:
+    chain.seal(table.code, f"round {table.round_id}", steps)
+    _save(table)
+
+
+def _save(table: Table) -> None:
+    sql.update(table, "version", "round_id", "dealer", "seen_at")
+
+
+def _open_steps(table: Table) -> list[Step]:
+    steps = sql.select(Step, "WHERE table_id = %s AND round_id = %s", table.code, table.round_id)
+    return sorted((step for step in steps if step.number <= table.version), key=lambda s: s.number)
+
+
+def felt_after(steps: Sequence[Step]) -> Felt:
+    """A round as it stood after these, its first steps."""
+    start = max(index for index, step in enumerate(steps) if step.kind == OPEN)
+    opening = Opening.read(steps[start].data)
+    felt = machine.begin(steps[start].round_id, opening, stored_rules(opening.rules))
+    for step in steps[start + 1 :]:
+        felt = machine.apply(felt, moves.KINDS[step.kind].read(_said(step)), _stamp(step))
+    return felt
+
+
+def _said(step: Step) -> Json:
+    return {name: value for name, value in step.data.items() if name not in (APPROVED_BY, SENT_BY)}
+
+
+def _stamp(step: Step) -> Stamp:
+    return Stamp(step.number, step.at, step.data.get(APPROVED_BY), step.by)

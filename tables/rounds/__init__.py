@@ -1,0 +1,1 @@
+"""Rounds in the books: booking, correcting and reading them back."""

@@ -1,0 +1,243 @@
+"""Writes rounds into the books. Call each function in a command that holds the round's table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from typing import Any, Self
+
+from casino.db import locks, sql
+from casino.errors import Conflict
+from casino.history.models import Sealed
+from casino.models import House
+from paigow import ENGINE_VERSION
+from paigow import record as schema
+from paigow.deal import HOUSE
+from paigow.errors import BadInput
+from paigow.record import Record
+from paigow.result import Finding, Result
+from paigow.rules import RuleSet
+from paigow.settlement import approvals_needed, check_bookable, settle
+from payouts import days, ledger, postings
+from payouts.ledger import Posting
+from payouts.models import Account, Booking
+from tables.models import Correction, Payment, Round, stored_rules
+from tables.rounds import meter, records
+
+MAX_CORRECTIONS = 20
+
+
+@dataclass(frozen=True)
+class Settled:
+    """A record with all that the books add to it, and its result. Nothing is written yet."""
+
+    record: Record
+    result: Result
+    rules: RuleSet
+    table: str
+    dealer: str
+    at: datetime
+    day: date
+    played_on: date
+    meter_cents: int | None  # as the ledger had it; None before its first seeding
+    unconfirmed: bool  # it comes from books in which its payment was never confirmed
+
+    @property
+    def unapproved(self) -> list[schema.Approvable]:
+        return approvals_needed(self.record, self.result, self.rules)
+
+    def approved(self, by: str, at: datetime) -> Self:
+        """With a pit boss's approval of all that needs one. Findings name who approved."""
+        record = self.record.approved(self.unapproved, by, at)
+        return replace(self, record=record, result=settle(record, self.rules))
+
+
+def particulars(record: Record) -> tuple[str, str, datetime]:
+    """A record's table, dealer and time."""
+    if record.table and record.dealer and record.at:
+        return record.table, record.dealer, record.at
+    lacking = next(name for name in ("table", "dealer", "at") if not getattr(record, name))
+    raise BadInput(f"{lacking}: is needed to book a round")
+
+
+def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
+    """Settles a record that has its table, dealer and time. A live round claims the meter."""
+    table, dealer, at = particulars(record)
+    house = House.get()
+    played_on = days.gaming_day(at, house)
+    day = days.open_day(record.day or played_on, house)
+    added: dict[str, Any] = {
+        "game": rules.name,
+        "rule_set": None,
+        "rules_hash": rules.digest,
+        "engine": ENGINE_VERSION if live else record.engine or ENGINE_VERSION,
+        "day": day,
+        "shift": record.shift or days.shift_at(at, house),
+        "late": not live,
+        "unconfirmed": False,
+    }
+    stood = None
+    if (bet := rules.meter_bet) and bet.meter:
+        stood = ledger.claim_meter(bet.name)
+        if live:
+            added["meter_cents"] = bet.meter.seed_cents if stood is None else stood
+    stamped = record.model_copy(update=added)
+    result = settle(stamped, rules)
+    check_bookable(result)
+    return Settled(
+        stamped, result, rules, table, dealer, at, day, played_on, stood, record.unconfirmed
+    )
+
+
+def book(
+    settled: Settled,
+    source: Round.Source,
+    *,
+    paid: bool,
+    findings: Sequence[Finding] = (),
+    rows: Sequence[Sealed] = (),
+) -> Round:
+    """Writes the round, its findings and what is due; and, if it is `paid`, what really moved."""
+    record, result = settled.record, settled.result
+    round = Round(
+        id=record.id,
+        table_id=settled.table,
+        dealer_id=settled.dealer,
+        rules_id=settled.rules.digest,
+        game=record.game,
+        at=settled.at,
+        day=settled.day,
+        source=source,
+        void=bool(record.void),
+        banker=record.bank.seat,
+        dice=sum(record.dice) if record.dice else None,
+        wagered_cents=sum(hand.wager_cents for hand in record.hands),
+        house_cents=result.house_cents,
+        record=record.to_json(),
+        result=records.amounts(result),
+    )
+    found = records.finding_rows(round.id, round.day, [*result.findings, *findings])
+    history = [round, *records.hand_rows(record, result), *found, *rows]
+
+    def posting(event: Booking.Event) -> Posting:
+        return _posting(round, record, event, round.at, round.day, settled.played_on)
+
+    due = posting(Booking.Event.SETTLE)
+    postings.enter_due(due, record, result)
+    due.booking.memo = record.void or "; ".join(hand.void for hand in record.hands if hand.void)
+    due.booking.figures["unconfirmed"] = 1
+    entered = [due]
+    if played := result.meter:
+        # The house's own money: the first seed, or what a late prize takes that is no longer there.
+        stood = settled.meter_cents
+        left = played.after_cents if stood is None else played.leaves_cents(stood)
+        seed = posting(Booking.Event.SEED)
+        entered[:0] = _seeding(seed, played.bet, left - (stood or 0), entered)
+    if paid:
+        history.append(Payment(round=round, by=settled.dealer, at=round.at))
+        entered.append(_paid(posting(Booking.Event.PAY), record, result))
+    ledger.post(round.table_id, f"round {round.id}", entered, history)
+    return round
+
+
+def confirm_payment(
+    round: Round, record: Record, by: str, at: datetime, rows: Sequence[Sealed] = ()
+) -> None:
+    """The second entry. `record` is the round's own, with what moved and its later steps added."""
+    result = settle(record, stored_rules(round.rules_id))
+    changes = {
+        key: value for key, value in record.to_json().items() if round.record.get(key) != value
+    }
+    if "steps" in changes:
+        changes["steps"] = changes["steps"][len(round.record.get("steps", ())) :]
+    (due,) = sql.select(Booking, "WHERE round_id = %s AND event = 'settle'", round.id)
+    posting = _posting(round, record, Booking.Event.PAY, at, round.day, due.played_on)
+    history = [Payment(round=round, by=by, at=at, changes=changes), *rows]
+    history += records.finding_rows(round.id, round.day, _new_findings(round, result))
+    ledger.post(round.table_id, f"round {round.id}", [_paid(posting, record, result)], history)
+
+
+def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) -> Correction:
+    """Reverses all that stands for a round and books it afresh. The original rows stay."""
+    round = Round.objects.get(pk=round_id)
+    if not Payment.objects.filter(round=round).exists():
+        raise Conflict(f"Round {round.id} cannot be corrected until its payment is confirmed.")
+    house, before = House.get(), records.full_record(round)
+    if len(before.corrections) >= MAX_CORRECTIONS:
+        raise Conflict(
+            f"Round {round.id} has had {MAX_CORRECTIONS} corrections, which is the limit."
+        )
+    day = days.open_day(fix.day or round.day, house)
+    fix = fix.model_copy(update={"day": day})
+    after = before.model_copy(update={"corrections": (*before.corrections, fix)}).corrected()
+    result = settle(after, stored_rules(round.rules_id))
+    check_bookable(result)
+
+    events = [Booking.Event.SETTLE, Booking.Event.PAY, Booking.Event.CORRECTION]
+    earlier = list(Booking.objects.filter(round_id=round.id, event__in=events).order_by("link"))
+    standing = [booking for booking in earlier if booking.event == Booking.Event.CORRECTION][-1:]
+    # Live play after an early close is the next day's, and so are its corrections.
+    played_on = earlier[0].played_on if earlier[0].late else round.day
+    reversal = _posting(round, before.corrected(), Booking.Event.REVERSAL, fix.at, day, played_on)
+    postings.enter_reversal(reversal, standing or earlier)
+    afresh = _posting(round, after, Booking.Event.CORRECTION, fix.at, day, played_on)
+    postings.enter_due(afresh, after, result)
+    postings.enter_slips(afresh, after, result)
+    memo = f"{fix.reason} (asked by {fix.asked_by}, approved by {fix.approved_by})"
+    reversal.booking.memo = afresh.booking.memo = memo
+
+    correction = Correction(
+        round=round, day=day, content=fix.to_json(), result=records.amounts(result)
+    )
+    found = [] if fix.void else records.finding_rows(round.id, day, _new_findings(round, result))
+    entered = [reversal, afresh]
+    if result.meter:
+        locks.hold_property()
+    if counted := meter.recount(round, before.corrected(), after):
+        seed = _posting(round, after, Booking.Event.SEED, fix.at, day, played_on)
+        change = counted.after_cents - counted.before_cents
+        entered[:0] = _seeding(seed, counted.bet, change, entered)
+        wrong = [p.finding(after.bank.seat) for p in counted.prizes if p.paid_cents != p.due_cents]
+        found += records.finding_rows(round.id, day, wrong)
+    ledger.post(round.table_id, f"round {round.id}", entered, [correction, *found, *rows])
+    return correction
+
+
+def _posting(
+    round: Round, record: Record, event: Booking.Event, at: datetime, day: date, played_on: date
+) -> Posting:
+    return Posting(
+        Booking(
+            event=event,
+            round_id=round.id,
+            at=at,
+            day=day,
+            played_on=played_on,
+            shift=record.shift or "",
+            table=round.table_id,
+            dealer=round.dealer_id,
+            game=round.game,
+            rules=round.rules_id,
+            banked="house" if record.bank.seat == HOUSE else "player",
+            late=record.late,
+        )
+    )
+
+
+def _seeding(seed: Posting, bet: str, change_cents: int, entered: list[Posting]) -> list[Posting]:
+    """What the house must put in, or take back, for `entered` to change a meter by so much."""
+    moved = sum(ledger.sums(p.booking, p.entries)[f"{Account.METER}/{bet}"] for p in entered)
+    seed.move(Account.METER_SEED, Account.METER, change_cents - moved, bet=bet)
+    return [seed] if seed.entries else []
+
+
+def _paid(posting: Posting, record: Record, result: Result) -> Posting:
+    postings.enter_slips(posting, record, result)
+    posting.booking.figures["unconfirmed"] = -1
+    return posting
+
+
+def _new_findings(round: Round, result: Result) -> list[Finding]:
+    if not result.findings:
+        return []
+    known = set(round.findings.values_list("kind", "seat", "message"))
+    return [f for f in result.findings if (f.kind, f.seat, f.message) not in known]

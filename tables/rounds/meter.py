@@ -1,0 +1,176 @@
+"""Recounts a progressive meter for a correction, as if the round had always stood that way.
+
+Reversing a round's own rows is not enough: a later prize may have emptied the meter since.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+
+from casino.history.models import Link
+from paigow.money import dollars
+from paigow.record import Record
+from paigow.result import Finding, Result
+from paigow.settlement import settle
+from payouts import ledger
+from payouts.models import Account, Booking, Entry
+from tables.models import Round, stored_rules
+from tables.rounds import records
+
+# The next meter row's id, then the round's link's id. A meter's rounds are all written under one
+# lock, so these run in the order of booking whatever the clock said.
+Order = tuple[float, float]
+
+
+class Prize(NamedTuple):
+    round_id: str
+    seat: int
+    player: str | None
+    paid_cents: int
+    due_cents: int  # from the meter as it would then have stood
+
+    def finding(self, seat: int) -> Finding:
+        message = (
+            f"Seat {self.seat} of round {self.round_id} won {dollars(self.paid_cents)} from the "
+            f"meter. After this round's correction, that prize is {dollars(self.due_cents)}."
+        )
+        rule = "A meter prize comes from the meter as it stands."
+        return Finding("meter", seat, message, rule, abs(self.paid_cents - self.due_cents))
+
+
+class Recount(NamedTuple):
+    bet: str
+    before_cents: int
+    after_cents: int
+    prizes: list[Prize]  # those whose worth the correction changes
+
+
+class _Played(NamedTuple):
+    """A round that did more to the meter than add to it."""
+
+    record: Record
+    rules_id: str
+    # How far the meter that it paid from was from the ledger's: a paper slip's may lag behind.
+    lag_cents: int
+
+    def settled(self, meter_cents: int) -> Result:
+        stood = {"meter_cents": max(meter_cents - self.lag_cents, 0)}
+        return settle(self.record.model_copy(update=stood), stored_rules(self.rules_id))
+
+
+@dataclass
+class _History:
+    """What the ledger holds for one meter, from some round on."""
+
+    opening_cents: int
+    bets: list[tuple[int, str, int]] = field(default_factory=list)  # row, round and contribution
+    stood: dict[str, int] = field(default_factory=dict)  # the ledger's meter before each round
+    won: set[str] = field(default_factory=set)  # rounds first booked with a prize
+    corrected: set[str] = field(default_factory=set)
+
+
+def recount(round: Round, before: Record, after: Record) -> Recount | None:
+    """The meter once `round` is `after` and no longer `before`. None if that leaves it alone."""
+    rules = stored_rules(round.rules_id)
+    was, now = (settle(record, rules).meter for record in (before, after))
+    if was is None or was == now:
+        return None
+    standing = ledger.read_meter(was.bet) or 0
+    orders = {round.id: _order(round, was.bet)}
+    while True:
+        start = min(orders.values())
+        history = _read(was.bet, start, standing)
+        others = Round.objects.filter(pk__in=(history.won | history.corrected) - orders.keys())
+        orders |= {other.id: _order(other, was.bet) for other in others}
+        # An earlier round that was corrected since then changed what this one started from.
+        if min(orders.values()) == start:
+            break
+
+    played = {
+        each.id: _played(each, history)
+        for each in records.with_history(Round.objects.filter(pk__in=orders))
+    }
+    _, old = _run(history, orders, played | {round.id: played[round.id]._replace(record=before)})
+    cents, new = _run(history, orders, played | {round.id: played[round.id]._replace(record=after)})
+    changed = [
+        prize
+        for prize in new
+        if prize not in old and (prize.round_id != round.id or prize.paid_cents != prize.due_cents)
+    ]
+    return Recount(was.bet, standing, cents, changed)
+
+
+def _rows(bet: str) -> QuerySet[Entry]:
+    rows = Entry.objects.filter(Q(debit=Account.METER) | Q(credit=Account.METER), bet=bet)
+    return rows.order_by("id")
+
+
+def _order(round: Round, bet: str) -> Order:
+    """A round with no bet on the meter has no row of its own there."""
+    link = Link.objects.get(chain=round.chain, number=round.link)
+    rows = _rows(bet).filter(chain=OuterRef("chain"), link=OuterRef("number"))
+    later = Link.objects.filter(pk__gte=link.pk).annotate(row=Subquery(rows.values("id")[:1]))
+    row = later.exclude(row=None).order_by("id").values_list("row", flat=True).first()
+    return row or inf, link.pk
+
+
+def _read(bet: str, start: Order, standing_cents: int) -> _History:
+    columns = ("id", "debit", "credit", "cents", "booking__event", "booking__round_id")
+    later = _rows(bet).filter(id__gte=start[0]) if start[0] < inf else Entry.objects.none()
+    rows = list(later.values_list(*columns))
+    moves = [cents if credit == Account.METER else -cents for _, _, credit, cents, _, _ in rows]
+    running = standing_cents - sum(moves)
+    if rows and not running:  # the meter's first seed
+        running, rows, moves = moves[0], rows[1:], moves[1:]
+    history = _History(running)
+    for (row, debit, credit, cents, event, round_id), moved in zip(rows, moves, strict=True):
+        history.stood.setdefault(round_id, running)
+        running += moved
+        if event in (Booking.Event.REVERSAL, Booking.Event.CORRECTION):
+            history.corrected.add(round_id)
+        elif debit == Account.METER_FUNDING:
+            history.bets.append((row, round_id, cents))
+        elif credit == Account.TRAY:
+            history.won.add(round_id)
+    return history
+
+
+def _played(round: Round, history: _History) -> _Played:
+    record = records.full_record(round).corrected()
+    lag = 0
+    if round.id in history.won and (meter := settle(record, stored_rules(round.rules_id)).meter):
+        lag = history.stood[round.id] - meter.before_cents
+    return _Played(record, round.rules_id, lag)
+
+
+def _run(
+    history: _History, orders: dict[str, Order], played: dict[str, _Played]
+) -> tuple[int, list[Prize]]:
+    """Runs the meter forward, with each round as it is in `played`."""
+    events: dict[Order, int | _Played] = {orders[key]: each for key, each in played.items()}
+    events |= {(row, inf): cents for row, key, cents in history.bets if key not in played}
+    meter, prizes = history.opening_cents, []
+    for _, event in sorted(events.items(), key=lambda item: item[0]):
+        if isinstance(event, int):
+            meter += event
+            continue
+        paid = _winnings(settle(event.record, stored_rules(event.rules_id)))
+        result = event.settled(meter)
+        due = _winnings(result)
+        prizes += [
+            Prize(event.record.id, hand.seat, hand.player, paid[hand.seat], due[hand.seat])
+            for hand in event.record.hands
+            if paid[hand.seat] or due[hand.seat]
+        ]
+        meter = result.meter.leaves_cents(meter) if result.meter else meter
+    return meter, prizes
+
+
+def _winnings(result: Result) -> Counter[int]:
+    """What each seat takes off the meter."""
+    return Counter(
+        {h.seat: sum(bet.from_meter_cents for bet in h.side.values()) for h in result.hands}
+    )

@@ -1,0 +1,96 @@
+"""The pay screen: who is paid or collected from, in the order that the dealer goes."""
+
+from typing import NamedTuple
+
+from casino.templatetags.chung import chips
+from paigow.deal import HOUSE
+from paigow.felt import side_bets
+from paigow.felt.state import Felt
+from paigow.money import plain
+from paigow.result import BankResult, Due, HandResult, Result
+
+
+class Field(NamedTuple):
+    """An amount that the dealer can say was paid otherwise."""
+
+    name: str
+    label: str
+    due: str
+    taken_cents: int = 0  # a stake that went into the tray before the deal, and is not in `due`
+
+
+class Stop(NamedTuple):
+    seat: int
+    label: str
+    outcome: str
+    cents: int  # what moves now, from the seat's side
+    lines: list[tuple[str, int]]
+    notes: list[str]
+    fields: list[Field]
+
+    @property
+    def verb(self) -> str:
+        if not self.cents:
+            return "Even"
+        if self.seat == HOUSE:
+            return "House wins" if self.cents > 0 else "House pays"
+        return "Pay" if self.cents > 0 else "Take"
+
+    @property
+    def amount(self) -> str:
+        return chips(abs(self.cents)) if self.cents else "—"
+
+
+def stops(result: Result, felt: Felt) -> list[Stop]:
+    route = [_hand_stop(result.hand(seat), felt) for seat in result.order]
+    return [*route, _banker_stop(result.bank)] if result.bank.seat != HOUSE else route
+
+
+def _hand_stop(hand: HandResult, felt: Felt) -> Stop:
+    bets, rules = felt.hands[hand.seat], felt.rules
+    lines, fields = _main(hand, "Wager")
+    moved = side_bets.moved_cents(felt, bets)
+    notes, cents = [], hand.total_cents - sum(moved.values())
+    if 0 < hand.action_cents < bets.wager_cents:
+        notes.append(f"Action on {chips(hand.action_cents)}")
+    elif hand.outcome in ("no-action", "void"):
+        on_felt = bets.side_cents.keys() - moved.keys() if hand.outcome == "void" else ()
+        notes.append("Return the wager and side bet" if on_felt else "Return the wager")
+    for name, bet in hand.side.items():
+        title, now = rules.bets[name].title, bet.net_cents - moved.get(name, 0)
+        taken = bets.side_cents[name] if rules.bets[name].meter else 0
+        fields.append(Field(f"side_paid.{name}", title, plain(bet.net_cents + taken), taken))
+        if now or name not in moved:
+            lines.append((title, now))
+            notes += [bet.line] if bet.line else []
+        elif not taken:
+            notes.append(f"{title} already settled")
+    if any(bet.taxable for bet in hand.side.values()):
+        notes.insert(0, "Tax form needed")
+    if hand.envy_cents:
+        lines.append(("Envy", hand.envy_cents))
+    if any(rules.bets[name].envy_from_cents for name in hand.side):
+        fields.append(Field("envy_paid", "Envy", plain(hand.envy_cents)))
+    label = "House" if hand.seat == HOUSE else f"Seat {hand.seat}"
+    return Stop(hand.seat, label, hand.outcome, cents, lines, notes, fields)
+
+
+def _banker_stop(bank: BankResult) -> Stop:
+    share = bank.house_share_cents
+    lines, fields = _main(bank, "Half" if share else "Net")
+    notes = [f"House {'wins' if share > 0 else 'pays'} {chips(abs(share))}"] if share else []
+    return Stop(bank.seat, f"Seat {bank.seat}", "bank", bank.total_cents, lines, notes, fields)
+
+
+def _main(due: Due, label: str) -> tuple[list[tuple[str, int]], list[Field]]:
+    lines = [(label, due.gross_cents)]
+    fields = [
+        Field("paid", "After commission" if due.commission_cents else label, plain(due.net_cents))
+    ]
+    if due.commission_cents:
+        lines.append(("Comm.", -due.commission_cents))
+        fields.append(Field("commission_taken", "Commission", plain(due.commission_cents)))
+    if due.fee_cents:
+        lines.append(("Fee", -due.fee_cents))
+        fields.append(Field("fee_taken", "Fee", plain(due.fee_cents)))
+    return lines, fields

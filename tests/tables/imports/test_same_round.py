@@ -1,0 +1,174 @@
+"""A slip beside what the tablet, or an earlier file, said of the same round."""
+
+import io
+import json
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+
+from paigow import catalog
+from paigow.errors import BadInput
+from payouts.models import Total
+from tables.imports import importer
+from tables.imports.files import open_rounds
+from tables.live import play
+from tables.models import Payment, Round, Table
+from tables.rounds import records
+from tests.support import BANK, LOSER, WINNER, a_record, step
+from tests.tables.imports.files import as_file, rows_of
+
+HAND = {"seat": 1, "wager": "20.00", "declared": "win"}
+
+
+def slip(**fields):
+    """Round T1-0001 as it was played: seat 1 wins $19."""
+    at = timezone.localtime().isoformat(timespec="seconds")
+    return a_record(**{"id": "T1-0001", "at": at, "dice": [9], "hands": [HAND]} | fields)
+
+
+def run(record, reason=None, **options):
+    rows = [row | {"game": "", "reason": reason} for row in rows_of(record)]
+    with open_rounds(io.BytesIO(as_file(rows).encode())) as source:
+        done = importer.run(source, **options)
+    return done.rounds, done.payments, done.skipped
+
+
+@pytest.fixture
+def deal(cast, table):
+    """Deals T1-0001 on the tablet, up to and including a step."""
+
+    def deal(until):
+        steps = {
+            "wager": {"seat": 1, "wager": 20},
+            "dice": {"dice": [3, 4, 2]},
+            "bank's cards": BANK,
+            "cards": {"seat": 1, **WINNER},
+            "settle": {},
+            "pay": {},
+        }
+        for name, said in steps.items():
+            step(cast.d1, name.split()[-1], **said)
+            if name == until:
+                return
+
+    return deal
+
+
+def overpaid():
+    return -sum(Total.objects.filter(name="payout-errors").values_list("value", flat=True))
+
+
+@pytest.mark.parametrize("round_id", ["T1-0001", "t1-0001", "T1-1"])
+def test_a_slip_that_says_less_than_the_tablet_is_the_same_round(deal, round_id):
+    deal("pay")
+    assert run(slip(id=round_id)) == (0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"dealer": "d2"}, "dealer: d2, not d1"),
+        ({"at": "2026-03-14T21:05:00-07:00"}, "time: 2026-03-14 21:05, not"),
+        ({"dice": [10]}, "dice: 10, not 3 4 2"),
+        ({"bank": {"seat": 0, **LOSER}}, "the bank's cards"),
+        ({"hands": [HAND | {"wager": "25.00"}]}, r"seat 1's wager: \$25.00, not \$20.00"),
+        ({"hands": [HAND | {"declared": "push"}]}, "seat 1's outcome: push, not win"),
+        ({"hands": [HAND, HAND | {"seat": 2}]}, r"seat 2's wager: \$20.00, not none"),
+    ],
+)
+def test_whatever_differs_is_named(deal, fields, named):
+    deal("pay")
+    with pytest.raises(BadInput, match=named):
+        run(slip(**fields))
+
+
+@pytest.mark.parametrize("until", ["settle", "pay"])
+def test_what_a_slip_says_was_paid_is_recorded_once(deal, cast, until):
+    deal(until)
+    paper = slip(hands=[HAND | {"paid": "39.00"}])
+    assert run(paper, pit_boss=cast.pit1) == (0, 1, 0)
+    assert run(paper, pit_boss=cast.pit1) == (0, 0, 1)
+    assert overpaid() == 20_00
+    assert Round.objects.get().findings.get().cost_cents == 20_00
+    assert Table.get("T1").round_id == "T1-0002"
+    with pytest.raises(BadInput, match=r"seat 1's payment: \$49.00, not \$39.00"):
+        run(slip(hands=[HAND | {"paid": "49.00"}]))
+    call_command("verify", stdout=io.StringIO())
+
+
+@pytest.mark.parametrize("until", ["wager", "dice"])
+def test_the_round_in_play_is_not_a_slips_to_take(deal, until):
+    deal(until)
+    with pytest.raises(BadInput, match="the round now in play"):
+        run(slip(id="t1-1"))
+    assert Table.get("T1").round_id == "T1-0001"
+
+
+@pytest.mark.parametrize(("first", "second"), [("t1-0185", "T1-0185"), ("000412", "412")])
+def test_an_id_is_one_however_it_is_typed(cast, table, first, second):
+    assert run(slip(id=first)) == (1, 0, 0)
+    assert run(slip(id=second)) == (0, 0, 1)
+    with pytest.raises(BadInput, match=f"already a different round, {first}"):
+        run(slip(id=second, dice=[10]))
+
+
+def test_the_tablet_passes_over_a_number_that_a_slip_took(deal, cast):
+    run(slip(id="t1-2"))
+    deal("pay")
+    assert Table.get("T1").round_id == "T1-0003"
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"table": "T2"}, "is a round of table T1"),
+        ({"hands": [HAND | {"wager": "200.00"}]}, r"seat 1's wager: \$200.00, not \$20.00"),
+        ({"at": (timezone.now() + timedelta(hours=23)).isoformat()}, "is in the future"),
+        ({"at": "2026-03-14T21:05:00-07:00"}, "time: 2026-03-14 21:05"),
+        ({"dealer": "books"}, "dealer: books, not d1"),
+        ({"id": "P-1", "dealer": "books"}, "'books' is not a dealer"),
+    ],
+)
+def test_an_awaited_slip_must_fit_what_the_tablet_began(deal, cast, fields, named):
+    play.create_table("T2", catalog.game("standard"))
+    deal("dice")
+    step(cast.d1, "slip")
+    with pytest.raises(BadInput, match=named):
+        run(slip(**fields))
+    assert run(slip(id="t1-1")) == (1, 0, 0)
+    assert Round.objects.get().id == "T1-0001"
+
+
+def test_a_slip_may_overrule_the_tablet_with_a_reason(deal, cast):
+    deal("dice")
+    step(cast.d1, "slip")
+    run(slip(hands=[HAND | {"wager": "200.00"}]), reason="The bet was mis-keyed")
+    assert "The bet was mis-keyed" in Round.objects.get().findings.get().message
+
+
+def test_a_slip_is_settled_by_the_rules_then_in_force(cast, table):
+    before = slip(id="P-1", at=timezone.now().isoformat())
+    play.change_table("T1", "pit1", catalog.game("face-up"))
+    run(before)
+    run(slip(id="P-2", at=timezone.now().isoformat()))
+    rounds = Round.objects.order_by("id")
+    assert [round.result["hands"][0]["net"] for round in rounds] == ["19.00", "0.00"]
+    assert not any(round.findings.exists() for round in rounds)
+
+
+def test_an_unconfirmed_round_is_exported_and_imported_as_it_was(deal):
+    deal("settle")
+    exported = records.full_json(Round.objects.get()) | {"id": "Elsewhere"}
+
+    def bring_in(record):
+        with open_rounds(io.BytesIO(json.dumps(record).encode())) as source:
+            importer.run(source)
+
+    bring_in(exported)
+    bring_in(exported)
+    assert not Payment.objects.exists()
+    bring_in(exported | {"unconfirmed": False})
+    assert Payment.objects.get().round_id == "Elsewhere"
+    call_command("verify", stdout=io.StringIO())

@@ -1,0 +1,129 @@
+"""After any correction, the meter is where playing the rounds as they now stand would leave it."""
+
+import random
+import uuid
+
+import pytest
+from django.core.management import call_command
+from django.urls import reverse
+from django.utils import timezone
+
+from casino.db import locks
+from paigow import catalog
+from paigow.record import Correction
+from payouts import ledger
+from pit import corrections, second_look
+from tables.live import play
+from tables.models import Finding, Round
+from tables.rounds import booking
+from tests.forms import hidden_fields
+from tests.support import PIN, a_record, book
+
+BANK = {"low": "Kd 9c", "high": "Ks 7c 5s 3d 2c"}
+HANDS = {
+    "loser": {"low": "7d 6s", "high": "Qs 9s 8d 4h 2s"},
+    "jackpot": {"low": "Ah Kh", "high": "Qh Jh Th 9h 8h"},
+    "aces": {"low": "4d 3s", "high": "As Ah Ad Ac Jk"},
+    "no bet": {"declared": "push", "side": {}},
+}
+
+
+def hands(kind):
+    return [{"seat": 1, "wager": 10, "side": {"progressive": 1}, "player": "Lee"} | HANDS[kind]]
+
+
+@pytest.fixture
+def deal(cast, api_of):
+    """Books live rounds at two tables, on a meter that starts at $50,000."""
+    for code in ("T1", "T2"):
+        play.create_table(code, catalog.game("progressive"))
+    book(a_record(id="R0", game="progressive", bank=BANK, hands=hands("no bet"), meter=50000))
+    clients = {code: api_of(cast.d1, code) for code in ("T1", "T2")}
+
+    def deal(round_id, kind, table="T1"):
+        body = {"id": round_id, "dice": [8], "bank": BANK, "hands": hands(kind)}
+        answer = clients[table].post(
+            "/api/v1/rounds/", body | {"approval": {"by": "pit1", "pin": PIN}}
+        )
+        assert answer.status_code == 201, answer.content
+
+    return deal
+
+
+def correct(round_id, kind):
+    change = {"void": True} if kind == "void" else {"hands": hands(kind)}
+    people = {"asked_by": "pit1", "approved_by": "pit2", "at": timezone.now()}
+    with locks.command("T1", "T2"):
+        booking.correct(round_id, Correction.read({"reason": "Video", **change, **people}))
+
+
+def meter():
+    return ledger.read_meter("progressive")
+
+
+def test_taking_back_a_jackpot_leaves_the_meter_as_if_the_round_had_never_been(deal):
+    for round_id, kind in (("A", "loser"), ("J", "jackpot"), ("B", "loser")):
+        deal(round_id, kind)
+    assert meter() == 10_000_20
+    correct("A", "jackpot")
+    assert meter() == 10_000_20
+    correct("A", "void")
+    assert meter() == 10_000_20
+    costs = Finding.objects.filter(kind="meter").order_by("id").values_list("cost_cents", flat=True)
+    assert list(costs) == [40_000_20, 20]
+    call_command("verify")
+
+
+def test_the_preview_names_the_later_winner_who_is_short(deal, cast, client_of):
+    deal("A", "jackpot")
+    deal("J", "jackpot", "T2")
+    proposal = corrections.ask(uuid.uuid4(), "A", cast.pit1, "Video", {"void": True}, 0)
+    counted = corrections.effect_of(proposal).meter
+    assert counted.prizes == [("J", 1, "Lee", 10_000_20, 50_000_20)]
+    page = client_of(cast.pit2).get(reverse("pit:correction", args=[proposal.id])).text
+    assert all(part in page for part in ("Lee", "$10,000.20", "$50,000.20"))
+
+
+def test_a_prize_won_since_the_preview_is_shown_before_the_approval(deal, cast, client_of):
+    deal("A", "jackpot")
+    proposal = corrections.ask(uuid.uuid4(), "A", cast.pit1, "Video", {"void": True}, 0)
+    client, url = client_of(cast.pit2), reverse("pit:correction", args=[proposal.id])
+    form = hidden_fields(client.get(url).text) | {"approve": ""}
+    deal("J", "jackpot", "T2")
+
+    refused = client.post(url, form).text
+
+    assert "has changed since you opened" in refused
+    deal("B", "loser")
+    assert client.post(url, form | hidden_fields(refused)).status_code == 302
+
+
+def test_the_preview_keeps_a_second_looks_round_hidden(deal, cast, client_of):
+    deal("A", "jackpot")
+    deal("J", "jackpot", "T2")
+    second_look.draw(cast.pit2, Round.objects.get(pk="J").day, "T2")
+    proposal = corrections.ask(uuid.uuid4(), "A", cast.pit1, "Video", {"void": True}, 0)
+
+    page = client_of(cast.pit2).get(reverse("pit:correction", args=[proposal.id])).text
+
+    assert "hidden from you" in page
+    assert "Lee" not in page
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_run_of_rounds_and_corrections_matches_a_fresh_count(deal, seed):
+    chance, standing = random.Random(seed), {}
+    for number in range(24):
+        kind = chance.choice(["loser", "loser", "no bet", "aces", "jackpot"])
+        if standing and chance.random() < 0.4:
+            round_id, kind = chance.choice(list(standing)), chance.choice([kind, kind, "void"])
+            correct(round_id, kind)
+        else:
+            deal(round_id := f"R{number + 1}", kind, chance.choice(["T1", "T2"]))
+        standing[round_id] = kind
+        cents = 50_000_00
+        for kind in standing.values():
+            cents += 0 if kind in ("void", "no bet") else 20
+            cents = {"jackpot": 10_000_00, "aces": cents - cents // 10}.get(kind, cents)
+        assert meter() == cents
+    call_command("verify")

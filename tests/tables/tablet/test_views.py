@@ -1,0 +1,59 @@
+"""What the server draws for the tablet, without a browser."""
+
+import pytest
+
+from paigow import catalog
+from tables.live import play
+from tests.support import BANK, LOSER, PIN, step
+
+TABLE = "/tablet/tables/T1/"
+
+
+@pytest.fixture
+def dealer(client, cast, table):
+    client.post(f"{TABLE}sign-in/", {"username": "d1", "pin": PIN})
+    return client
+
+
+def test_a_seat_drawn_before_is_drawn_again_when_anything_on_it_changes(dealer, cast):
+    play.change_table("T1", "admin", catalog.game("fortune"))
+    for said, shows in (
+        ({"wager": 25}, ">$25<"),
+        ({"wager": 30}, ">$30<"),
+        ({"wager": 30, "side": {"fortune": 7}}, "$7<"),
+        ({"wager": 30, "side": {"fortune": 7}, "player": "<Ng>"}, "<span>&lt;Ng&gt;</span>"),
+    ):
+        assert shows not in dealer.get(f"{TABLE}poll/").text
+        step(cast.d1, "seat", seat=1, **said)
+        assert shows in dealer.get(f"{TABLE}poll/").text
+
+
+def test_a_ten_reads_as_its_card_does(dealer, cast):
+    step(cast.d1, "seat", seat=1, wager=25)
+    step(cast.d1, "dice", dice=[9])
+    step(cast.d1, "cards", **BANK)
+    step(cast.d1, "cards", seat=1, **LOSER)
+    assert "<span>Q-10</span>" in dealer.get(TABLE).text
+
+
+@pytest.mark.parametrize(
+    "name", ["stake", "house-wager", "dragon", "approve", "paid-otherwise", "menu"]
+)
+def test_a_dialog_that_the_round_is_not_at_is_refused(dealer, name):
+    response = dealer.get(f"{TABLE}dialogs/{name}/")
+    assert (response.status_code, response.json()) == (409, {"error": "The round has moved on."})
+
+
+def test_no_hand_can_be_voided_before_the_dice(dealer, cast):
+    def drawn():
+        return dealer.get(f"{TABLE}dialogs/irregularity/").json()["dialog"]
+
+    step(cast.d1, "seat", seat=1, wager=25)
+    assert 'value="exposed-card" required disabled' in drawn()
+    step(cast.d1, "dice", dice=[9])
+    assert "disabled" not in drawn()
+
+
+def test_a_script_that_is_signed_out_is_told_so_and_not_sent_a_page(client, cast, table):
+    response = client.get(f"{TABLE}dialogs/irregularity/", headers={"Accept": "application/json"})
+    assert (response.status_code, response.json()) == (401, {"error": "Sign in to this table."})
