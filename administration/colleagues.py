@@ -11,8 +11,8 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from administration import people
-from casino.errors import Conflict, NotAllowed
 from casino.models import Staff, Trust
+from paigow.errors import Conflict, NotAllowed
 
 # Resetting every trusted person must not free an administrator's own accounts to confirm each
 # other. The wait gives those people time to find that they cannot sign in.
@@ -45,11 +45,14 @@ def confirm(by: Staff, person: Staff, seen: str | None = None) -> None:
     with people.changing(by.username, person, seen) as said:
         by.refresh_from_db()
         if by == person or not _eligible().contains(by):
-            raise NotAllowed("Another pit boss or an accountant must confirm this sign-in.")
+            raise NotAllowed(
+                "needs-second-person",
+                "Another pit boss or an accountant must confirm this sign-in.",
+            )
         if reason := why_not(by):
-            raise NotAllowed(reason)
+            raise NotAllowed("needs-second-person", reason)
         if not unconfirmed().filter(trust=Trust.OWN).contains(person):
-            raise Conflict(f"{person} is not waiting for confirmation.")
+            raise Conflict("already-confirmed", f"{person} is not waiting for confirmation.")
         person.trust = Trust.CONFIRMED
         person.save(update_fields=["trust"])
         said.append("Sign-in confirmed as their own.")

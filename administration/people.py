@@ -11,11 +11,11 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import change_log
 from casino.history.models import Change
 from casino.models import Role, Staff, Token, Trust
 from casino.seen import check
+from paigow.errors import Conflict
 
 # The roles whose sign-ins are confirmed, and who confirm each other's. See `colleagues`.
 CONFIRMING_ROLES = (Role.PIT, Role.ACCOUNTING)
@@ -33,7 +33,7 @@ def hire(by: Staff, person: Staff, pin: str, password: str) -> None:
         person.set_pin(pin)
     with changing(by.username, person) as said:
         if Staff.named(person.username):
-            raise Conflict(f"The username {person.username} is taken.")
+            raise Conflict("username-taken", f"The username {person.username} is taken.")
         person.save()
         said.append(_added(person))
 
@@ -53,7 +53,8 @@ def change(
         administrators = Staff.objects.filter(role=Role.ADMINISTRATOR, is_active=True)
         if not any(other.has_usable_password() for other in administrators):
             raise Conflict(
-                f"{person.username} is the last administrator who can sign in. Add another first."
+                "last-administrator",
+                f"{person.username} is the last administrator who can sign in. Add another first.",
             )
         said += change_log.differences(before, _particulars(person))
         if not keeps_access and person.tokens.all().delete()[0]:
@@ -99,7 +100,10 @@ def issue_token(by: str, person: Staff, table: str, seen: str | None = None) -> 
             person.save()
             said.append(_added(person))
         if not person.is_active or person.role == Role.ADMINISTRATOR:
-            raise Conflict("Only an active dealer, pit boss or accountant can hold a token.")
+            raise Conflict(
+                "token-not-allowed",
+                "Only an active dealer, pit boss or accountant can hold a token.",
+            )
         secret = Token.issue(person, table)
         number = person.tokens.get(digest=Token.digest_of(secret)).pk
         said.append(f"API token {number} issued{f' for table {table}' if table else ''}.")

@@ -1,11 +1,11 @@
 """Changes to tables and to the property. Each is one command, which also writes the log."""
 
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import change_log
 from casino.history.models import Change
 from casino.models import House, Staff
 from casino.seen import check
+from paigow.errors import Conflict
 from paigow.money import dollars
 from paigow.rules import RuleSet
 from tables.live import play
@@ -34,8 +34,9 @@ def change_table(
         if before.is_active and not is_active and stage != "bets":
             state = "awaits payment" if stage == "settled" else "is being dealt"
             raise Conflict(
+                "round-in-play",
                 f"Round {before.round_id} {state}. "
-                "The dealer must finish it before the table goes out of service."
+                "The dealer must finish it before the table goes out of service.",
             )
         after = play.change_table(code, by.username, name=name, depth=depth, is_active=is_active)
         said = change_log.differences(table_settings(before), table_settings(after))

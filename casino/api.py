@@ -1,6 +1,7 @@
 """The base of every API route, and its one shape of error."""
 
 from collections.abc import Iterable
+from http import HTTPStatus
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -14,15 +15,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.api_policy import BearerToken
-from casino.errors import Conflict, NotAllowed
 from casino.models import Role, Token
-from paigow.errors import BadInput
+from casino.refusals import as_json
+from paigow.errors import BadInput, Conflict, NotAllowed
 
 _ON_EVERY_ROUTE = (401, 403, 406, 413, 429, 500, 503, 507)
 
 
 class Error(BaseModel):
     error: str
+    code: str
 
 
 def errors(*statuses: int) -> dict[int, OpenApiResponse]:
@@ -85,8 +87,9 @@ def status_of(error: BadInput) -> int:
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, BadInput):
-        return Response({"error": str(error)}, status_of(error))
+        return Response(error.to_json(), status_of(error))
     response = views.exception_handler(error, context)
     if response is not None:
-        response.data = {"error": str(response.data.get("detail", response.data))}
+        message = str(response.data.get("detail", response.data))
+        response.data = as_json(HTTPStatus(response.status_code), message)
     return response

@@ -31,7 +31,7 @@ class ChungCommand(BaseCommand):
             with house.opened(self.use_with(options)):
                 return super().execute(*args, **options)
         except BadInput as error:
-            raise CommandError(str(error)) from None
+            raise CommandError(f"{error} [{error.code}]") from error
         except DatabaseError as error:
             cause = "its disk is full" if is_disk_full(error) else error
             raise CommandError(f"the database cannot be used: {cause}") from None

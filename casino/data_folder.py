@@ -22,7 +22,10 @@ def make_private() -> None:
     folder: Path = settings.CHUNG_DATA
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if str(folder.resolve()) in (tempfile.gettempdir(), *_SHARED):
-        raise BadInput(f"CHUNG_DATA: everyone shares {folder}, so give Chung a folder of its own")
+        raise BadInput(
+            "data-folder-shared",
+            f"CHUNG_DATA: everyone shares {folder}, so give Chung a folder of its own",
+        )
     _keep_to_owner(folder)
     if database := sqlite_file():
         # SQLite gives its log files the mode of the database.
@@ -46,6 +49,7 @@ def _keep_to_owner(path: Path) -> None:
         pass
     except PermissionError:
         raise BadInput(
+            "data-folder-shared",
             f"{path} is open to other users, and only its owner can change that: "
-            "run Chung as that user, or chown it"
+            "run Chung as that user, or chown it",
         ) from None

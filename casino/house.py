@@ -56,8 +56,9 @@ def require() -> None:
     if not exists():
         where = data_folder.sqlite_file() or f"the database {connection.settings_dict['NAME']}"
         raise BadInput(
+            "no-house",
             f"there is no house in {where}: set CHUNG_DATA and DATABASE_URL as the server has "
-            "them, or start a house with serve, restore or import_rounds --create"
+            "them, or start a house with serve, restore or import_rounds --create",
         )
 
 
@@ -79,11 +80,15 @@ def in_use(*, alone: bool = False) -> Iterator[None]:
             yield
         elif alone:
             raise BadInput(
+                "house-in-use",
                 "the house is in use, so nothing was changed: "
-                "stop its server, its workers and any other command first"
+                "stop its server, its workers and any other command first",
             )
         else:
-            raise BadInput("the house is being restored or changed: try again when that is done")
+            raise BadInput(
+                "house-in-use",
+                "the house is being restored or changed: try again when that is done",
+            )
 
 
 def ready_database() -> None:
@@ -98,7 +103,9 @@ def ready_database() -> None:
         loader = executor.loader
         for app, name in loader.applied_migrations.keys() - loader.disk_migrations.keys():
             if app in loader.migrated_apps:
-                raise BadInput(f"the database is from a later release: it has {app}.{name}")
+                raise BadInput(
+                    "later-release", f"the database is from a later release: it has {app}.{name}"
+                )
         if executor.migration_plan(loader.graph.leaf_nodes()):
             # SQLite can only alter tables with its foreign key checks off from the start.
             with connection.constraint_checks_disabled(), transaction.atomic():
@@ -114,9 +121,10 @@ def check_encoding() -> None:
         (encoding,) = cursor.fetchone()
     if encoding != "UTF8":
         raise BadInput(
+            "database-encoding",
             f"the database's encoding is {encoding}, which cannot hold every name. Make one with "
             "`createdb --encoding UTF8 --locale C --template template0 NAME`. "
-            "If this one holds a house, backup it and restore into the new one"
+            "If this one holds a house, backup it and restore into the new one",
         )
 
 

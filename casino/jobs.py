@@ -141,7 +141,7 @@ def _attempt(job: Job) -> dict[str, Any]:
         _discard_file(job, earlier)
     try:
         if job.attempts > MAX_ATTEMPTS:
-            raise BadInput(f"It was cut off {MAX_ATTEMPTS} times. Start it again.")
+            raise BadInput("job-cut-off", f"It was cut off {MAX_ATTEMPTS} times. Start it again.")
         result = import_string(job.task)(Run(job), **job.arguments)
     except BadInput as error:
         message = str(error)

@@ -29,10 +29,11 @@ def lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
                 yield number, line.lstrip("\ufeff")
             elif number - last > MAX_BLANK_LINES:
                 raise BadInput(
-                    f"line {number}: is over the limit of {MAX_BLANK_LINES:,} blank lines"
+                    "too-many-lines",
+                    f"line {number}: is over the limit of {MAX_BLANK_LINES:,} blank lines",
                 )
     except UnicodeError:
-        raise BadInput("the text is damaged: save the file as UTF-8") from None
+        raise BadInput("not-text", "the text is damaged: save the file as UTF-8") from None
     finally:
         # The file is the caller's to close.
         if not buffered.closed:
@@ -45,13 +46,14 @@ def parse(line: str) -> Json:
     try:
         return load_json(line.encode())
     except UnicodeEncodeError:
-        raise BadInput("the text is not UTF-8: save the file as UTF-8") from None
+        raise BadInput("not-text", "the text is not UTF-8: save the file as UTF-8") from None
     except BadInput as error:
         # An array, or a record laid out over several lines, is the usual cause.
         text = line.strip()
         if len(line) <= MAX_BYTES and (text.startswith("[") or text.endswith(("{", "[", ","))):
             raise BadInput(
-                f"{error}: write each record whole on its own line, with no [ ] or commas between"
+                "not-json",
+                f"{error}: write each record whole on its own line, with no [ ] or commas between",
             ) from None
         raise
 
@@ -63,4 +65,4 @@ def records(file: IO[bytes]) -> Iterator[tuple[str, Json]]:
         try:
             yield f"line {number}", parse(line)
         except BadInput as error:
-            raise BadInput(f"line {number}: {error}") from None
+            raise error.at(f"line {number}") from None

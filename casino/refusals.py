@@ -16,6 +16,27 @@ DISK_FULL = "The server's disk is full, so this was not saved. Free some space, 
 NO_DATABASE = "The database is busy or not answering. All that was confirmed is safe. Try again."
 BUG = "Something went wrong. All that was confirmed is safe, and the server's log has the cause."
 
+# For a request that is refused before any rule of the house has looked at it.
+STATUS_CODES = {
+    400: "bad-request",
+    401: "not-signed-in",
+    403: "forbidden",
+    404: "not-found",
+    405: "method-not-allowed",
+    406: "not-acceptable",
+    408: "request-too-slow",
+    413: "request-too-large",
+    415: "not-json-content",
+    429: "too-many-requests",
+    500: "server-fault",
+    503: "unavailable",
+    507: "disk-full",
+}
+
+
+def as_json(status: HTTPStatus, message: str) -> dict[str, str]:
+    return {"error": message, "code": STATUS_CODES.get(status, "bad-request")}
+
 
 def refusal(
     path: str, accept: str, status: HTTPStatus, message: str, retry_seconds: int = 0
@@ -25,7 +46,7 @@ def refusal(
         headers["Retry-After"] = str(retry_seconds)
     # The tablet's pages are for a browser, and its steps for a script.
     if path.startswith("/api/") or (path.startswith("/tablet/") and "text/html" not in accept):
-        return JsonResponse({"error": message}, status=status, headers=headers)
+        return JsonResponse(as_json(status, message), status=status, headers=headers)
     page = render_to_string("casino/refusal.html", {"title": status.phrase, "message": message})
     return HttpResponse(page, status=status, headers=headers)
 

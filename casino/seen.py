@@ -10,7 +10,7 @@ import json
 from django import forms
 from django.core.serializers.json import DjangoJSONEncoder
 
-from casino.errors import Conflict
+from paigow.errors import Conflict
 
 
 class Stale(Conflict):
@@ -33,6 +33,7 @@ def check(seen: str | None, shown: object, subject: str) -> None:
     """`subject` starts the refusal's sentence. `seen` is None for a caller that is not a page."""
     if seen is not None and seen != fingerprint(shown):
         raise Stale(
+            "stale-page",
             f"{subject} has changed since you opened the page, so nothing was done. "
-            "Check it as it is now, then try again."
+            "Check it as it is now, then try again.",
         )

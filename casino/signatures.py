@@ -11,8 +11,8 @@ from django.contrib.auth.hashers import check_password
 from django.http import HttpRequest
 
 from casino.db import sql
-from casino.errors import NotAllowed
 from casino.models import Role, Staff
+from paigow.errors import NotAllowed
 
 
 class PinBackend(ModelBackend):
@@ -59,14 +59,17 @@ def identify(request: HttpRequest, username: str, **secret: str) -> Staff:
     if AxesProxyHandler.is_locked(request, {"username": username}):
         minutes = settings.AXES_COOLOFF_TIME.seconds // 60
         raise NotAllowed(
-            f"Too many wrong tries. Wait {minutes} minutes, or ask an administrator to unlock you."
+            "locked-out",
+            f"Too many wrong tries. Wait {minutes} minutes, or ask an administrator to unlock you.",
         )
-    raise NotAllowed("That PIN is wrong." if "pin" in secret else "Wrong username or password.")
+    raise NotAllowed(
+        "wrong-secret", "That PIN is wrong." if "pin" in secret else "Wrong username or password."
+    )
 
 
 def signature(request: HttpRequest, username: str, pin: str, role: Role) -> Staff:
     """Someone in `role` signing by PIN, on a screen that may be another person's."""
     signer = Staff.named(username)
     if not (signer and signer.is_active and signer.role == role):
-        raise NotAllowed(f"This needs the PIN of a {role.label.lower()}.")
+        raise NotAllowed("wrong-signer", f"This needs the PIN of a {role.label.lower()}.")
     return identify(request, username, pin=pin)

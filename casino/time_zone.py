@@ -23,8 +23,9 @@ def follow_the_house() -> None:
 def check_agrees(zone: str) -> None:
     if settings.CHUNG_TIME_ZONE not in ("", zone):
         raise BadInput(
+            "time-zone-differs",
             f"CHUNG_TIME_ZONE is {settings.CHUNG_TIME_ZONE}, but this house keeps {zone} time: "
-            "correct or unset the variable, or change the house's zone with set_time_zone"
+            "correct or unset the variable, or change the house's zone with set_time_zone",
         )
 
 
@@ -32,9 +33,10 @@ def check_fits_the_books() -> None:
     """For a house with no stored zone: its rounds show whether it has been keeping this one."""
     if import_string(settings.CHUNG_BOOKED_IN_ANOTHER_ZONE)():
         raise BadInput(
+            "time-zone-differs",
             "this house has no stored time zone yet, and its latest rounds were not booked in "
             f"{settings.TIME_ZONE} time: set CHUNG_TIME_ZONE to the property's zone, "
-            "or store it with set_time_zone"
+            "or store it with set_time_zone",
         )
 
 

@@ -1,5 +1,6 @@
 """Signing in and out, the first start, and the health check."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
@@ -14,11 +15,12 @@ from django.views.decorators.cache import never_cache
 
 from casino import data_folder
 from casino.db import locks
-from casino.errors import NotAllowed
 from casino.forms import FirstAdministratorForm, SignInForm
 from casino.models import House, Role, Staff
+from casino.refusals import as_json
 from casino.roles import public
 from casino.signatures import identify
+from paigow.errors import NotAllowed
 
 HOME_PAGES: dict[str, str] = {
     Role.DEALER: "tablet:tables",
@@ -94,9 +96,13 @@ def health(request: HttpRequest) -> HttpResponse:
     try:
         House.get()
     except Error:
-        return JsonResponse({"error": "The database is not answering."}, status=503)
+        return JsonResponse(
+            as_json(HTTPStatus.SERVICE_UNAVAILABLE, "The database is not answering."), status=503
+        )
     if data_folder.is_full():
-        return JsonResponse({"error": "The server's disk is full."}, status=503)
+        return JsonResponse(
+            as_json(HTTPStatus.INSUFFICIENT_STORAGE, "The server's disk is full."), status=503
+        )
     return JsonResponse({"status": "ok"})
 
 

@@ -38,7 +38,7 @@ def start(
     # The busiest first, so that no worker is left with a long table at the end.
     sizes = list(by_table.annotate(size=Count("id")).order_by("-size", "table"))
     if not sizes:
-        raise BadInput("No such rounds were booked on those gaming days.")
+        raise BadInput("no-rounds", "No such rounds were booked on those gaming days.")
     audit_id = uuid4()
     with transaction.atomic():
         for place, (code, size) in enumerate(sizes):

@@ -109,7 +109,9 @@ def payments(record: Record, result: Result, rules: RuleSet) -> Findings:
         for name, over in side_slips(hand, due).items():
             label = f"The {name} bet of" if name in due.side else "Envy for"
             expected = due.side[name].net_cents if name in due.side else due.envy_cents
-            yield _slip("payout", hand.seat, f"{label} {place(hand.seat)}", expected, over)
+            code = "side-bet-payout" if name in due.side else "envy-payout"
+            finding = _slip(code, hand.seat, f"{label} {place(hand.seat)}", expected, over)
+            yield replace(finding, about=name)
 
 
 def side_slips(hand: Hand, due: HandResult) -> dict[str, int]:
@@ -153,7 +155,7 @@ def limits(record: Record, result: Result, rules: RuleSet) -> Findings:
                     if bet.step_cents
                     else ""
                 )
-                yield replace(finding, rule=finding.rule + steps)
+                yield replace(finding, code="side-bet-limit", about=name, rule=finding.rule + steps)
 
 
 def voids(record: Record, result: Result, rules: RuleSet) -> Findings:
@@ -178,7 +180,7 @@ def voids(record: Record, result: Result, rules: RuleSet) -> Findings:
             f"{what} was voided after cards were seen ({reason}), returning {dollars(returned)} "
             f"in bets whose result is unknown. {signed}"
         )
-        yield Finding("void", seat, message, rule, returned)
+        yield Finding("void" if record.void else "void-hand", seat, message, rule, returned)
 
 
 def cards_were_seen(record: Record) -> bool:
@@ -192,7 +194,7 @@ def irregularities(record: Record, result: Result, rules: RuleSet) -> Findings:
             reason = event.reason.replace("-", " ").capitalize()
             message = f"{reason}: {event.note}" if event.note else f"{reason}; play went on."
             seat = record.bank.seat if event.seat is None else event.seat
-            yield Finding("irregularity", seat, message)
+            yield Finding("irregularity", seat, message, about=event.reason)
 
 
 CHECKS: Final[tuple[Callable[[Record, Result, RuleSet], Findings], ...]] = (
@@ -224,7 +226,7 @@ def _only_declared(due: HandResult, record: Record) -> bool:
 
 
 def _slip(
-    kind: str, seat: int, what: str, due: int, over: int, other: int | None = HOUSE, sign: int = 1
+    code: str, seat: int, what: str, due: int, over: int, other: int | None = HOUSE, sign: int = 1
 ) -> Finding:
     """`over` is in the seat's favour; `sign` is -1 for a charge, where that means taking less."""
     gained, lost = (seat, other) if over > 0 else (other, seat)
@@ -232,7 +234,7 @@ def _slip(
         f"{what} was {dollars(due + sign * over)} where {dollars(due)} was due: "
         f"{'the players' if gained is None else place(gained)} gained {dollars(abs(over))}."
     )
-    return Finding(kind, seat, message, "What moves must be what is due.", abs(over), gained, lost)
+    return Finding(code, seat, message, "What moves must be what is due.", abs(over), gained, lost)
 
 
 def _over_limit(

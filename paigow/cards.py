@@ -54,7 +54,7 @@ def _typed(word: str) -> list[Card]:
         return [_BY_NAME[name] for name in _ONE_CARD.findall(plain) or [plain]]
     except KeyError:
         raise BadInput(
-            f"{quote(word)} is not a card: write rank then suit, as in As Td 9c Jk"
+            "not-a-card", f"{quote(word)} is not a card: write rank then suit, as in As Td 9c Jk"
         ) from None
 
 
@@ -65,7 +65,7 @@ def show(cards: Iterable[Card]) -> str:
 def parse_rank(text: str) -> int:
     letter = text.strip().upper().replace("10", "T")
     if len(letter) != 1 or letter not in RANK_LETTERS:
-        raise BadInput(f"{quote(text)} is not a rank: use 2 to 9, T, J, Q, K or A")
+        raise BadInput("not-a-rank", f"{quote(text)} is not a rank: use 2 to 9, T, J, Q, K or A")
     return RANK_LETTERS.index(letter) + 2
 
 

@@ -30,7 +30,9 @@ def names(folder: Folder = "games") -> list[str]:
 def _built_in(folder: Folder, name: str, field: str) -> Json:
     known = name.strip().lower()
     if known not in _folder(folder):
-        raise BadInput(f"{field}: {quote(name)} is not one of {', '.join(names(folder))}")
+        raise BadInput(
+            "unknown-built-in", f"{field}: {quote(name)} is not one of {', '.join(names(folder))}"
+        )
     return {"name": known} | _folder(folder)[known]
 
 
@@ -59,9 +61,12 @@ def game(name: str, settings: Json | None = None, rule_set: Json | None = None) 
     try:
         rules = _shared(base | (settings or {}))
     except BadInput as error:
-        raise BadInput(f"rules: {error}") from None
+        raise error.at("rules") from None
     if rules.name.lower() != name.lower():
-        raise BadInput(f"game: {quote(name)} is not the name of its rules, {quote(rules.name)}")
+        raise BadInput(
+            "game-name-differs",
+            f"game: {quote(name)} is not the name of its rules, {quote(rules.name)}",
+        )
     return rules
 
 

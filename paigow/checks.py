@@ -14,22 +14,22 @@ def check_record(record: Record, rules: RuleSet) -> None:
     if record.dice is not None:
         check_dice(record.dice)
     elif not record.void and rules.dice != "none" and rules.cards == 7:
-        raise BadInput("dice: are missing")
+        raise BadInput("dice-missing", "dice: are missing")
     if not record.hands and not record.void:
-        raise BadInput("hands: a round needs at least one wagered seat")
+        raise BadInput("no-wager", "hands: a round needs at least one wagered seat")
     _check_bank(record, rules)
     seats = Counter(hand.seat for hand in record.hands)
     for hand in record.hands:
         try:
             if seats[hand.seat] > 1:
-                raise BadInput("has two hands")
+                raise BadInput("seat-repeated", "has two hands")
             _check_seat(hand, record, rules)
             _check_bets(hand, rules)
             _check_owner(hand, record, rules)
             if not (record.void or hand.void):
                 _check_play(hand, rules)
         except BadInput as error:
-            raise BadInput(f"seat {hand.seat}: {error}") from None
+            raise error.at(f"seat {hand.seat}") from None
     # A void may be for a bad deck, so its cards can be anything.
     if not record.void:
         piles = [
@@ -44,30 +44,32 @@ def check_shoe(piles: Iterable[tuple[str, Cards]], rules: RuleSet) -> None:
     dealt = [card for _, cards in piles for card in cards]
     if rules.cards == 3 and JOKER in dealt:
         holder = next(name for name, cards in piles if JOKER in cards)
-        raise BadInput(f"{holder}: this game has no joker, Jk")
+        raise BadInput("no-joker", f"{holder}: this game has no joker, Jk")
     if len(set(dealt)) == len(dealt):
         return
     [(card, count)] = Counter(dealt).most_common(1)
     if count > rules.decks:
         times = "twice" if rules.decks == 1 else f"more than {rules.decks} times"
         where = " and ".join(name for name, cards in piles if card in cards)
-        raise BadInput(f"{NAMES[card]} appears {times}: in {where}")
+        raise BadInput("card-repeated", f"{NAMES[card]} appears {times}: in {where}")
 
 
 def read_hand(text: str, rules: RuleSet) -> Cards:
     """One hand as a person types it, which these rules could have dealt."""
     hand = parse(text)
     if len(hand) != rules.cards:
-        raise BadInput(f"a hand has {rules.cards} cards, and this is {len(hand)}")
+        raise BadInput(
+            "wrong-card-count", f"a hand has {rules.cards} cards, and this is {len(hand)}"
+        )
     check_shoe([("the hand", hand)], rules)
     return hand
 
 
 def check_cards(pile: Pile, rules: RuleSet) -> None:
     if pile.cards and (pile.low or pile.high):
-        raise BadInput("give either cards, or low and high")
+        raise BadInput("cards-given-twice", "give either cards, or low and high")
     if len(pile.held) != rules.cards:
-        raise BadInput(f"has {len(pile.held)} cards, and needs {rules.cards}")
+        raise BadInput("wrong-card-count", f"has {len(pile.held)} cards, and needs {rules.cards}")
 
 
 def _check_bank(record: Record, rules: RuleSet) -> None:
@@ -76,46 +78,61 @@ def _check_bank(record: Record, rules: RuleSet) -> None:
         if bank.seat != HOUSE or not record.void:
             _check_banker(bank, rules)
         if bank.side_paid_cents or bank.envy_paid_cents:
-            raise BadInput("makes no side bets, so it has no side_paid or envy_paid")
+            raise BadInput(
+                "side-bet-not-allowed", "makes no side bets, so it has no side_paid or envy_paid"
+            )
         if not record.void:
             check_cards(bank, rules)
     except BadInput as error:
-        raise BadInput(f"bank: {error}") from None
+        raise error.at("bank") from None
 
 
 def _check_banker(bank: Bank, rules: RuleSet) -> None:
     if bank.seat > rules.seats:
-        raise BadInput(f"there is no seat {bank.seat}")
+        raise BadInput("no-such-seat", f"there is no seat {bank.seat}")
     if bank.seat != HOUSE and rules.banking == "house":
-        raise BadInput(f"{rules.name} has no player bank, so seat {bank.seat} cannot bank")
+        raise BadInput(
+            "no-player-bank", f"{rules.name} has no player bank, so seat {bank.seat} cannot bank"
+        )
     if bank.seat == HOUSE and rules.banking == "players":
-        raise BadInput(f"the house never banks in {rules.name}")
+        raise BadInput("no-house-bank", f"the house never banks in {rules.name}")
     if bank.co_bank and (bank.seat == HOUSE or rules.banking != "rotating" or not rules.co_bank):
-        raise BadInput("co_bank needs a banking player, in a game where the house shares the bank")
+        raise BadInput(
+            "no-co-bank",
+            "co_bank needs a banking player, in a game where the house shares the bank",
+        )
     if bank.stake_cents and rules.banking != "players":
-        raise BadInput(f"{rules.name} has no limited stake: the bank covers every wager")
+        raise BadInput(
+            "no-limited-stake", f"{rules.name} has no limited stake: the bank covers every wager"
+        )
 
 
 def _check_seat(hand: Hand, record: Record, rules: RuleSet) -> None:
     if hand.seat > rules.seats:
-        raise BadInput(f"this table has seats 1 to {rules.seats}")
+        raise BadInput("no-such-seat", f"this table has seats 1 to {rules.seats}")
     if hand.seat == record.bank.seat:
-        raise BadInput("holds the bank, so it makes no wager")
+        raise BadInput("banker-makes-no-bets", "holds the bank, so it makes no wager")
     if hand.seat == HOUSE and (record.bank.co_bank or rules.banking == "players"):
-        raise BadInput("the house makes no wager against this bank")
+        raise BadInput("no-house-wager", "the house makes no wager against this bank")
 
 
 def _check_bets(hand: Hand, rules: RuleSet) -> None:
     for name in hand.side_cents:
         rules.side_bet(name)
     if hand.side_cents and (hand.seat == HOUSE or hand.dragon_of is not None):
-        raise BadInput("neither the house's hand nor a dragon hand has side bets")
+        raise BadInput(
+            "side-bet-not-allowed", "neither the house's hand nor a dragon hand has side bets"
+        )
     for name in hand.side_paid_cents.keys() - hand.side_cents.keys():
-        raise BadInput(f"side_paid names {quote(name)}, which it did not bet")
+        raise BadInput(
+            "payment-without-bet", f"side_paid names {quote(name)}, which it did not bet"
+        )
     if hand.seat == HOUSE and (
         hand.commission_taken_cents or hand.fee_taken_cents or hand.envy_paid_cents
     ):
-        raise BadInput("the house's hand pays no commission or fee, and earns no envy")
+        raise BadInput(
+            "payment-without-bet", "the house's hand pays no commission or fee, and earns no envy"
+        )
 
 
 def _check_owner(hand: Hand, record: Record, rules: RuleSet) -> None:
@@ -126,27 +143,35 @@ def _check_owner(hand: Hand, record: Record, rules: RuleSet) -> None:
         if owner is None:
             continue
         if owner == record.bank.seat != HOUSE:
-            raise BadInput(f"{field}: seat {owner} holds the bank, and plays no other hand")
+            raise BadInput(
+                "banker-makes-no-bets",
+                f"{field}: seat {owner} holds the bank, and plays no other hand",
+            )
         if HOUSE in (owner, hand.seat) or owner not in players:
-            raise BadInput(f"{field}: seat {owner} has no player's wager in this round")
+            raise BadInput(
+                "no-hand-at-seat", f"{field}: seat {owner} has no player's wager in this round"
+            )
     if hand.dragon_of is not None:
         if rules.dragon == "off":
-            raise BadInput(f"dragon_of: {rules.name} has no dragon hand")
+            raise BadInput("no-dragon-hand", f"dragon_of: {rules.name} has no dragon hand")
         if sum(other.dragon_of is not None for other in record.hands) > 1:
-            raise BadInput("dragon_of: a round has one dragon hand at most")
+            raise BadInput("no-dragon-hand", "dragon_of: a round has one dragon hand at most")
 
 
 def _check_play(hand: Hand, rules: RuleSet) -> None:
     if hand.held:
         check_cards(hand, rules)
     elif hand.declared is None:
-        raise BadInput("needs its cards, or a declared outcome")
+        raise BadInput("hand-incomplete", "needs its cards, or a declared outcome")
     if hand.first_three is not None:
         if len(hand.first_three) != 3 or len(set(hand.first_three)) != 3:
             raise BadInput(
-                f"first_three must be three different cards, not {show(hand.first_three)}"
+                "bad-first-three",
+                f"first_three must be three different cards, not {show(hand.first_three)}",
             )
         for card in set(hand.first_three) - set(hand.held or hand.first_three):
-            raise BadInput(f"first_three has {NAMES[card]}, which is not in the hand")
+            raise BadInput(
+                "bad-first-three", f"first_three has {NAMES[card]}, which is not in the hand"
+            )
     elif hand.held and any(rules.bets[n].judged_on == "first-three" for n in hand.side_cents):
-        raise BadInput("first_three is missing, and a side bet is judged on it")
+        raise BadInput("hand-incomplete", "first_three is missing, and a side bet is judged on it")

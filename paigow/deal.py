@@ -23,11 +23,11 @@ def check_dice(dice: Sequence[int]) -> None:
     if len(dice) == 3:
         for die in dice:
             if not 1 <= die <= 6:
-                raise BadInput(f"dice: a die shows 1 to 6, not {die}")
+                raise BadInput("bad-dice", f"dice: a die shows 1 to 6, not {die}")
     elif len(dice) != 1:
-        raise BadInput("dice: give three dice, or one number for their total")
+        raise BadInput("bad-dice", "dice: give three dice, or one number for their total")
     elif not 1 <= dice[0] <= 18:
-        raise BadInput(f"dice: a total is 1 to 18, not {dice[0]}")
+        raise BadInput("bad-dice", f"dice: a total is 1 to 18, not {dice[0]}")
 
 
 def first_position(dice: Sequence[int], bank: int, rules: RuleSet) -> int:

@@ -28,6 +28,8 @@ Location: TypeAlias = tuple[int | str, ...]
 MAX_BYTES: Final = 256 * 1024
 MAX_DEPTH: Final = 12
 
+FIELD_CODES: Final = {"extra_forbidden": "unknown-field", "missing": "field-missing"}
+
 # Neither database can store a NUL or half a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -35,23 +37,27 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 def load_json(source: str | bytes) -> Json:
     """One JSON object, within the size and nesting limits. Fractions become Decimals."""
     if len(source) > MAX_BYTES:
-        raise BadInput(f"the record is too long: the limit is {MAX_BYTES // 1024} KiB")
+        raise BadInput(
+            "record-too-large", f"the record is too long: the limit is {MAX_BYTES // 1024} KiB"
+        )
     try:
         document = json.loads(
             source, parse_float=_number, parse_constant=_no_constant, object_pairs_hook=_object
         )
     except json.JSONDecodeError as error:
-        raise BadInput(f"not valid JSON: {error.msg} at column {error.colno}") from None
+        raise BadInput("not-json", f"not valid JSON: {error.msg} at column {error.colno}") from None
     except UnicodeDecodeError:
-        raise BadInput("not valid JSON: the text is not UTF-8") from None
+        raise BadInput("not-text", "not valid JSON: the text is not UTF-8") from None
     except RecursionError:
-        raise BadInput(f"the JSON is nested deeper than {MAX_DEPTH} levels") from None
+        raise BadInput(
+            "nested-too-deep", f"the JSON is nested deeper than {MAX_DEPTH} levels"
+        ) from None
     except BadInput:
         raise
     except (ValueError, InvalidOperation):
-        raise BadInput("not valid JSON: a number is too long") from None
+        raise BadInput("not-json", "not valid JSON: a number is too long") from None
     if not isinstance(document, dict):
-        raise BadInput("expected a JSON object, in braces")
+        raise BadInput("not-json", "expected a JSON object, in braces")
     check_storable(document)
     return document
 
@@ -59,10 +65,10 @@ def load_json(source: str | bytes) -> Json:
 def check_storable(value: object, depth: int = 0) -> None:
     if isinstance(value, str):
         if _UNSTORABLE.search(value):
-            raise BadInput(f"{quote(value)} holds a character that is not text")
+            raise BadInput("not-text", f"{quote(value)} holds a character that is not text")
     elif isinstance(value, (dict, list)):
         if depth >= MAX_DEPTH:
-            raise BadInput(f"the JSON is nested deeper than {MAX_DEPTH} levels")
+            raise BadInput("nested-too-deep", f"the JSON is nested deeper than {MAX_DEPTH} levels")
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
             if not (isinstance(item, str) and item.isprintable()):
                 check_storable(item, depth + 1)
@@ -80,14 +86,14 @@ def _number(text: str) -> Decimal | int:
 
 
 def _no_constant(name: str) -> NoReturn:
-    raise BadInput(f"not valid JSON: {name} is not a number")
+    raise BadInput("not-json", f"not valid JSON: {name} is not a number")
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Json:
     document = dict(pairs)
     if len(document) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise BadInput(f"the field {quote(key)} is given twice")
+        raise BadInput("field-repeated", f"the field {quote(key)} is given twice")
     return document
 
 
@@ -95,14 +101,14 @@ def _cards(value: object) -> cards.Cards:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         value = " ".join(value)
     if not isinstance(value, str):
-        raise BadInput(f'{quote(value)} is not a list of cards, such as "As Td"')
+        raise BadInput("not-a-card", f'{quote(value)} is not a list of cards, such as "As Td"')
     return cards.parse(value)
 
 
 def _at_least(floor: int, complaint: str) -> AfterValidator:
     def check(cents: int) -> int:
         if cents < floor:
-            raise BadInput(f"{money.plain(cents)} {complaint}")
+            raise BadInput("amount-too-small", f"{money.plain(cents)} {complaint}")
         return cents
 
     return AfterValidator(check)
@@ -149,11 +155,19 @@ class Document(BaseModel):
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            raise BadInput(explain(error.errors()[0], place)) from None
+            first = error.errors()[0]
+            raise BadInput(_code_of(first), explain(first, place)) from None
 
     def to_json(self) -> Json:
         # Defaults are left out, so a field added later changes no stored document or hash.
         return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def _code_of(error: ErrorDetails) -> str:
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, BadInput):
+        return cause.code
+    return FIELD_CODES.get(error["type"], "bad-field")
 
 
 def explain(error: ErrorDetails, place: Callable[[Location], str] = dotted) -> str:

@@ -69,7 +69,9 @@ class Span(NamedTuple):
         first, _, last = str(value).partition("-")
         span = cls(parse_rank(first), parse_rank(last or first))
         if span.first > span.last:
-            raise BadInput(f"{quote(value)} must run from the lower rank to the higher")
+            raise BadInput(
+                "bad-house-way", f"{quote(value)} must run from the lower rank to the higher"
+            )
         return span
 
     def __str__(self) -> str:
@@ -120,7 +122,10 @@ class HouseWay(Document):
             if rule.keeps_made_hand and self.cards == 7:
                 continue
             if len(rule.low) != size or "made-hand" in rule.low:
-                raise BadInput(f"rules #{number} low: name {size} of the hand's groups or singles")
+                raise BadInput(
+                    "bad-house-way",
+                    f"rules #{number} low: name {size} of the hand's groups or singles",
+                )
         return self
 
 

@@ -32,15 +32,19 @@ def _parse(value: object) -> int:
         value = format(value, "f")
     match = _AMOUNT.fullmatch(str(value).strip())
     if match is None or not (match[2] or match[3]):
-        raise BadInput(f"{quote(value)} is not an amount: write dollars, as in 25 or 23.75")
+        raise BadInput(
+            "not-an-amount", f"{quote(value)} is not an amount: write dollars, as in 25 or 23.75"
+        )
     fraction = (match[3] or "").ljust(2, "0")
     cents = int(match[2] + fraction[:2])
     if len(match[2] + fraction) > 15 and _RESIDUE.match(fraction, 2):
         cents += fraction[2] == "9"
     elif fraction[2:].strip("0"):
-        raise BadInput(f"{quote(value)} has a fraction of a cent")
+        raise BadInput("fraction-of-a-cent", f"{quote(value)} has a fraction of a cent")
     if cents > MAX_CENTS:
-        raise BadInput(f"{quote(value)} is over the limit of {dollars(MAX_CENTS)}")
+        raise BadInput(
+            "amount-too-large", f"{quote(value)} is over the limit of {dollars(MAX_CENTS)}"
+        )
     return -cents if match[1] == "-" else cents
 
 

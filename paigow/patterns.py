@@ -35,7 +35,7 @@ Holding: TypeAlias = Literal[
 def _ranks(value: object) -> tuple[int, ...]:
     ranks = tuple(sorted(map(parse_rank, str(value).split()), reverse=True))
     if not 1 <= len(ranks) <= 2:
-        raise BadInput('give one or two ranks, as in "K Q"')
+        raise BadInput("bad-pattern", 'give one or two ranks, as in "K Q"')
     return ranks
 
 
@@ -133,7 +133,7 @@ class Pattern(Document):
     @model_validator(mode="after")
     def _plus_leaves_five(self) -> Self:
         if self.plus and self.holds in ("seven-card-straight-flush", "three-pairs", "pai-gow"):
-            raise BadInput(f"plus: {self.holds} leaves no cards over")
+            raise BadInput("bad-pattern", f"plus: {self.holds} leaves no cards over")
         return self
 
     def matches(self, cards: Sequence[Card], held: set[Holding] | None = None) -> bool:

@@ -30,6 +30,7 @@ def _prove(way: HouseWay, ranking: Ranking, decks: int) -> None:
         low, high, say = house.set(cards)
         if ranking.low(low) > ranking.of(high):
             raise BadInput(
+                "house-way-fouls",
                 f"house_way: {way.name} fouls {show(low + high)}: it plays {show(low)} low, "
-                f'over {show(high)}, by the rule "{say}"'
+                f'over {show(high)}, by the rule "{say}"',
             )

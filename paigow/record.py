@@ -33,9 +33,13 @@ def _moment(value: object) -> datetime:
     try:
         moment = value if isinstance(value, datetime) else datetime.fromisoformat(str(value))
     except ValueError:
-        raise BadInput(f"{quote(value)} is not a time such as 2026-03-14T21:05:00-07:00") from None
+        raise BadInput(
+            "not-a-time", f"{quote(value)} is not a time such as 2026-03-14T21:05:00-07:00"
+        ) from None
     if not 2000 <= moment.year < 2200:
-        raise BadInput(f"{quote(value)} is not between the years 2000 and 2199")
+        raise BadInput(
+            "year-out-of-range", f"{quote(value)} is not between the years 2000 and 2199"
+        )
     return moment
 
 

@@ -1,7 +1,7 @@
 """What a round settles to. Every amount is what is due, from the player's side."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from paigow.cards import show
 from paigow.documents import Json
@@ -10,19 +10,34 @@ from paigow.money import plain
 from paigow.record import Moved
 from paigow.showdown import Outcome, Shown
 
+# A finding's code is its kind, except where a kind has more than one cause.
+FINDING_KINDS: Final = {
+    "side-bet-payout": "payout",
+    "envy-payout": "payout",
+    "side-bet-limit": "limit",
+    "void-hand": "void",
+    "meter-prize-changed": "meter",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    kind: str
+    code: str
     seat: int
     message: str
     rule: str = ""
     cost_cents: int | None = None  # None where it is not known
     gained_by: int | None = None  # a position; 0 is the house
     lost_by: int | None = None
+    about: str = ""  # which side bet, irregularity or round, where a seat could have several
+
+    @property
+    def kind(self) -> str:
+        return FINDING_KINDS.get(self.code, self.code)
 
     def to_json(self) -> Json:
         return {
+            "code": self.code,
             "kind": self.kind,
             "seat": self.seat,
             "message": self.message,

@@ -127,7 +127,7 @@ class RuleSet(Document):
         }
         for message, at_fault in faults.items():
             if at_fault:
-                raise BadInput(message)
+                raise BadInput("settings-disagree", message)
         return self
 
     @cached_property
@@ -157,5 +157,5 @@ class RuleSet(Document):
 
     def side_bet(self, name: str) -> SideBet:
         if name not in self.bets:
-            raise BadInput(f"{self.name} has no side bet {quote(name)}")
+            raise BadInput("unknown-side-bet", f"{self.name} has no side bet {quote(name)}")
         return self.bets[name]

@@ -176,7 +176,9 @@ class Setter:
                 if ways[1:] and made:
                     return *max(ways, key=lambda way: self.ranking.of(way[1](hand))), fit.say
                 return *ways[0], fit.say
-        raise BadInput(f"house_way: no rule of {self.way.name} sets {show(hand)}")
+        raise BadInput(
+            "house-way-has-gap", f"house_way: no rule of {self.way.name} sets {show(hand)}"
+        )
 
     def _fit(self, ties: _Ties) -> tuple[_Layout, list[_Fit]]:
         layout, fits = _layout(ties), []
@@ -203,7 +205,10 @@ class Setter:
         plans = self._wild_plans(hand)
         best = max(plans, key=lambda p: self.strengths(p[0](hand), p[1](hand)), default=None)
         if best is None:
-            raise BadInput(f"house_way: {self.way.name} fouls {show(hand)} with a wild joker")
+            raise BadInput(
+                "house-way-fouls",
+                f"house_way: {self.way.name} fouls {show(hand)} with a wild joker",
+            )
         return best
 
     def _wild_plans(self, hand: Cards) -> Iterator[_Plan]:

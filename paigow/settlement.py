@@ -53,4 +53,7 @@ def check_bookable(result: Result) -> None:
     amounts += [result.commission_cents, result.fees_cents]
     amounts += [result.meter.after_cents] if result.meter else []
     if (most := max(map(abs, amounts))) > MAX_CENTS:
-        raise BadInput(f"it would move {dollars(most)}, over the limit of {dollars(MAX_CENTS)}")
+        raise BadInput(
+            "amount-too-large",
+            f"it would move {dollars(most)}, over the limit of {dollars(MAX_CENTS)}",
+        )

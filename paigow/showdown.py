@@ -39,7 +39,7 @@ def reveal(pile: Pile, rules: RuleSet) -> Shown:
     # A record can carry a house way of its own, which nobody has proved.
     right = setter.strengths(way.low, way.high)
     if right[0] > right[1]:
-        raise BadInput(f"house_way: {setter.way.name} fouls {show(pile.held)}")
+        raise BadInput("house-way-fouls", f"house_way: {setter.way.name} fouls {show(pile.held)}")
     if pile.cards:
         return Shown(None, way, way, bound, None)
     low, high = pile.low or (), pile.high or ()

@@ -32,9 +32,13 @@ class Line(Document):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if self.hand is None and self.bank is None:
-            raise BadInput("a line must say what the hand holds, or the bank, or both")
+            raise BadInput(
+                "bad-pay-line", "a line must say what the hand holds, or the bank, or both"
+            )
         if [self.pays, self.prize_cents, self.meter_percent].count(None) != 2:
-            raise BadInput("a line needs exactly one of these: pays, prize, meter percent")
+            raise BadInput(
+                "bad-pay-line", "a line needs exactly one of these: pays, prize, meter percent"
+            )
         return self
 
     def net_cents(self, stake_cents: int, meter_cents: int) -> int:
@@ -76,13 +80,13 @@ class SideBet(Document):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.min_cents > self.max_cents:
-            raise BadInput("min: is over the maximum bet")
+            raise BadInput("bad-side-bet", "min: is over the maximum bet")
         if self.meter is None and any(line.meter_percent for line in self.lines):
-            raise BadInput("meter: is missing, and a line pays a share of it")
+            raise BadInput("bad-side-bet", "meter: is missing, and a line pays a share of it")
         if self.envy_from_cents is None and any(line.envy_cents for line in self.lines):
-            raise BadInput("envy_from: is missing, and a line pays envy")
+            raise BadInput("bad-side-bet", "envy_from: is missing, and a line pays envy")
         if self.meter and self.cap_cents:
-            raise BadInput("cap: a bet with a meter cannot be capped")
+            raise BadInput("bad-side-bet", "cap: a bet with a meter cannot be capped")
         return self
 
     def best_line(

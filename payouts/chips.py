@@ -14,12 +14,11 @@ from django.utils.module_loading import import_string
 
 from casino import seen
 from casino.db import locks
-from casino.errors import Conflict, NotAllowed
 from casino.history import chain
 from casino.history.models import Sealed
 from casino.models import House, Role, Staff
 from paigow import money
-from paigow.errors import BadInput, quote
+from paigow.errors import BadInput, Conflict, NotAllowed, quote
 from payouts import days
 from payouts.models import Booking, ChipSlip, Total, Tray, VoidedSlip
 
@@ -46,9 +45,11 @@ class Signed:
 
     def __post_init__(self) -> None:
         if self.dealer == self.pit_boss:
-            raise NotAllowed("One person cannot give both signatures.")
+            raise NotAllowed("same-person-twice", "One person cannot give both signatures.")
         if (self.dealer.role, self.pit_boss.role) != (Role.DEALER, Role.PIT):
-            raise NotAllowed("This needs the signatures of a dealer and a pit boss.")
+            raise NotAllowed(
+                "wrong-signer", "This needs the signatures of a dealer and a pit boss."
+            )
 
 
 class Session(NamedTuple):
@@ -66,9 +67,9 @@ def counting_house(table: str) -> House:
     """The house, if it counts chips and has this table. Raises BadInput."""
     house = House.get()
     if not house.chip_counts:
-        raise Conflict("Chip counts are turned off for this property.")
+        raise Conflict("chip-counts-off", "Chip counts are turned off for this property.")
     if not Tray.objects.filter(pk=table).exists():
-        raise BadInput(f"table: {quote(table)} is not known here")
+        raise BadInput("unknown-table", f"table: {quote(table)} is not known here")
     return house
 
 
@@ -98,7 +99,10 @@ def sign(
     with locks.command(table):
         if earlier := _sent_before(signed, table, kind, chips):
             if kind == Kind.CLOSER and carry_on != _carried_on(earlier):
-                raise Conflict(f"This form was already signed, as {earlier}. Open a new one.")
+                raise Conflict(
+                    "form-already-sent",
+                    f"This form was already signed, as {earlier}. Open a new one.",
+                )
             return earlier
         house = counting_house(table)
         slip, session = _slip(table, kind, chips, signed), session_of(table)
@@ -107,11 +111,11 @@ def sign(
         rows: list[Sealed] = [slip]
         if kind == Kind.OPENER:
             if opener:
-                raise Conflict(f"Table {table} is already open, by {opener}.")
+                raise Conflict("table-already-open", f"Table {table} is already open, by {opener}.")
             slip.day, slip.session = today, session.opener.session + 1 if session.opener else 1
             _mind_the_gap(slip, session.closer)
         elif opener is None:
-            raise Conflict(f"Table {table} is not open. Sign its opener first.")
+            raise Conflict("table-not-open", f"Table {table} is not open. Sign its opener first.")
         else:
             slip.day, slip.session = opener.day, opener.session
             if kind == Kind.CLOSER:
@@ -127,7 +131,7 @@ def sign(
 def void(slip: ChipSlip, signed: Signed) -> ChipSlip:
     """Voids a fill or a credit. It keeps its number, and stays in the register."""
     if slip.is_count:
-        raise Conflict("A count cannot be voided. Correct it instead.")
+        raise Conflict("count-cannot-be-voided", "A count cannot be voided. Correct it instead.")
     with locks.command(slip.table):
         same = {"dealer": signed.dealer.username, "pit_boss": signed.pit_boss.username}
         if VoidedSlip.objects.filter(slip=slip, reason=signed.note, **same).exists():
@@ -139,7 +143,10 @@ def void(slip: ChipSlip, signed: Signed) -> ChipSlip:
 def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signed) -> ChipSlip:
     """Voids a mistyped count and writes the right one in its place."""
     if not slip.is_count:
-        raise Conflict("A fill or a credit cannot be changed. Void it and sign another.")
+        raise Conflict(
+            "transfer-cannot-be-changed",
+            "A fill or a credit cannot be changed. Void it and sign another.",
+        )
     with locks.command(slip.table):
         if earlier := _sent_before(signed, slip.table, slip.kind, chips):
             return earlier
@@ -171,12 +178,16 @@ def _opening_day(at: datetime, last: Session, house: House) -> date:
 
 def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signed) -> ChipSlip:
     if any(value not in (*DENOMINATIONS, LOOSE) or count < 0 for value, count in chips.items()):
-        raise BadInput("chips: give a count, from zero, of each of the house's denominations")
+        raise BadInput(
+            "bad-chip-count", "chips: give a count, from zero, of each of the house's denominations"
+        )
     cents = sum(value * count for value, count in chips.items())
     if cents > money.MAX_CENTS:
-        raise BadInput(f"That is over the limit of {money.dollars(money.MAX_CENTS)}.")
+        raise BadInput(
+            "amount-too-large", f"That is over the limit of {money.dollars(money.MAX_CENTS)}."
+        )
     if not cents and kind in (Kind.FILL, Kind.CREDIT):
-        raise BadInput(f"A {kind} needs some chips.")
+        raise BadInput("no-chips", f"A {kind} needs some chips.")
     return ChipSlip(
         id=signed.id,
         table=table,
@@ -209,7 +220,9 @@ def _sent_before(
     signers = (signed.dealer.username, signed.pit_boss.username)
     fields = ("table", "kind", "chips", "note", "dealer", "pit_boss")
     if slip and attrgetter(*fields)(slip) != (*said, *signers):
-        raise Conflict(f"This form was already signed, as {slip}. Open a new one.")
+        raise Conflict(
+            "form-already-sent", f"This form was already signed, as {slip}. Open a new one."
+        )
     return slip
 
 
@@ -222,25 +235,29 @@ def _mind_the_gap(opener: ChipSlip, closer: ChipSlip | None) -> None:
         opener.gap_cents = opener.cents - closer.cents
         if opener.gap_cents and not opener.note:
             raise Conflict(
+                "opener-differs",
                 f"This count is {money.dollars(opener.cents)}, but {closer} left "
-                f"{money.dollars(closer.cents)}. Count again, or say why in the note."
+                f"{money.dollars(closer.cents)}. Count again, or say why in the note.",
             )
 
 
 def _check_paid(closer: ChipSlip) -> None:
     waiting = Total.objects.filter(table=closer.table, day__gte=closer.day, name="unconfirmed")
     if waiting.aggregate(rounds=Sum("value"))["rounds"]:
-        raise Conflict(f"A round at {closer.table} is settled but not yet paid. Finish it first.")
+        raise Conflict(
+            "payment-unconfirmed",
+            f"A round at {closer.table} is settled but not yet paid. Finish it first.",
+        )
 
 
 def _voiding(slip: ChipSlip, signed: Signed) -> VoidedSlip:
     counting_house(slip.table)
     if VoidedSlip.objects.filter(slip=slip).exists():
-        raise Conflict(f"{slip} is already void.")
+        raise Conflict("already-void", f"{slip} is already void.")
     if days.is_closed(slip.day):
-        raise Conflict(f"{slip.day} is closed, so {slip} can no longer be changed.")
+        raise Conflict("day-closed", f"{slip.day} is closed, so {slip} can no longer be changed.")
     if not signed.note:
-        raise BadInput("Say why, in the note.")
+        raise BadInput("reason-needed", "Say why, in the note.")
     signers = {"dealer": signed.dealer.username, "pit_boss": signed.pit_boss.username}
     return VoidedSlip(slip_id=slip.id, at=signed.at, reason=signed.note, **signers)
 

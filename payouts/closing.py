@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from casino import seen
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import chain
 from casino.models import House
 from paigow import money
+from paigow.errors import Conflict
 from payouts import carried, days, reconciliation
 from payouts.models import Booking, ClosedDay
 from payouts.reconciliation import Status, TableDay
@@ -97,18 +97,23 @@ def close(day: date, by: str, reason: str = "", seen_review: str | None = None) 
         if closed := days.closing_of(day):
             if seen_review and (closed.day, closed.by, closed.reason) == (day, by, reason):
                 return closed  # the same form, sent again
-            raise Conflict(f"{day} is already closed.")
+            raise Conflict("day-closed", f"{day} is already closed.")
         if day > days.today(house):
-            raise Conflict(f"{day} has not begun.")
+            raise Conflict("day-not-begun", f"{day} has not begun.")
         checks, shown = review(day)
         seen.check(seen_review, shown, "The checklist or a figure")
         waived = []
         for check in checks:
             if check.blocks and check.problems:
-                raise Conflict(f"{day} cannot be closed: {check.problems[0].text}.")
+                raise Conflict(
+                    "close-blocked", f"{day} cannot be closed: {check.problems[0].text}."
+                )
             waived += [problem.text for problem in check.problems]
         if waived and not reason:
-            raise Conflict(f"{waived[0]}. Put that right, or give a reason to close all the same.")
+            raise Conflict(
+                "close-needs-reason",
+                f"{waived[0]}. Put that right, or give a reason to close all the same.",
+            )
         closed = ClosedDay(
             day=day,
             by=by,

@@ -10,11 +10,10 @@ from django.utils import timezone
 
 from casino import seen
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import chain
 from casino.models import House
 from paigow import money
-from paigow.errors import BadInput, quote
+from paigow.errors import BadInput, Conflict, quote
 from payouts import chips, days
 from payouts.models import ChipSlip, Drop
 
@@ -90,21 +89,24 @@ def check(count: DropCount) -> int | None:
 
 def _check_day(day: date, house: House) -> None:
     if day > days.current(house):
-        raise BadInput(f"day: {day} is in the future")
+        raise BadInput("day-not-begun", f"day: {day} is in the future")
     if day < EARLIEST:
-        raise BadInput(f"day: {day} is before {EARLIEST.year}")
+        raise BadInput("day-out-of-range", f"day: {day} is before {EARLIEST.year}")
 
 
 def _check_amount(count: DropCount, before: Entered, house: House) -> int | None:
     if not 0 <= count.cents <= money.MAX_CENTS:
-        raise BadInput(f"drop: must be from $0.00 to {money.dollars(money.MAX_CENTS)}")
+        raise BadInput(
+            "drop-out-of-range", f"drop: must be from $0.00 to {money.dollars(money.MAX_CENTS)}"
+        )
     _check_shift(count, before.shifts(house))
     earlier = before.cents.get(count.shift)
     if earlier is not None and earlier != count.cents and not count.reason:
         what = f"{count.shift} drop" if count.shift else "drop"
         raise Conflict(
+            "recount-needs-reason",
             f"The {what} of {count.table} for {count.day} is already entered as "
-            f"{money.dollars(earlier)}. A recount needs a reason."
+            f"{money.dollars(earlier)}. A recount needs a reason.",
         )
     return earlier
 
@@ -177,8 +179,12 @@ def _check_shift(count: DropCount, shifts: list[str]) -> None:
         return
     whose = f"The drop of {count.table} for {count.day}"
     if shifts == [WHOLE_DAY]:
-        raise Conflict(f"{whose} is entered for the whole day, so it takes no shift.")
+        raise Conflict(
+            "drop-is-whole-day", f"{whose} is entered for the whole day, so it takes no shift."
+        )
     named = ", ".join(filter(None, shifts))
     if count.shift == WHOLE_DAY:
-        raise Conflict(f"{whose} is entered by shift, so it needs one of {named}.")
-    raise BadInput(f"shift: {quote(count.shift)} is not one of {named}")
+        raise Conflict(
+            "drop-is-by-shift", f"{whose} is entered by shift, so it needs one of {named}."
+        )
+    raise BadInput("unknown-shift", f"shift: {quote(count.shift)} is not one of {named}")

@@ -74,10 +74,12 @@ def read(file: IO[bytes], order: Order | None = None) -> list[Counted]:
         day = row.day("day") or day
         table = row.read("table", table_of) or (table if is_part else None)
         if day is None or table is None:
-            raise row.fault("table" if day else "day", "is empty: fill it in, or remove the row")
+            raise row.fault(
+                "cell-empty", "table" if day else "day", "is empty: fill it in, or remove the row"
+            )
         found[day, table].append(row)
     if not found:
-        raise BadInput("the file has no counts: fill in a row for each table and day")
+        raise BadInput("file-empty", "the file has no counts: fill in a row for each table and day")
     counts = [
         _counted(day, table, shift, boxes)
         for (day, table), rows in found.items()
@@ -122,7 +124,9 @@ def _by_shift(rows: list[Row], shifts: list[str]) -> dict[str, list[Row]]:
 
 
 def _counted_twice(row: Row, other: Row, fix: str) -> BadInput:
-    return row.fault("table", f"row {other.number} counts the same day: remove one, or {fix}")
+    return row.fault(
+        "counted-twice", "table", f"row {other.number} counts the same day: remove one, or {fix}"
+    )
 
 
 def _shift(typed: str, shifts: list[str]) -> str:
@@ -150,7 +154,7 @@ def _counted(day: date, table: str, shift: str, rows: list[Row]) -> Counted:
     try:
         return Counted(count, numbers, drop.check(count), is_outdated=False)
     except BadInput as error:
-        raise type(error)(f"row {rows[0].number}: {error}") from None
+        raise error.at(f"row {rows[0].number}") from None
 
 
 def _was_entered(count: drop.DropCount) -> bool:
@@ -166,6 +170,7 @@ def _check_no_box_is_a_total(rows: list[Row]) -> None:
     for row, word in zip(rows, is_word, strict=True):
         if whole and word and 2 * _cents(row) == whole and (len(rows) > 2 or not all(is_word)):
             raise row.fault(
+                "box-is-a-total",
                 "box",
                 f"{quote(row.text('box'))} holds as much as the other boxes together: "
                 "if it is their total, call it Total; if it is a box, give it a number",
@@ -175,7 +180,13 @@ def _check_no_box_is_a_total(rows: list[Row]) -> None:
 def _cents(row: Row) -> int:
     cents = None if row.text("drop") in DASHES else row.cents("drop")
     if cents is None:
-        raise row.fault("drop", "is empty: write 0 for an empty box, or remove the row")
+        raise row.fault(
+            "cell-empty", "drop", "is empty: write 0 for an empty box, or remove the row"
+        )
     if cents < 0:
-        raise row.fault("drop", f"{quote(row.text('drop'))} is negative: give what the box held")
+        raise row.fault(
+            "negative-amount",
+            "drop",
+            f"{quote(row.text('drop'))} is negative: give what the box held",
+        )
     return cents

@@ -8,13 +8,12 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, QueryDict
 
-from casino.errors import NotAllowed
 from casino.forms import MoneyField, PinField
 from casino.models import House, Role, Staff
 from casino.seen import SeenForm, Stale, fingerprint
 from casino.signatures import signature
 from paigow import money
-from paigow.errors import BadInput
+from paigow.errors import BadInput, NotAllowed
 from payouts import days, drop
 from payouts.chips import DENOMINATIONS, LOOSE, Signed
 from payouts.models import ChipSlip, Tray
@@ -78,7 +77,7 @@ class SignaturesForm(SeenForm):
             try:
                 signers[name] = signature(request, data[name], data[f"{name}_pin"], role)
             except NotAllowed as refusal:
-                raise NotAllowed(f"{role.label}: {refusal}") from None
+                raise refusal.at(role.label) from None
         return Signed(
             signers["dealer"], signers["pit_boss"], data["note"], data["id"], seen=data["seen"]
         )

@@ -15,9 +15,9 @@ from django.utils import timezone
 
 from casino import seen
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import chain
 from casino.models import House
+from paigow.errors import Conflict
 from payouts import carried, days, drop
 from payouts.models import ChipSlip, ClosedDay, Drop, Explanation
 from payouts.reports import figures
@@ -211,9 +211,11 @@ def explain(
     with locks.command(table):
         line = table_day(table, day)
         if line.is_closed:
-            raise Conflict(f"{day} is closed, so its reports can no longer change.")
+            raise Conflict("day-closed", f"{day} is closed, so its reports can no longer change.")
         if not line.is_reckoned or line.variance != variance_cents:
-            raise Conflict("The variance has changed since this page was loaded. Look again.")
+            raise Conflict(
+                "stale-page", "The variance has changed since this page was loaded. Look again."
+            )
         if (said := line.explanation) and (said.text, said.by) == (text, by):
             return  # the same form, sent again
         seen.check(seen_explanation, line.explanations, "The explanation")

@@ -1,7 +1,7 @@
 """Who may see a round, and who is too close to it to judge it."""
 
-from casino.errors import NotAllowed
 from casino.models import Staff
+from paigow.errors import NotAllowed
 from pit.models import Sample
 from tables.models import Round, Step
 from tables.rounds import records
@@ -16,8 +16,9 @@ def hidden_from(staff: Staff) -> str | None:
 def check_may_see(staff: Staff, round_id: str) -> None:
     if round_id == hidden_from(staff):
         raise NotAllowed(
+            "round-hidden",
             f"Round {round_id} was drawn for your second look. "
-            "It opens once you have entered it from the video."
+            "It opens once you have entered it from the video.",
         )
 
 

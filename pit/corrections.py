@@ -8,12 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from casino.db import locks
-from casino.errors import Conflict, NotAllowed
 from casino.history import chain
 from casino.models import Role, Staff
 from casino.seen import check
 from paigow.documents import Json
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict, NotAllowed
 from paigow.record import Correction, Record
 from paigow.settlement import settle
 from pit import access
@@ -89,16 +88,21 @@ def draft(
         at=timezone.now(),
     )
     if not Payment.objects.filter(round=round_id).exists():
-        raise Conflict(UNPAID)
+        raise Conflict("payment-unconfirmed", UNPAID)
     if is_stale(proposal):
-        raise Conflict("This round was corrected while you were typing. Open it again.")
+        raise Conflict(
+            "stale-page", "This round was corrected while you were typing. Open it again."
+        )
     if follows >= booking.MAX_CORRECTIONS:
-        raise Conflict(f"A round can be corrected {booking.MAX_CORRECTIONS} times at most.")
+        raise Conflict(
+            "too-many-corrections",
+            f"A round can be corrected {booking.MAX_CORRECTIONS} times at most.",
+        )
     before, after, *_ = effect_of(proposal)
     if before.void and after.void:
-        raise Conflict("This round is already void.")
+        raise Conflict("already-void", "This round is already void.")
     if _play(before) == _play(after):
-        raise BadInput("Nothing here differs from the round as it stands.")
+        raise BadInput("nothing-changed", "Nothing here differs from the round as it stands.")
     return proposal
 
 
@@ -107,7 +111,10 @@ def ask(id: UUID, round_id: str, asker: Staff, reason: str, change: Json, follow
     with locks.command(table):
         for sent in Proposal.objects.filter(pk=id):
             if (sent.round_id, sent.reason, sent.change) != (round_id, reason, change):
-                raise Conflict("This form has already been sent. Open the round to ask again.")
+                raise Conflict(
+                    "form-already-sent",
+                    "This form has already been sent. Open the round to ask again.",
+                )
             return sent
         proposal = draft(id, round_id, asker, reason, change, follows)
         chain.seal(table, f"round {round_id}", [proposal])
@@ -120,11 +127,12 @@ def approve(proposal_id: UUID, approver: Staff, seen: str | None = None) -> mode
     with locks.command(proposal.round.table_id):
         _check_undecided(proposal)
         if reason := why_not(proposal, approver):
-            raise NotAllowed(reason)
+            raise NotAllowed("needs-second-person", reason)
         if is_stale(proposal):
             raise Conflict(
+                "stale-page",
                 "The round has been corrected since this was asked for, so it no longer shows "
-                "what would change. Decline it, and ask again if it is still needed."
+                "what would change. Decline it, and ask again if it is still needed.",
             )
         locks.hold_property()
         check(seen, effect_of(proposal).prizes, "What this does to meter prizes")
@@ -138,9 +146,9 @@ def decline(proposal: Proposal, staff: Staff, note: str) -> None:
     access.check_may_see(staff, proposal.round_id)
     if staff.username != proposal.by:
         if reason := why_not(proposal, staff):
-            raise NotAllowed(reason)
+            raise NotAllowed("needs-second-person", reason)
         if not note:
-            raise BadInput("Add a note that says why you are declining it.")
+            raise BadInput("reason-needed", "Add a note that says why you are declining it.")
     table = proposal.round.table_id
     with locks.command(table):
         _check_undecided(proposal)
@@ -169,7 +177,9 @@ def is_stale(proposal: Proposal) -> bool:
 
 def _check_undecided(proposal: Proposal) -> None:
     for decision in Decision.objects.filter(proposal=proposal):
-        raise Conflict(f"This was already {str(decision).lower()} by {decision.by}.")
+        raise Conflict(
+            "already-decided", f"This was already {str(decision).lower()} by {decision.by}."
+        )
 
 
 def _as_correction(proposal: Proposal, approver: str) -> Correction:

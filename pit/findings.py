@@ -6,11 +6,10 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from casino.db import locks
-from casino.errors import Conflict, NotAllowed
 from casino.history import chain
 from casino.models import Staff
 from casino.seen import check
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict, NotAllowed
 from pit import access
 from pit.dealer_errors import made_by
 from pit.models import Review, State, Ticket
@@ -87,13 +86,15 @@ def review(
     round = finding.round
     access.check_may_see(staff, round.id)
     if state == State.ESCALATED and not note:
-        raise BadInput("Add a note that says why you are escalating it.")
+        raise BadInput("reason-needed", "Add a note that says why you are escalating it.")
     if state == State.ACKNOWLEDGED and (did := access.too_close(round).get(staff.username)):
-        raise NotAllowed(f"You {did} this round, so another pit boss must acknowledge it.")
+        raise NotAllowed(
+            "needs-second-person", f"You {did} this round, so another pit boss must acknowledge it."
+        )
     with locks.command(round.table_id):
         last = finding.reviews.last()
         if last and last.state == state:
-            raise Conflict(f"{last.by} has already {state} this finding.")
+            raise Conflict("already-reviewed", f"{last.by} has already {state} this finding.")
         check(
             seen, version(_with_reviews(Finding.objects.all()).get(pk=finding.pk)), "This finding"
         )

@@ -40,7 +40,10 @@ class LookUpForm(forms.Form):
         hand, rules = self.cleaned_data["cards"], self.rules
         try:
             if len(hand) != rules.cards:
-                raise BadInput(f"This house way sets {rules.cards} cards, and this is {len(hand)}.")
+                raise BadInput(
+                    "wrong-card-count",
+                    f"This house way sets {rules.cards} cards, and this is {len(hand)}.",
+                )
             check_shoe([("the hand", hand)], rules)
         except BadInput as error:
             self.add_error("cards", str(error))

@@ -11,10 +11,10 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import chain
 from casino.models import Staff
 from paigow.documents import Json
+from paigow.errors import Conflict
 from paigow.record import read_record
 from paigow.result import Finding
 from pit import access, video
@@ -41,12 +41,14 @@ def draw(reviewer: Staff, day: date, table: str = "", dealer: str = "") -> Sampl
             # The reviewer's other draw could be at another table, under another lock.
             locks.hold_property()
             if access.hidden_from(reviewer):
-                raise Conflict("Finish the round that you have before you draw another.")
+                raise Conflict(
+                    "second-look-open", "Finish the round that you have before you draw another."
+                )
             if not Sample.objects.filter(round=round).exists():
                 sample = Sample(round=round, by=name, at=timezone.now())
                 chain.seal(round.table_id, f"round {round.id}", [sample])
                 return sample
-    raise Conflict("No round of that day is left for you to review.")
+    raise Conflict("no-round-to-review", "No round of that day is left for you to review.")
 
 
 def enter(sample: Sample, play: Json) -> Look:
@@ -67,7 +69,9 @@ def _file(sample: Sample, look: Look, found: list[Finding]) -> Look:
     round = sample.round
     with locks.command(round.table_id):
         if Look.objects.filter(sample=sample.pk).exists():
-            raise Conflict(f"Your second look at round {round.id} is already filed.")
+            raise Conflict(
+                "second-look-filed", f"Your second look at round {round.id} is already filed."
+            )
         look.sample, look.by, look.at = sample, sample.by, timezone.now()
         rows = [look, *records.finding_rows(round.id, round.day, found)]
         chain.seal(round.table_id, f"round {round.id}", rows)

@@ -56,7 +56,7 @@ def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]
             if _outcome(seat, ours) != _outcome(seat, theirs):
                 finding = _favouring(finding, in_books - due, banker)
         elif mis_set := on_video.get(seat):
-            finding = replace(mis_set, kind=KIND, message=f"{finding.message} {mis_set.message}")
+            finding = replace(mis_set, code=KIND, message=f"{finding.message} {mis_set.message}")
         elif seat == banker and ours.bank.total_cents != theirs.bank.total_cents:
             finding = replace(finding, cost_cents=None)
         found.append(finding)

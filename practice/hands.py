@@ -77,10 +77,12 @@ def split(hand: Cards, low_text: str) -> Json:
     low, high = parse(low_text), list(hand)
     size = low_size(len(hand))
     if len(low) != size:
-        raise BadInput(f"Put {'two cards' if size == 2 else 'one card'} in the low hand.")
+        raise BadInput(
+            "bad-low-hand", f"Put {'two cards' if size == 2 else 'one card'} in the low hand."
+        )
     for card in low:
         if card not in high:
-            raise BadInput(f"{show([card])} is not in this hand.")
+            raise BadInput("bad-low-hand", f"{show([card])} is not in this hand.")
         high.remove(card)
     return {"low": show(ranked(low)), "high": show(ranked(tuple(high)))}
 

@@ -93,9 +93,9 @@ def read(record: Json, said: Mapping[str, str]) -> Json:
         paid, side = (_typed(said, f"{name}-{seat}") for name in ("paid", "side"))
         call = said.get(f"call-{seat}", "" if paid is None else "win")
         if call not in CALLS:
-            raise BadInput(f"Pay, push or take {place(seat)}.")
+            raise BadInput("answer-missing", f"Pay, push or take {place(seat)}.")
         if call == "win" and paid is None:
-            raise BadInput(f"Type what {place(seat)} is paid.")
+            raise BadInput("answer-missing", f"Type what {place(seat)} is paid.")
         answer[str(seat)] = {
             "call": call,
             "paid_cents": paid if call == "win" else None,

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from casino.errors import Conflict
 from paigow.cards import Cards, parse, show
 from paigow.documents import Json
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.money import chips, dollars, plain
 from paigow.random_rounds import deal
 from paigow.record import read_record
@@ -58,7 +57,7 @@ class Solo:
 
     def play(self, rules: RuleSet, low: str) -> None:
         if not self.hand:
-            raise Conflict("Deal a hand first.")
+            raise Conflict("no-hand-dealt", "Deal a hand first.")
         hand = {
             "seat": 1,
             "wager": plain(self.wager_cents),
@@ -73,7 +72,7 @@ class Solo:
             record["meter"] = plain(self.meter_cents)
         result = settle(read_record(record), rules)
         if any(finding.kind == "foul" for finding in result.findings):
-            raise BadInput("That is a foul: the high hand must outrank the low hand.")
+            raise BadInput("foul-hand", "That is a foul: the high hand must outrank the low hand.")
         self.balance_cents += result.hand(1).total_cents
         self.meter_cents = result.meter.after_cents if result.meter else None
         self.hand, self.bank, self.played = "", "", record
@@ -83,18 +82,21 @@ class Solo:
 
     def _between_hands(self) -> None:
         if self.hand:
-            raise Conflict("Play this hand first.")
+            raise Conflict("hand-in-play", "Play this hand first.")
 
     def _check_bets(self, rules: RuleSet) -> None:
         if not rules.min_wager_cents <= self.wager_cents <= rules.max_wager_cents:
-            raise BadInput(f"The main wager is {rules.limits}.")
+            raise BadInput("bet-out-of-limits", f"The main wager is {rules.limits}.")
         for name, cents in self.side_cents.items():
             bet = rules.side_bet(name)
             if not bet.allows(cents):
                 steps = f", in steps of {chips(bet.step_cents)}" if bet.step_cents else ""
-                raise BadInput(f"The {bet.title} bet is {bet.limits}{steps}.")
+                raise BadInput("bet-out-of-limits", f"The {bet.title} bet is {bet.limits}{steps}.")
         if self.staked_cents > self.balance_cents:
-            raise BadInput(f"You have {dollars(self.balance_cents)}: bet less, or top up.")
+            raise BadInput(
+                "not-enough-play-money",
+                f"You have {dollars(self.balance_cents)}: bet less, or top up.",
+            )
 
 
 def deals_three_first(rules: RuleSet) -> bool:

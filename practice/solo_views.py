@@ -31,7 +31,7 @@ class BetsForm(forms.Form):
 
     def amounts(self) -> tuple[int, dict[str, int]]:
         for errors in self.errors.values():
-            raise BadInput(str(errors[0]))
+            raise BadInput("bad-field", str(errors[0]))
         side = {name: cents or 0 for name, cents in self.cleaned_data.items()}
         return side.pop(MAIN), {name.removeprefix("side-"): cents for name, cents in side.items()}
 
@@ -71,7 +71,7 @@ def _move(solo: Solo, said: Any, offered: dict[str, games.Game]) -> None:
         case "choose" if said.get("game") in offered:
             solo.choose(said["game"])
         case _:
-            raise BadInput("That is not on offer at this table.")
+            raise BadInput("not-on-offer", "That is not on offer at this table.")
 
 
 def _felt(solo: Solo, rules: RuleSet) -> Json:

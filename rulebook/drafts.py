@@ -7,12 +7,11 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import chain
 from casino.models import Staff
 from paigow import catalog
 from paigow.documents import MAX_BYTES, Json, canonical
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.rules import RuleSet
 from rulebook import compare, names
 from rulebook.models import Draft, Revision
@@ -63,19 +62,24 @@ def _holding(draft: Draft, seen: str) -> Iterator[None]:
         locks.hold_property()
         draft.refresh_from_db()
         if not draft.is_open:
-            raise Conflict(f"This draft has been {draft.state}, so it can no longer change.")
+            raise Conflict(
+                "draft-closed", f"This draft has been {draft.state}, so it can no longer change."
+            )
         if draft.rules_id != seen:
             editor = draft.revisions.all()[0].by
             raise Conflict(
+                "stale-page",
                 f"The draft was changed by {editor} after this page was opened, so nothing was "
-                "saved. Open the page again to see it as it now stands."
+                "saved. Open the page again to see it as it now stands.",
             )
         yield
 
 
 def _save(by: Staff, draft: Draft, rules: RuleSet, what: str) -> None:
     if len(canonical(rules.to_json())) > MAX_RULES_BYTES:
-        raise BadInput(f"the rule set is over the limit of {MAX_RULES_BYTES // 1024} KiB")
+        raise BadInput(
+            "rules-too-large", f"the rule set is over the limit of {MAX_RULES_BYTES // 1024} KiB"
+        )
     draft.rules_id = store_rules(rules, by.username)
     draft.save()
     row = Revision(draft=draft, rules_id=rules.digest, what=what, by=by.username, at=timezone.now())

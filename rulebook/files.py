@@ -30,10 +30,10 @@ _LOOKALIKES: Final = {
 def read(content: bytes, file_name: str = "") -> RuleSet:
     """Rules with no `name` take their file's. Raises BadInput, naming the line or the field."""
     if len(content) > MAX_BYTES:
-        raise BadInput(f"the file is over the limit of {MAX_BYTES // 1024} KiB")
+        raise BadInput("file-too-large", f"the file is over the limit of {MAX_BYTES // 1024} KiB")
     data = _parse(re.split(r"\r\n?|\n", str(decode(content))))
     if not data:
-        raise BadInput("the file is empty")
+        raise BadInput("file-empty", "the file is empty")
     _check(data)
     name = slugify(PurePath(file_name).stem)[:64] or "imported"
     words = {key: value.lower() for key, value in data.items() if _is_choice(key, value)}
@@ -69,17 +69,21 @@ def _is_choice(key: str, value: object) -> bool:
 def _parse(lines: list[str]) -> Json:
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
-            raise BadInput(f"line {number} is over the limit of {MAX_LINE:,} characters")
+            raise BadInput(
+                "line-too-long", f"line {number} is over the limit of {MAX_LINE:,} characters"
+            )
         if _DEEP_KEY.match(line):
-            raise BadInput(_TOO_DEEP)
+            raise BadInput("nested-too-deep", _TOO_DEEP)
     try:
         return tomllib.loads("\n".join(lines) + "\n", parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"not valid TOML: {str(error)[-200:]}{_hint(error, lines)}") from None
+        raise BadInput(
+            "not-toml", f"not valid TOML: {str(error)[-200:]}{_hint(error, lines)}"
+        ) from None
     except RecursionError:
-        raise BadInput(_TOO_DEEP) from None
+        raise BadInput("nested-too-deep", _TOO_DEEP) from None
     except (ValueError, InvalidOperation):
-        raise BadInput("not valid TOML: a number is too long") from None
+        raise BadInput("not-toml", "not valid TOML: a number is too long") from None
 
 
 def _hint(error: tomllib.TOMLDecodeError, lines: list[str]) -> str:
@@ -94,11 +98,11 @@ def _hint(error: tomllib.TOMLDecodeError, lines: list[str]) -> str:
 def _check(value: object, depth: int = 0) -> None:
     if isinstance(value, dict | list):
         if depth >= MAX_DEPTH:
-            raise BadInput(_TOO_DEEP)
+            raise BadInput("nested-too-deep", _TOO_DEEP)
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
             _check(item, depth + 1)
     elif isinstance(value, int) and value.bit_length() > 64:
-        raise BadInput("not valid TOML: a number is too long")
+        raise BadInput("not-toml", "not valid TOML: a number is too long")
     else:
         check_storable(value)
 

@@ -33,7 +33,10 @@ def check(rules: RuleSet, before: RuleSet | None = None) -> None:
         ("house_way name", way.name, before and before.house_way.name, _takes_way_name(rules)),
     ):
         if taken and name != earlier:
-            raise BadInput(f"{field}: built-in rules are called {quote(name)}, so choose another")
+            raise BadInput(
+                "built-in-name",
+                f"{field}: built-in rules are called {quote(name)}, so choose another",
+            )
 
 
 def _takes_name(rules: RuleSet) -> bool:

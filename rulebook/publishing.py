@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from casino.db import locks
-from casino.errors import Conflict, NotAllowed
 from casino.history import chain, change_log
 from casino.history.models import Change
 from casino.models import Role, Staff, Trust
 from casino.seen import check as check_seen
 from paigow import proof
+from paigow.errors import Conflict, NotAllowed
 from paigow.rules import RuleSet
 from rulebook import names, rule_sets
 from rulebook.models import Draft, Publication, Revision
@@ -31,22 +31,27 @@ def authors(rules: RuleSet) -> set[str]:
 def check(by: Staff, rules: RuleSet) -> None:
     """Raises BadInput unless this person may publish these rules."""
     if by.role != Role.PIT or not by.is_active:
-        raise NotAllowed("Only a pit boss publishes rules.")
+        raise NotAllowed("wrong-role", "Only a pit boss publishes rules.")
     if rules not in rule_sets.built_in() and by.username in authors(rules):
-        raise NotAllowed("You worked on these rules, so another pit boss must publish them.")
+        raise NotAllowed(
+            "needs-second-person",
+            "You worked on these rules, so another pit boss must publish them.",
+        )
     if not rule_sets.is_approved(rules) and by.trust != Trust.CONFIRMED:
         first = "choose your own password, then " if by.trust == Trust.GIVEN else ""
         raise NotAllowed(
+            "sign-in-unconfirmed",
             "New rules take two people, and an administrator has set up or changed your sign-in. "
             f"Before you can publish them, {first}have another pit boss or an accountant confirm "
-            "it. Each of you starts by clicking your name in the top bar."
+            "it. Each of you starts by clicking your name in the top bar.",
         )
     if rule_sets.is_approved(rules) or Table.objects.filter(rules=rules.digest).exists():
         return
     if not rule_sets.open_drafts(rules).exists():
         raise Conflict(
+            "stale-page",
             "These rules are not an open draft as it now stands: it may have been changed or "
-            "discarded. Open it again from the list of rules."
+            "discarded. Open it again from the list of rules.",
         )
     names.check(rules)
 

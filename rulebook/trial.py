@@ -98,7 +98,7 @@ class RoundForm(forms.Form):
         try:
             return cards.show(cards.parse(self.cleaned_data[f"{position}-cards"])).split()
         except BadInput as error:
-            raise BadInput(f"{_place(position)}: {error}") from None
+            raise error.at(_place(position)) from None
 
     def _pile(self, position: int) -> Json:
         words, size = self._words(position), low_size(self.rules.cards)

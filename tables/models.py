@@ -210,6 +210,9 @@ class Finding(Sealed):
     cost_cents = models.BigIntegerField(null=True)
     gained_by = models.SmallIntegerField(null=True)
     lost_by = models.SmallIntegerField(null=True)
+    # Both are null in findings that were sealed before there were codes.
+    code = models.CharField(max_length=40, null=True)  # noqa: DJ001
+    about = models.CharField(max_length=64, null=True)  # noqa: DJ001
 
     def __str__(self) -> str:
         return self.message

@@ -99,7 +99,8 @@ def authority() -> Authority:
             raise ValueError("its key is not one that Chung made")
     except ValueError:
         raise BadInput(
-            f"{path()} is damaged: delete it, then install the new certificate on each tablet"
+            "certificate-damaged",
+            f"{path()} is damaged: delete it, then install the new certificate on each tablet",
         ) from None
     return Authority(certificate, key)
 

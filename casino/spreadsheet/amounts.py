@@ -43,19 +43,25 @@ def cents(text: str, marks: Set[str]) -> int:
     sign, number = _unwrap(text)
     if scientific := _SCIENTIFIC.fullmatch(number):
         if len(scientific[1] or "") - int(scientific[2]) < 2:
-            raise BadInput(f"{quote(text)} may have been rounded: format the column as a number")
+            raise BadInput(
+                "amount-rounded",
+                f"{quote(text)} may have been rounded: format the column as a number",
+            )
         return money.parse(Decimal(sign + number.replace(",", ".")))
     if _TWO_WAYS.fullmatch(number):
         mark, thousands = number[-4], number[:-4] + number[-3:]
         if mark in marks or not (marks or (mark == "," and "$" in text)):
             raise BadInput(
+                "amount-ambiguous",
                 f"{quote(text)} could be {thousands} or {number[:-4]} and a fraction: "
-                f"write {sign}{thousands} with no separator, or give exactly two decimals"
+                f"write {sign}{thousands} with no separator, or give exactly two decimals",
             )
         number = thousands
     match = _NUMBER.fullmatch(number)
     if not match or not re.search("[0-9]", number) or (match["mark"] or "") == match["group"]:
-        raise BadInput(f"{quote(text)} is not an amount: write dollars, as in 25 or 1,250.00")
+        raise BadInput(
+            "not-an-amount", f"{quote(text)} is not an amount: write dollars, as in 25 or 1,250.00"
+        )
     return money.parse(f"{sign}{re.sub('[^0-9]', '', match['whole'])}.{match['fraction'] or '0'}")
 
 

@@ -23,4 +23,4 @@ def naming_the_option() -> Iterator[None]:
     try:
         yield
     except UnknownOrder as error:
-        raise BadInput(f"{error}, with --dates mdy or --dates dmy") from None
+        raise BadInput("date-order-unknown", f"{error}, with --dates mdy or --dates dmy") from None

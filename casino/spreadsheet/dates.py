@@ -48,7 +48,7 @@ def day(text: str, order: Order | None) -> date:
     """A date. Midnight may follow it, as spreadsheets add that by themselves."""
     written, clock = _split(text)
     if clock and _time(clock, text) != time():
-        raise BadInput(f"{quote(text)} has a time of day: give the date alone")
+        raise BadInput("not-a-date", f"{quote(text)} has a time of day: give the date alone")
     return _date(written, order, text)
 
 
@@ -57,7 +57,7 @@ def moment(text: str, order: Order | None) -> datetime:
     written, clock = _split(text)
     on = _date(written, order, text)
     if clock is None:
-        raise BadInput(f"{quote(text)} has no time of day: write it as in {on} 21:05")
+        raise BadInput("not-a-time", f"{quote(text)} has no time of day: write it as in {on} 21:05")
     return _in_zone(datetime.combine(on, _time(clock, text)), clock, text)
 
 
@@ -111,26 +111,31 @@ def _date(written: str, order: Order | None, text: str) -> date:
     if not readings:
         if re.fullmatch(r"[3-7][0-9]{4}([.,][0-9]+)?", written):
             raise BadInput(
-                f"{quote(text)} is a spreadsheet's count of days: format the column as a date"
+                "not-a-date",
+                f"{quote(text)} is a spreadsheet's count of days: format the column as a date",
             )
-        raise BadInput(f"{quote(text)} is not a date: {_EXAMPLE}")
+        raise BadInput("not-a-date", f"{quote(text)} is not a date: {_EXAMPLE}")
     if order and not readings.keys() & {order, None}:
-        raise BadInput(f"{quote(text)} is not a date with the {ORDERS[order]}: {_EXAMPLE}")
+        raise BadInput(
+            "not-a-date", f"{quote(text)} is not a date with the {ORDERS[order]}: {_EXAMPLE}"
+        )
     if order in readings:
         found = readings[order]
     elif len(readings) == 1:
         [found] = readings.values()
     else:
         raise UnknownOrder(
+            "date-order-unknown",
             f"{quote(text)} could be {_spelt(readings['mdy'])} or {_spelt(readings['dmy'])}: "
-            f"{_EXAMPLE}, or say which way the dates run"
+            f"{_EXAMPLE}, or say which way the dates run",
         )
     first, second, last = _parts(written)
     year_first = _build(first, second, last) if len(first) == len(last) == 2 else None
     if year_first and found < year_first <= timezone.localdate():
         raise BadInput(
+            "date-ambiguous",
             f"{quote(text)} could be {_spelt(found)} or {_spelt(year_first)}: "
-            "write the year with four digits"
+            "write the year with four digits",
         )
     return found
 
@@ -147,7 +152,9 @@ def _time(clock: re.Match[str], text: str) -> time:
         with suppress(ValueError):
             microsecond = int((clock["fraction"] or "").ljust(6, "0")[:6])
             return time(hour, int(clock["minute"] or 0), int(clock["second"] or 0), microsecond)
-    raise BadInput(f"{quote(text)} has no such time of day: write it as in 21:05 or 9:05 PM")
+    raise BadInput(
+        "not-a-time", f"{quote(text)} has no such time of day: write it as in 21:05 or 9:05 PM"
+    )
 
 
 def _in_zone(wall: datetime, clock: re.Match[str], text: str) -> datetime:
@@ -167,6 +174,7 @@ def _in_zone(wall: datetime, clock: re.Match[str], text: str) -> datetime:
             if local.tzname() == zone.upper():
                 return wall.replace(tzinfo=fixed_offset(local.utcoffset() or timedelta()))
     raise BadInput(
+        "unknown-zone",
         f"{quote(text)} is not in the property's time zone on that date: "
-        "leave the zone out, or give an offset such as -07:00"
+        "leave the zone out, or give an offset such as -07:00",
     )

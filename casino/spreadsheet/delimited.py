@@ -24,15 +24,19 @@ _NOT_TEXT = {
 def read(content: bytes, columns: Sequence[Column]) -> tuple[Header, Lines]:
     for signature, kind in _NOT_TEXT.items():
         if content.startswith(signature):
-            raise BadInput(f"this is {kind}: open it, and use Save As to choose XLSX or CSV")
+            raise BadInput(
+                "wrong-file-type", f"this is {kind}: open it, and use Save As to choose XLSX or CSV"
+            )
     text = str(decode(content)).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
-        raise BadInput("the file is empty")
+        raise BadInput("file-empty", "the file is empty")
     if text.count("\n") > limits.MAX_LINES:
         raise limits.too_many_lines()
     if odd := re.search("[\0\ufffd]", text):
         line = text.count("\n", 0, odd.start()) + 1
-        raise BadInput(f"line {line} holds a character that is not text: save the file as UTF-8")
+        raise BadInput(
+            "not-text", f"line {line} holds a character that is not text: save the file as UTF-8"
+        )
     top = list(islice(io.StringIO(text), 2 * SEARCHED_ROWS))
     declared = re.match(r'"?sep=([^\w\s"])', text, re.IGNORECASE)
     separators = _SEPARATORS + (declared[1] if declared else "")
@@ -61,7 +65,11 @@ def _lines(text: str, header: Header) -> Lines:
                 yield number, cells
     except csv.Error as error:
         if "field limit" in str(error):
-            problem = f"a cell is over the limit of {limits.MAX_CELL} characters"
-        else:
-            problem = 'a quotation mark (") is not closed, or has text after it: remove it'
-        raise BadInput(f"row {number + 1}: {problem}") from None
+            raise BadInput(
+                "cell-too-long",
+                f"row {number + 1}: a cell is over the limit of {limits.MAX_CELL} characters",
+            ) from None
+        raise BadInput(
+            "quote-not-closed",
+            f'row {number + 1}: a quotation mark (") is not closed, or has text after it',
+        ) from None

@@ -66,22 +66,27 @@ def find_header(tops: Mapping[str, Iterable[list[str]]], columns: Sequence[Colum
     )
     if header is None:
         raise NoHeader(
+            "no-header",
             f"no header was found in the first {SEARCHED_ROWS} rows: "
-            f"one row must name the columns, among them {', '.join(required)}"
+            f"one row must name the columns, among them {', '.join(required)}",
         )
     for column in columns:
         _check_not_sideways(header, column)
     for name in required:
         if name not in header.names:
-            near = NoHeader(f"row {header.row}: the header has no {quote(name)} column: add one")
+            near = NoHeader(
+                "column-missing",
+                f"row {header.row}: the header has no {quote(name)} column: add one",
+            )
             near.is_near = True
             raise near
     for name in filter(None, header.names):
         if header.names.count(name) > 1:
             both = [t for t, n in zip(header.titles, header.names, strict=True) if n == name]
             raise BadInput(
+                "column-repeated",
                 f"row {header.row}: two columns hold {quote(name)}, "
-                f"{quote(both[0])} and {quote(both[1])}: remove one"
+                f"{quote(both[0])} and {quote(both[1])}: remove one",
             )
     return header
 
@@ -118,7 +123,8 @@ def _check_not_sideways(header: Header, column: Column) -> None:
     }
     if len(set(spread.values())) > 1:
         raise BadInput(
+            "columns-sideways",
             f"row {header.row}: there is a column for each {column.name} "
             f"({', '.join(map(quote, spread.values()))}): give each {column.name} a row of its "
-            f"own, with its name under {quote(column.name)}"
+            f"own, with its name under {quote(column.name)}",
         )

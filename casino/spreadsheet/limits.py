@@ -14,11 +14,16 @@ MAX_CELL = 500
 
 
 def too_large(limit: int) -> BadInput:
-    return BadInput(f"the file is over the limit of {limit // MEGABYTE} MB: split it in parts")
+    return BadInput(
+        "file-too-large", f"the file is over the limit of {limit // MEGABYTE} MB: split it in parts"
+    )
 
 
 def too_many_lines() -> BadInput:
-    return BadInput(f"the file is over the limit of {MAX_LINES:,} lines: remove the blank ones")
+    return BadInput(
+        "too-many-lines",
+        f"the file is over the limit of {MAX_LINES:,} lines: remove the blank ones",
+    )
 
 
 def read_whole(file: IO[bytes], head: bytes = b"") -> bytes:

@@ -39,10 +39,10 @@ class Row:
         try:
             return parse(self.cells[name]) if name in self.cells else None
         except BadInput as error:
-            raise type(error)(f"row {self.number}, {name}: {error}") from None
+            raise error.at(f"row {self.number}, {name}") from None
 
-    def fault(self, name: str, problem: str) -> BadInput:
-        return BadInput(f"row {self.number}, {name}: {problem}")
+    def fault(self, code: str, name: str, problem: str) -> BadInput:
+        return BadInput(code, f"row {self.number}, {name}: {problem}")
 
     def text(self, name: str) -> str | None:
         return self.cells.get(name)
@@ -56,7 +56,9 @@ class Row:
     def moment(self, name: str, clock: str) -> datetime | None:
         """The time of day follows the date, or has the column `clock` to itself."""
         if clock in self.cells and name not in self.cells:
-            raise self.fault(name, f"is empty, though {clock} is not: give the date too")
+            raise self.fault(
+                "cell-empty", name, f"is empty, though {clock} is not: give the date too"
+            )
 
         def parse(cell: str) -> datetime:
             if clock in self.cells:
@@ -76,10 +78,10 @@ class Row:
 def whole_number(cell: str) -> int:
     if match := re.fullmatch(r"\+?([0-9]{1,6})([.,]00?)?", cell):
         return int(match[1])
-    raise BadInput(f"{quote(cell)} is not a whole number")
+    raise BadInput("not-a-whole-number", f"{quote(cell)} is not a whole number")
 
 
 def _flag(cell: str) -> bool:
     if cell.casefold() not in YES | NO:
-        raise BadInput(f"{quote(cell)} is not yes or no")
+        raise BadInput("not-yes-or-no", f"{quote(cell)} is not yes or no")
     return cell.casefold() in YES

@@ -50,7 +50,10 @@ def _kept(header: Header, lines: Lines, layout: Sequence[str | None], max_rows: 
     first_width, narrowest, in_doubt = 0, width, None
     for count, (number, written) in enumerate(lines, 1):
         if count > max_rows:
-            raise BadInput(f"the file is over the limit of {max_rows:,} rows: split it in parts")
+            raise BadInput(
+                "too-many-rows",
+                f"the file is over the limit of {max_rows:,} rows: split it in parts",
+            )
         cells = [_tidy(cell) if cell else "" for cell in written]
         filled = [cell for cell in cells if cell not in _NOTHING]
         if not filled or _is_aside(filled):
@@ -62,13 +65,15 @@ def _kept(header: Header, lines: Lines, layout: Sequence[str | None], max_rows: 
         if any(cells[width:]) or width < len(cells) != first_width:
             fix = f"put quotes round any value that holds {quote(header.separator)}"
             raise BadInput(
+                "row-too-wide",
                 f"row {number}: has {len(cells)} cells, and the header has {width}: "
-                + (fix if header.separator else "name the column, or empty it")
+                + (fix if header.separator else "name the column, or empty it"),
             )
         for place in _maybe_cut(cells, layout) if header.separator == "," else ():
             refusal = BadInput(
+                "amount-cut-by-comma",
                 f"row {number}: {quote(','.join(cells[place : place + 2]))} may be one amount that "
-                "its comma has cut in two: put quotes round it, or write it with no comma"
+                "its comma has cut in two: put quotes round it, or write it with no comma",
             )
             if _is_surely_cut(cells[place + 1], layout[place + 1]):
                 raise refusal
@@ -122,13 +127,14 @@ def _named(
             continue
         if name and len(cell) > limits.MAX_CELL:
             raise BadInput(
-                f"row {number}, {name}: is over the limit of {limits.MAX_CELL} characters"
+                "cell-too-long",
+                f"row {number}, {name}: is over the limit of {limits.MAX_CELL} characters",
             )
         if name:
             yield name, cell
         elif not (is_total or header.passes_over(place)):
             advice = unknown_column(header.titles[place], columns)
-            raise BadInput(f"row {number}: {quote(cell)} {advice}")
+            raise BadInput("unknown-column", f"row {number}: {quote(cell)} {advice}")
 
 
 def _survey(style: Style, rows: list[Row], columns: Sequence[Column]) -> None:
@@ -149,8 +155,9 @@ def _survey(style: Style, rows: list[Row], columns: Sequence[Column]) -> None:
     }
     if len(orders) > 1:
         raise BadInput(
+            "date-orders-mixed",
             f"{orders['mdy']} has the month first, but {orders['dmy']} has the day first: "
-            "write every date the same way"
+            "write every date the same way",
         )
     style.order = next(iter(orders), None)
 

@@ -42,6 +42,7 @@ def check(totals: Sequence[Row], rows: Sequence[Row], columns: Sequence[Column])
                 if not (fits or (stated == below and not cuts[1])):
                     since = here - running[cuts[place - 1]]
                     raise total.fault(
+                        "total-disagrees",
                         name,
                         f"the total is {dollars(stated)}, but its rows add up to "
                         f"{dollars(own[0] if own else since or running[-1])}: "

@@ -26,7 +26,9 @@ class Units(NamedTuple):
 
 def read_units(header: Header, columns: Sequence[Column]) -> Units:
     if scaled := _TITLE_SCALES.search(header.above):
-        raise BadInput(f"the title says {quote(scaled[0])}: give the amounts in dollars")
+        raise BadInput(
+            "unknown-unit", f"the title says {quote(scaled[0])}: give the amounts in dollars"
+        )
     units = Units(utc=bool(_TITLE_ZONES.search(header.above)))
     kinds = {column.name: column.kind for column in columns}
     for title, name in zip(header.titles, header.names, strict=True):
@@ -49,6 +51,7 @@ def read_units(header: Header, columns: Sequence[Column]) -> Units:
 
 def _unknown(header: Header, title: str, wanted: str) -> BadInput:
     return BadInput(
+        "unknown-unit",
         f"row {header.row}: the column {quote(title)} may not hold {wanted}: "
-        "make sure that it does, and take the brackets out of its name"
+        "make sure that it does, and take the brackets out of its name",
     )

@@ -36,7 +36,7 @@ def read(content: bytes, columns: Sequence[Column]) -> tuple[Header, Lines]:
         )
     names = [sheet.title for sheet in values.worksheets if sheet.sheet_state == "visible"]
     if len(names) > MAX_SHEETS:
-        raise BadInput(f"the workbook is over the limit of {MAX_SHEETS} sheets")
+        raise BadInput("too-many-sheets", f"the workbook is over the limit of {MAX_SHEETS} sheets")
     found, refusals = {}, []
     for name in names:
         rows = _rows(values[name], formulas[name])
@@ -45,12 +45,17 @@ def read(content: bytes, columns: Sequence[Column]) -> tuple[Header, Lines]:
         except NoHeader as refusal:
             refusals.append(refusal)
     if not found:
-        raise max(refusals, key=lambda no: no.is_near, default=BadInput("the workbook is empty"))
+        raise max(
+            refusals,
+            key=lambda no: no.is_near,
+            default=BadInput("file-empty", "the workbook is empty"),
+        )
     (name, header), *others = found.items()
     for other, _ in others:
         raise BadInput(
+            "sheet-ambiguous",
             f"the sheets {quote(name)} and {quote(other)} could both be the one to import: "
-            "put their rows on one sheet, or save each as a file of its own"
+            "put their rows on one sheet, or save each as a file of its own",
         )
     numbered = islice(enumerate(_rows(values[name], formulas[name]), 1), header.row, None)
     return header, ((number, cells) for number, cells in numbered if cells)
@@ -64,8 +69,9 @@ def _refusing_damage() -> Iterator[None]:
         raise
     except Exception:  # openpyxl has no one error for a file that it cannot read
         raise BadInput(
+            "workbook-damaged",
             "this is a damaged workbook, or a zipped file of another kind: "
-            "open it, and use Save As to choose XLSX or CSV"
+            "open it, and use Save As to choose XLSX or CSV",
         ) from None
 
 
@@ -79,7 +85,10 @@ def _rows(values: Any, formulas: Any) -> Iterator[list[str]]:
             if number > limits.MAX_LINES:
                 raise limits.too_many_lines()
             if len(cells) > limits.MAX_COLUMNS and any(typed[limits.MAX_COLUMNS :]):
-                raise BadInput(f"row {number}: is over the limit of {limits.MAX_COLUMNS} columns")
+                raise BadInput(
+                    "too-many-columns",
+                    f"row {number}: is over the limit of {limits.MAX_COLUMNS} columns",
+                )
             row = list(map(_spelt, cells[: limits.MAX_COLUMNS], typed))
             while row and not row[-1]:
                 row.pop()

@@ -55,7 +55,9 @@ def models_at(migrations: Migrations) -> dict[str, type[Model]]:
     """Each table's model, as it stood when just these migrations had been applied."""
     loader = MigrationLoader(None)
     for app, name in sorted(set(migrations) - loader.graph.nodes.keys()):
-        raise BadInput(f"the data is from a later release of Chung, which has {app}.{name}")
+        raise BadInput(
+            "later-release", f"the data is from a later release of Chung, which has {app}.{name}"
+        )
     state: Any = loader.project_state(migrations)
     models = state.apps.get_models(include_auto_created=True)
     return {m._meta.db_table: m for m in models if m._meta.managed and not m._meta.proxy}
@@ -70,7 +72,9 @@ def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             manifest = _checked(archive)
         except (*_DAMAGED, ValueError) as error:
             cause = "its manifest cannot be read" if isinstance(error, ValidationError) else error
-            raise BadInput(f"{path} is damaged, cut short or not a Chung backup: {cause}") from None
+            raise BadInput(
+                "backup-damaged", f"{path} is damaged, cut short or not a Chung backup: {cause}"
+            ) from None
         yield archive, manifest
 
 

@@ -29,9 +29,11 @@ def move_from(source: Path) -> Manifest:
     Its write lock is held throughout, so no other process can book a round that is missed.
     """
     if not source.is_file():
-        raise BadInput(f"{source}: there is no such file")
+        raise BadInput("no-such-file", f"{source}: there is no such file")
     if house.has_contents():
-        raise BadInput("the database in use already holds a house: move into an empty one")
+        raise BadInput(
+            "house-exists", "the database in use already holds a house: move into an empty one"
+        )
     with _opened(source), tempfile.TemporaryDirectory(dir=settings.CHUNG_DATA) as folder:
         copy = Path(folder, "moving")
         saving.save(copy, _OLD)
@@ -53,7 +55,7 @@ def _opened(source: Path) -> Iterator[None]:
         try:
             old.introspection.table_names()
         except DatabaseError as error:
-            raise BadInput(f"{source}: {error}") from None
+            raise BadInput("not-a-database", f"{source}: {error}") from None
         with transaction.atomic(_OLD):
             yield
     finally:

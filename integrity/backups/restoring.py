@@ -40,7 +40,9 @@ def restore(zipped: ZipFile, manifest: Manifest) -> None:
     for table, contents in manifest.tables.items():
         fields = models[table]._meta.concrete_fields if table in models else ()
         if {field.attname for field in fields} != set(contents.columns):
-            raise BadInput(f"the backup's {table} table is not as its migrations describe it")
+            raise BadInput(
+                "backup-damaged", f"the backup's {table} table is not as its migrations describe it"
+            )
     # SQLite can only stop checking references outside a transaction. They are checked at its end.
     with connection.constraint_checks_disabled(), transaction.atomic():
         locks.hold_schema()
@@ -51,7 +53,9 @@ def restore(zipped: ZipFile, manifest: Manifest) -> None:
                 _fill(zipped, models[table], contents)
             connection.check_constraints()
         except (DataError, IntegrityError, TypeError, ValidationError, ValueError) as error:
-            raise BadInput(f"the backup's rows cannot be restored: {error}") from None
+            raise BadInput(
+                "backup-damaged", f"the backup's rows cannot be restored: {error}"
+            ) from None
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 cursor.execute(statement)
@@ -108,7 +112,9 @@ def _fill(zipped: ZipFile, model: type[Model], contents: Contents) -> None:
             cursor.executemany(insert, batch)
             count += len(batch)
     if count != contents.rows:
-        raise BadInput(f"{table} has {count} rows, and should have {contents.rows}")
+        raise BadInput(
+            "backup-damaged", f"{table} has {count} rows, and should have {contents.rows}"
+        )
 
 
 def _unpack(zipped: ZipFile, name: str) -> None:

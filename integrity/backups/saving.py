@@ -29,7 +29,7 @@ _LEFT_OUT = {"django_session"}
 def save(path: Path, alias: str = DEFAULT_DB_ALIAS) -> Manifest:
     """The file appears whole or not at all, and only its owner can read it."""
     if not path.parent.is_dir():
-        raise BadInput(f"{path.parent}: there is no such folder")
+        raise BadInput("no-such-file", f"{path.parent}: there is no such folder")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".chung-") as folder:
         draft = Path(folder, "backup")
         draft.touch(0o600)
@@ -54,7 +54,7 @@ def _write(zipped: ZipFile, alias: str) -> Manifest:
         migrations = applied_migrations(alias)
         models = archive.models_at(migrations)
         if Link._meta.db_table not in models:
-            raise BadInput("that database holds no house")
+            raise BadInput("no-house", "that database holds no house")
         tables = {
             table: _write_table(zipped, model, alias)
             for table, model in sorted(models.items())
@@ -98,7 +98,9 @@ def _write_table(zipped: ZipFile, model: type[Model], alias: str) -> Contents:
                 output.write(encode(row).encode() + b"\n")
                 contents.rows += 1
         except ValueError as error:
-            raise BadInput(f"a row of {table} cannot be read ({error}): run verify") from None
+            raise BadInput(
+                "row-unreadable", f"a row of {table} cannot be read ({error}): run verify"
+            ) from None
     return contents
 
 

@@ -23,11 +23,13 @@ class Head(NamedTuple):
 def parse(text: str) -> list[Head]:
     """Heads apart by spaces or lines. From # to the end of a line is a note."""
     if len(text) > MAX_TEXT:
-        raise BadInput(f"the heads are too long: the limit is {MAX_TEXT // 1024} KiB")
+        raise BadInput("bad-heads", f"the heads are too long: the limit is {MAX_TEXT // 1024} KiB")
     heads = []
     for word in re.sub(r"#.*", "", text).split():
         if not (match := _HEAD.fullmatch(word)):
-            raise BadInput(f"{quote(word)} is not a chain head, such as T1:412:9f86d081884c7d65")
+            raise BadInput(
+                "bad-heads", f"{quote(word)} is not a chain head, such as T1:412:9f86d081884c7d65"
+            )
         heads.append(Head(match[1], int(match[2]), match[3].lower()))
     return heads
 

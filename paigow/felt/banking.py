@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.felt import moves
-from paigow.felt.state import Banker, Felt, OutOfTurn, Stamp, expect
+from paigow.felt.state import Banker, Felt, Stamp, expect
 from paigow.money import dollars
 from paigow.record import Answer, Offer
 from paigow.rotation import cover_cents
@@ -64,10 +64,11 @@ def set_stake(felt: Felt, move: moves.Stake, stamp: Stamp) -> Felt:
 def set_house_wager(felt: Felt, cents: int) -> Felt:
     most = house_wager_limit_cents(felt)
     if not most:
-        raise OutOfTurn("The house wagers only against a player who banks alone.")
+        raise Conflict("no-house-wager", "The house wagers only against a player who banks alone.")
     if cents > most:
         raise BadInput(
-            f"wager: the house plays for at most the banker's last wager, {dollars(most)}"
+            "house-wager-too-high",
+            f"wager: the house plays for at most the banker's last wager, {dollars(most)}",
         )
     return _change_banker(felt, house_wager_cents=cents)
 
@@ -83,9 +84,10 @@ def check_cover(felt: Felt, extra_cents: int = 0) -> None:
     if not stake or felt.rules.banking != "rotating":
         return
     if stake < (needed := to_cover_cents(felt, extra_cents)):
-        raise OutOfTurn(
+        raise Conflict(
+            "bank-not-covered",
             f"Seat {felt.bank_seat} has too few chips to bank: "
-            f"{dollars(stake)} does not cover {dollars(needed)}."
+            f"{dollars(stake)} does not cover {dollars(needed)}.",
         )
 
 
@@ -94,7 +96,9 @@ def close_offers(felt: Felt, stamp: Stamp) -> Felt:
     if felt.banker:
         return felt
     if felt.rules.banking == "players":
-        raise OutOfTurn("The house never banks this game: a player must take the bank first.")
+        raise Conflict(
+            "no-house-bank", "The house never banks this game: a player must take the bank first."
+        )
     felt = _pass_barred(felt, stamp)
     while seat := offered_seat(felt):
         felt = _pass_barred(_pass(felt, seat, "pass", stamp, implied=True), stamp)
@@ -104,18 +108,18 @@ def close_offers(felt: Felt, stamp: Stamp) -> Felt:
 def _check_turn(felt: Felt, move: moves.Bank) -> None:
     rules, offered = felt.rules, offered_seat(felt)
     if rules.banking == "house":
-        raise OutOfTurn(f"There is no player bank in {rules.title}.")
+        raise Conflict("no-player-bank", f"There is no player bank in {rules.title}.")
     if felt.banker:
-        raise OutOfTurn(f"Seat {felt.banker.seat} already holds the bank.")
+        raise Conflict("bank-taken", f"Seat {felt.banker.seat} already holds the bank.")
     if move.seat != offered:
         place = felt.seats.get(move.seat)
         if place and (reason := felt.rotation.bar(place.key, rules)):
-            raise OutOfTurn(f"Seat {move.seat} may not bank: the player {reason}.")
+            raise Conflict("may-not-bank", f"Seat {move.seat} may not bank: the player {reason}.")
         otherwise = "nobody's" if rules.banking == "players" else "the house's"
         turn = f"seat {offered}'s" if offered else otherwise
-        raise OutOfTurn(f"It is {turn} turn at the bank, not seat {move.seat}'s.")
+        raise Conflict("not-their-turn", f"It is {turn} turn at the bank, not seat {move.seat}'s.")
     if move.answer == "co-bank" and not (rules.co_bank and rules.banking == "rotating"):
-        raise OutOfTurn("The house does not co-bank at this table.")
+        raise Conflict("no-co-bank", "The house does not co-bank at this table.")
 
 
 def _hand_over(felt: Felt, seat: int, co_bank: bool, stake_cents: int | None = None) -> Felt:
@@ -126,7 +130,7 @@ def _hand_over(felt: Felt, seat: int, co_bank: bool, stake_cents: int | None = N
 
 def _change_banker(felt: Felt, **changes: int | None) -> Felt:
     if felt.banker is None:
-        raise OutOfTurn("No player holds the bank.")
+        raise Conflict("no-banker", "No player holds the bank.")
     felt = replace(felt, banker=felt.banker.model_copy(update=changes))
     check_cover(felt)
     return felt

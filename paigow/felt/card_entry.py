@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 from paigow.cards import Cards, show
 from paigow.checks import check_cards, check_shoe
 from paigow.deal import place
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.felt import moves
 from paigow.felt.attempts import note_attempt
 from paigow.felt.dealing import close_dragon
 from paigow.felt.evidence import flag, remember
-from paigow.felt.state import Felt, OutOfTurn, Stamp, expect
+from paigow.felt.state import Felt, Stamp, expect
 from paigow.record import Hand, Pile
 from paigow.showdown import is_bound, pushes_all
 
@@ -56,9 +56,13 @@ def piles(felt: Felt) -> dict[int, Cards]:
 def first_three(felt: Felt, move: moves.FirstThree, stamp: Stamp) -> Felt:
     hand = _hand_in_play(felt, move.seat)
     if not _bets_on_three(felt, hand):
-        raise OutOfTurn(f"Seat {hand.seat} has no bet on its first three cards.")
+        raise Conflict(
+            "no-first-three-bet", f"Seat {hand.seat} has no bet on its first three cards."
+        )
     if len(move.cards) != 3:
-        raise BadInput(f"seat {hand.seat}: has {len(move.cards)} first cards, and needs 3")
+        raise BadInput(
+            "wrong-card-count", f"seat {hand.seat}: has {len(move.cards)} first cards, and needs 3"
+        )
     _check_unused(felt, hand.seat, hand.held or move.cards)
     _check_holds_three(hand.seat, hand.held or move.cards, move.cards)
     return _put(
@@ -74,7 +78,7 @@ def cards(felt: Felt, move: moves.Cards, stamp: Stamp) -> Felt:
     try:
         check_cards(pile, felt.rules)
     except BadInput as error:
-        raise BadInput(f"{'bank' if is_bank else f'seat {pile.seat}'}: {error}") from None
+        raise error.at(f"{'bank' if is_bank else f'seat {pile.seat}'}") from None
     _check_unused(felt, pile.seat, pile.held)
     if isinstance(pile, Hand) and pile.first_three:
         _check_holds_three(pile.seat, pile.held, pile.first_three)
@@ -90,9 +94,13 @@ def declare(felt: Felt, move: moves.Declare, stamp: Stamp) -> Felt:
     hand = _hand_after_bank(felt, move.seat)
     if move.outcome == "surrender":
         if is_bound(hand):
-            raise OutOfTurn(f"The hand of {place(hand.seat)} is set the house way, and must play.")
+            raise Conflict(
+                "must-play", f"The hand of {place(hand.seat)} is set the house way, and must play."
+            )
     elif felt.opening.depth == "full" and not hand.held:
-        raise OutOfTurn(f"This table records every shown hand: enter seat {hand.seat}'s cards.")
+        raise Conflict(
+            "cards-needed", f"This table records every shown hand: enter seat {hand.seat}'s cards."
+        )
     called = felt.evidence.calls_at_draw.get(hand.seat)
     if called and called != move.outcome:
         note = f"seat {hand.seat} went from {called} to {move.outcome} after the draw."
@@ -106,7 +114,7 @@ def declare(felt: Felt, move: moves.Declare, stamp: Stamp) -> Felt:
 def withdraw(felt: Felt, move: moves.Withdraw, stamp: Stamp) -> Felt:
     hand = _hand_after_bank(felt, move.seat)
     if hand.declared != "surrender":
-        raise OutOfTurn(f"Seat {hand.seat} has not surrendered.")
+        raise Conflict("not-surrendered", f"Seat {hand.seat} has not surrendered.")
     return _put(_flag_withdrawal(felt, hand), hand.model_copy(update={"declared": None}))
 
 
@@ -147,14 +155,14 @@ def _hand_in_play(felt: Felt, seat: int) -> Hand:
     expect(felt, "cards")
     hand = felt.hands.get(seat)
     if hand is None or hand.void:
-        raise OutOfTurn(f"Seat {seat} has no hand in play.")
+        raise Conflict("no-hand-at-seat", f"Seat {seat} has no hand in play.")
     return hand
 
 
 def _hand_after_bank(felt: Felt, seat: int) -> Hand:
     hand = _hand_in_play(felt, seat)
     if not felt.bank.held:
-        raise OutOfTurn("Enter the bank's cards first.")
+        raise Conflict("bank-cards-first", "Enter the bank's cards first.")
     return hand
 
 
@@ -173,7 +181,8 @@ def _check_unused(felt: Felt, seat: int, held: Cards) -> None:
 def _check_holds_three(seat: int, held: Cards, three: Cards) -> None:
     if missing := set(three) - set(held):
         raise BadInput(
-            f"seat {seat}: its first three had {show(missing)}, which is not in the hand"
+            "bad-first-three",
+            f"seat {seat}: its first three had {show(missing)}, which is not in the hand",
         )
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from paigow import deal
 from paigow.deal import HOUSE
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.felt import banking, moves
-from paigow.felt.state import Felt, OutOfTurn, Stamp, expect
+from paigow.felt.state import Felt, Stamp, expect
 from paigow.money import dollars, plain
 from paigow.record import Bank, Hand, Offer
 
@@ -25,7 +25,7 @@ def roll(felt: Felt, move: moves.Dice, stamp: Stamp) -> Felt:
         deal.check_dice(move.dice)
     if felt.stage == "bets":
         if not felt.bettors and not (felt.banker and felt.banker.house_wager_cents):
-            raise OutOfTurn("There is no wager on the table.")
+            raise Conflict("no-wager", "There is no wager on the table.")
         felt = close_bets(banking.close_offers(felt, stamp))
     return replace(felt, stage="cards", dice=move.dice)
 
@@ -75,13 +75,16 @@ def dragon_offer(felt: Felt) -> DragonOffer | None:
 def answer_dragon(felt: Felt, move: moves.Dragon, stamp: Stamp) -> Felt:
     expect(felt, "cards")
     if move.seat == felt.bank_seat:
-        raise OutOfTurn("The banker may not take the dragon hand.")
+        raise Conflict("banker-makes-no-bets", "The banker may not take the dragon hand.")
     asked, seat = dragon_offer(felt), dragon_seat(felt)
     if asked is None or seat is None:
-        raise OutOfTurn("No dragon hand is on offer.")
+        raise Conflict("no-dragon-hand", "No dragon hand is on offer.")
     turn, least, most = asked
     if move.seat != turn:
-        raise OutOfTurn(f"It is seat {turn}'s turn at the dragon hand, not seat {move.seat}'s.")
+        raise Conflict(
+            "not-their-turn",
+            f"It is seat {turn}'s turn at the dragon hand, not seat {move.seat}'s.",
+        )
     offer = Offer(of="dragon", seat=move.seat, answer=move.answer, at=stamp.at)
     felt = replace(felt, offers=(*felt.offers, offer))
     if move.answer == "pass":
@@ -90,7 +93,8 @@ def answer_dragon(felt: Felt, move: moves.Dragon, stamp: Stamp) -> Felt:
     cents = move.wager_cents or most
     if not least <= cents <= most:
         raise BadInput(
-            f"wager: seat {own.seat}'s dragon hand takes {dollars(least)} to {dollars(most)}"
+            "dragon-wager-out-of-range",
+            f"wager: seat {own.seat}'s dragon hand takes {dollars(least)} to {dollars(most)}",
         )
     banking.check_cover(felt, extra_cents=cents)
     hand = _hand(seat, cents, dragon_of=own.seat, player=own.player)

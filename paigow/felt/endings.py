@@ -4,19 +4,15 @@ from dataclasses import replace
 
 from paigow import ENGINE_VERSION
 from paigow.deal import HOUSE
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict, NotAllowed
 from paigow.felt import banking, moves, side_bets
 from paigow.felt.attempts import as_first_set
 from paigow.felt.card_entry import needs
 from paigow.felt.evidence import approve
-from paigow.felt.state import Depth, Ending, Felt, Opening, OutOfTurn, Place, Stamp, expect
+from paigow.felt.state import Depth, Ending, Felt, Opening, Place, Stamp, expect
 from paigow.record import Bank, Hand, Moved, Record
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
-
-
-class NeedsPit(Exception):
-    """A step that was sent without the pit boss's approval that it needs."""
 
 
 def settle(felt: Felt, move: moves.Settle, stamp: Stamp) -> Felt:
@@ -25,14 +21,14 @@ def settle(felt: Felt, move: moves.Settle, stamp: Stamp) -> Felt:
         kind, seat = wanted[0]
         whose = "the bank's" if seat == felt.bank_seat else f"seat {seat}'s"
         what = {"first-three": "first three cards", "cards": "cards", "declare": "outcome"}[kind]
-        raise OutOfTurn(f"Enter {whose} {what} before settling.")
+        raise Conflict("cards-needed", f"Enter {whose} {what} before settling.")
     return replace(felt, stage="settled")
 
 
 def approve_payout(felt: Felt, move: moves.Approve, stamp: Stamp) -> Felt:
     expect(felt, "settled")
     if not stamp.approved_by:
-        raise NeedsPit("This needs a pit boss's PIN.")
+        raise NotAllowed("approval-needed", "This needs a pit boss's PIN.")
     return approve(felt, "payout", stamp)
 
 
@@ -46,14 +42,16 @@ def pay(felt: Felt, move: moves.Pay, stamp: Stamp) -> Felt:
         elif paid.seat in hands:
             hands[paid.seat] = hands[paid.seat].model_copy(update=moved)
         else:
-            raise BadInput(f"seat {paid.seat}: has no hand in this round")
+            raise BadInput("no-hand-at-seat", f"seat {paid.seat}: has no hand in this round")
     return replace(approve(felt, "payout", stamp), stage="paid", bank=bank, hands=hands)
 
 
 def slip(felt: Felt, move: moves.Slip, stamp: Stamp) -> Felt:
     """After Settle too: its answer may not have come, and the dealer paid from the slip."""
     if move.round not in (None, felt.round_id):
-        raise OutOfTurn(f"Round {move.round} is over. Tell the pit that it has a slip.")
+        raise Conflict(
+            "round-over", f"Round {move.round} is over. Tell the pit that it has a slip."
+        )
     if felt.stage == "bets" and (felt.banker or felt.rules.banking != "players"):
         felt = banking.close_offers(felt, stamp)
     return replace(felt, stage="slip")

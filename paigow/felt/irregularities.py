@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict, NotAllowed
 from paigow.felt import moves
 from paigow.felt.dealing import close_bets
-from paigow.felt.endings import NeedsPit
 from paigow.felt.evidence import approve, flag, remember
-from paigow.felt.state import Felt, OutOfTurn, Stamp, expect
+from paigow.felt.state import Felt, Stamp, expect
 from paigow.rules import Remedy, RuleSet
 
 
@@ -19,7 +18,7 @@ def remedy_for(reason: moves.Reason, rules: RuleSet) -> Remedy:
 def report(felt: Felt, move: moves.Irregularity, stamp: Stamp) -> Felt:
     expect(felt, "bets", "dice", "cards")
     if move.reason == "other" and not move.note:
-        raise BadInput("note: say what happened")
+        raise BadInput("reason-needed", "note: say what happened")
     remedy = _remedy(felt, move)
     if move.cards_seen or move.reason == "exposed-card":
         felt = remember(felt, cards_seen=True)
@@ -40,17 +39,20 @@ def _remedy(felt: Felt, move: moves.Irregularity) -> Remedy:
     if remedy != "void-hand":
         return remedy
     if move.seat is None:
-        raise BadInput("seat: say whose hand it was")
+        raise BadInput("seat-needed", "seat: say whose hand it was")
     if move.seat == felt.bank_seat:
         return "void-round"
     if move.seat not in [hand.seat for hand in felt.live]:
-        raise OutOfTurn(f"Seat {move.seat} has no hand in play.")
+        raise Conflict("no-hand-at-seat", f"Seat {move.seat} has no hand in play.")
     return "void-round" if len(felt.live) == 1 else remedy
 
 
 def _take_back_dice(felt: Felt) -> Felt:
     if felt.evidence.cards_seen or any(hand.dragon_of for hand in felt.live):
-        raise OutOfTurn("The cards are out, so the dice cannot be rolled again: void the round.")
+        raise Conflict(
+            "cards-are-out",
+            "The cards are out, so the dice cannot be rolled again: void the round.",
+        )
     offers = tuple(offer for offer in felt.offers if offer.of == "bank")
     return replace(felt, stage="bets" if felt.stage == "bets" else "dice", dice=(), offers=offers)
 
@@ -58,7 +60,9 @@ def _take_back_dice(felt: Felt) -> Felt:
 def _void(felt: Felt, seat: int | None, reason: str | None, stamp: Stamp) -> Felt:
     """Voids one seat's hand or, with no seat, the round."""
     if felt.evidence.cards_seen and not stamp.approved_by:
-        raise NeedsPit("Cards have been seen, so this void needs a pit boss's PIN.")
+        raise NotAllowed(
+            "approval-needed", "Cards have been seen, so this void needs a pit boss's PIN."
+        )
     felt = approve(felt, "void", stamp)
     if seat is not None:
         voided = felt.hands[seat].model_copy(update={"void": reason})

@@ -18,5 +18,6 @@ def check_most_payable(felt: Felt) -> None:
             most += max(stake, *(bets[name].net_cents(line, stake) for line in bets[name].lines))
     if most > MAX_CENTS:
         raise BadInput(
-            f"These bets could win {chips(most)}, and a round can pay at most {chips(MAX_CENTS)}."
+            "amount-too-large",
+            f"These bets could win {chips(most)}, and a round can pay at most {chips(MAX_CENTS)}.",
         )

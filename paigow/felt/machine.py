@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from paigow.documents import Document
+from paigow.errors import Conflict
 from paigow.felt import banking, card_entry, dealing, endings, irregularities, moves, seats
-from paigow.felt.state import Felt, Opening, OutOfTurn, Stamp
+from paigow.felt.state import Felt, Opening, Stamp
 from paigow.rules import RuleSet
 
 Handler = Callable[[Felt, Any, Stamp], Felt]
@@ -40,13 +41,13 @@ def begin(round_id: str, opening: Opening, rules: RuleSet) -> Felt:
 
 
 def apply(felt: Felt, move: Document, stamp: Stamp) -> Felt:
-    """The felt after `move`. Raises BadInput, OutOfTurn or NeedsPit."""
+    """The felt after `move`. Raises BadInput, Conflict or NotAllowed."""
     if handler := UNDOABLE.get(type(move)):
         return replace(handler(felt, move, stamp), before=felt, last_move=move)
     if handler := FINAL.get(type(move)):
         return replace(handler(felt, move, stamp), before=None, last_move=None)
     if isinstance(move, moves.Undo):
         if felt.before is None:
-            raise OutOfTurn("There is nothing to undo.")
+            raise Conflict("nothing-to-undo", "There is nothing to undo.")
         return replace(felt.before, evidence=felt.evidence)
     return felt  # a handover changes the dealer, not the felt

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from paigow.deal import HOUSE
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.felt import moves
 from paigow.felt.banking import check_cover, set_house_wager
 from paigow.felt.evidence import flag
-from paigow.felt.state import Felt, OutOfTurn, Place, Stamp, expect
+from paigow.felt.state import Felt, Place, Stamp, expect
 from paigow.money import dollars
 
 
@@ -17,7 +17,7 @@ def seat(felt: Felt, move: moves.Seat, stamp: Stamp) -> Felt:
     place = felt.seats.get(move.seat)
     if move.second_of is not None:
         if place:
-            raise OutOfTurn(f"Seat {move.seat} is taken.")
+            raise Conflict("seat-taken", f"Seat {move.seat} is taken.")
         place = _second_seat(felt, move.seat, move.second_of)
     place = place or Place(key=f"p{stamp.number}")
     name = move.player or (place.player if move.second_of else None)
@@ -37,13 +37,17 @@ def wager(felt: Felt, move: moves.Wager, stamp: Stamp) -> Felt:
     if not move.wager_cents and side.items() <= standing.items():
         side = {}  # a seat that sits out takes its standing side bets off too
     if side and (move.seat == HOUSE or not move.wager_cents):
-        raise BadInput(f"seat {move.seat}: a side bet needs a player's main wager")
+        raise BadInput(
+            "side-bet-not-allowed", f"seat {move.seat}: a side bet needs a player's main wager"
+        )
     if move.seat == HOUSE:
         return set_house_wager(felt, move.wager_cents)
     _check_exists(felt, move.seat)
     place = felt.seats.get(move.seat) or Place(key=f"p{stamp.number}")
     if felt.banker and place.key == felt.seats[felt.banker.seat].key:
-        raise OutOfTurn(f"Seat {move.seat}'s player holds the bank, and makes no bets.")
+        raise Conflict(
+            "banker-makes-no-bets", f"Seat {move.seat}'s player holds the bank, and makes no bets."
+        )
     changed = place.model_copy(update={"wager_cents": move.wager_cents, "side_cents": side})
     felt = replace(felt, seats=felt.seats | {move.seat: changed})
     check_cover(felt)
@@ -66,9 +70,12 @@ def change_seat(felt: Felt, move: moves.Move, stamp: Stamp) -> Felt:
     place = _taken(felt, move.seat)
     _check_exists(felt, move.to)
     if move.to in felt.seats:
-        raise OutOfTurn(f"Seat {move.to} is taken.")
+        raise Conflict("seat-taken", f"Seat {move.to} is taken.")
     if list(felt.seating.values()).count(place.key) > 1:
-        raise OutOfTurn(f"Seat {move.seat}'s player has another seat too: give one up first.")
+        raise Conflict(
+            "player-has-two-seats",
+            f"Seat {move.seat}'s player has another seat too: give one up first.",
+        )
     seats = {move.to if number == move.seat else number: p for number, p in felt.seats.items()}
     banker = felt.banker
     if banker and banker.seat == move.seat:
@@ -80,20 +87,24 @@ def change_seat(felt: Felt, move: moves.Move, stamp: Stamp) -> Felt:
 def _second_seat(felt: Felt, number: int, first: int) -> Place:
     owner, limit = _taken(felt, first), felt.rules.seats_per_player
     if abs(number - first) != 1:
-        raise BadInput(f"second_of: seat {number} is not next to seat {first}")
+        raise BadInput("seats-apart", f"second_of: seat {number} is not next to seat {first}")
     if list(felt.seating.values()).count(owner.key) >= limit:
-        raise OutOfTurn(f"A player may play {limit} seat{'s' * (limit > 1)} at this table.")
+        raise Conflict(
+            "too-many-seats", f"A player may play {limit} seat{'s' * (limit > 1)} at this table."
+        )
     return Place(key=owner.key, player=owner.player)
 
 
 def _check_exists(felt: Felt, number: int) -> None:
     if not 1 <= number <= felt.rules.seats:
-        raise BadInput(f"seat {number}: this table has seats 1 to {felt.rules.seats}")
+        raise BadInput(
+            "no-such-seat", f"seat {number}: this table has seats 1 to {felt.rules.seats}"
+        )
 
 
 def _taken(felt: Felt, number: int) -> Place:
     if number not in felt.seats:
-        raise OutOfTurn(f"Seat {number} is empty.")
+        raise Conflict("seat-empty", f"Seat {number} is empty.")
     return felt.seats[number]
 
 

@@ -8,6 +8,7 @@ from paigow import deal
 from paigow.deal import HOUSE
 from paigow.documents import Amount, Bet, Document
 from paigow.engine import ENGINES, Engine
+from paigow.errors import Conflict
 from paigow.record import Approval, Bank, Hand, Irregularity, Offer, Pile
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
@@ -138,10 +139,6 @@ class Felt:
         return self.stage in ("paid", "void", "slip")
 
 
-class OutOfTurn(Exception):
-    """A well-formed step that the table is not at."""
-
-
 _TOO_LATE: dict[Stage, str] = {
     "bets": "Roll the dice first.",
     "dice": "The bets are closed, and the dice must be rolled again.",
@@ -153,5 +150,5 @@ _TOO_LATE: dict[Stage, str] = {
 def expect(felt: Felt, *stages: Stage) -> None:
     if felt.stage not in stages:
         if stages == ("settled",):
-            raise OutOfTurn("Settle the round first.")
-        raise OutOfTurn(_TOO_LATE[felt.stage])
+            raise Conflict("not-settled", "Settle the round first.")
+        raise Conflict("wrong-stage", _TOO_LATE[felt.stage])

@@ -86,7 +86,9 @@ def house_way(setter: Setter) -> Table:
         for low, high, _ in map(setter.set, _each(hands)):
             found += setter.strengths(low, high)
             if found[-2] > found[-1]:
-                raise BadInput(f"house_way: {setter.way.name} fouls {show(low + high)}")
+                raise BadInput(
+                    "house-way-fouls", f"house_way: {setter.way.name} fouls {show(low + high)}"
+                )
         return found
 
     return Table(2, work_out)

@@ -24,7 +24,9 @@ def main_odds(
     and otherwise copies the house. Fees are left out: their weight depends on the wager.
     """
     if way and way.cards != rules.cards:
-        raise BadInput(f"way: {quote(way.name)} does not set {rules.cards} cards")
+        raise BadInput(
+            "house-way-for-other-game", f"way: {quote(way.name)} does not set {rules.cards} cards"
+        )
     if rules.cards == 7:
         return simulation.simulate(rules, way, deals=deals, seed=seed, progress=progress)
 

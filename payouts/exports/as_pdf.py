@@ -28,7 +28,8 @@ def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:
     for printout in printouts:
         if (count := len(printout.sheet.rows)) > MAX_ROWS:
             raise BadInput(
-                f"That is {count:,} rows, and a PDF holds at most {MAX_ROWS:,}. Use XLSX or CSV."
+                "export-too-large",
+                f"That is {count:,} rows, and a PDF holds at most {MAX_ROWS:,}. Use XLSX or CSV.",
             )
     heading = printouts[0].heading
     given = {

@@ -79,8 +79,9 @@ class Behind(Report):
         figure = _figure(query)
         if (rounds := figures.total_of(query, figures.ROUNDS)) > ROUNDS_IN_AN_EXPORT:
             raise BadInput(
+                "export-too-large",
                 f"That is {rounds:,} rounds, and an export lists at most {ROUNDS_IN_AN_EXPORT:,}. "
-                "Choose fewer days or one table."
+                "Choose fewer days or one table.",
             )
         columns = [
             *BOOKING_COLUMNS,

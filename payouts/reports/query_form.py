@@ -46,7 +46,7 @@ class QueryForm(forms.Form):
     def query(self) -> Query:
         """Raises BadInput, naming the field."""
         for name, errors in self.errors.items():
-            raise BadInput(f"{name}: {errors[0]}")
+            raise BadInput("bad-report-query", f"{name}: {errors[0]}")
         data = self.cleaned_data
         filters = {name: str(data[name]) for name in self.report.filters if data[name]}
         return Query(

@@ -99,7 +99,9 @@ def _periods(today: date) -> list[tuple[str, date, date]]:
 
 def _export(request: StaffRequest, report: Report, query: Query, format: str) -> HttpResponseBase:
     if format not in exports.FORMATS:
-        raise BadInput(f"An export's format is one of {', '.join(exports.FORMATS)}.")
+        raise BadInput(
+            "unknown-format", f"An export's format is one of {', '.join(exports.FORMATS)}."
+        )
     if report.is_long(query):
         job = jobs.start(
             exports.export,

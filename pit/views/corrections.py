@@ -88,9 +88,9 @@ def _decide(
         corrections.decline(proposal, request.user, note)
         return "The correction was dropped. The round is unchanged."
     if "approve" not in request.POST:
-        raise BadInput("Choose to approve or to decline.")
+        raise BadInput("decision-missing", "Choose to approve or to decline.")
     if approver and not pin:
-        raise BadInput("Enter the second pit boss's PIN.")
+        raise BadInput("pin-missing", "Enter the second pit boss's PIN.")
     second = signature(request, approver, pin, Role.PIT) if approver else request.user
     booked = corrections.approve(proposal.id, second, seen)
     return f"Corrected. The reversal and the new entries are booked on gaming day {booked.day}."

@@ -6,9 +6,9 @@ from typing import Any
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
-from casino.errors import NotAllowed
 from casino.models import Staff
 from casino.roles import StaffRequest, View
+from paigow.errors import NotAllowed
 from pit import access
 from tables.models import Round
 from tables.rounds import records

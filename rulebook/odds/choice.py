@@ -31,7 +31,9 @@ def choose(rules: RuleSet, way: str | None, player: str | None) -> Choice:
 def _way(name: str, rules: RuleSet, field: str) -> HouseWay:
     way = catalog.house_way(name, field)
     if way.cards != rules.cards:
-        raise BadInput(f"{field}: {quote(name)} does not set {rules.cards} cards")
+        raise BadInput(
+            "house-way-for-other-game", f"{field}: {quote(name)} does not set {rules.cards} cards"
+        )
     return way
 
 
@@ -47,7 +49,9 @@ def find_rules(name: str) -> RuleSet:
         if found:
             return stored_rules(found.digest)
     built_in = ", ".join(catalog.names())
-    raise BadInput(f"game: {quote(name)} is not a stored rule set, nor one of {built_in}")
+    raise BadInput(
+        "unknown-game", f"game: {quote(name)} is not a stored rule set, nor one of {built_in}"
+    )
 
 
 def asked_for(request: HttpRequest, default: str = "standard") -> Choice:

@@ -4,10 +4,10 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from casino.db import locks
-from casino.errors import Conflict, NotAllowed
 from casino.models import Staff
 from paigow import catalog
 from paigow.documents import Json
+from paigow.errors import Conflict, NotAllowed
 from paigow.money import dollars
 from paigow.record import Record
 from paigow.rules import RuleSet
@@ -23,9 +23,9 @@ _NEEDS = {"void": "a void after cards were seen", "payout": "a payout this large
 def book_live(sent: Record, code: str, dealer: Staff, approver: Staff | None) -> tuple[Json, bool]:
     """The round's result, and whether this call booked it."""
     if sent.table not in (None, code):
-        raise NotAllowed(f"table: this token works only at table {code}")
+        raise NotAllowed("wrong-table", f"table: this token works only at table {code}")
     if sent.dealer not in (None, dealer.username):
-        raise Conflict(f"dealer: this token is {dealer.username}'s")
+        raise Conflict("wrong-dealer", f"dealer: this token is {dealer.username}'s")
     sent = sent.model_copy(update={"table": code, "dealer": dealer.username})
     try:
         with locks.command(code):
@@ -37,7 +37,7 @@ def book_live(sent: Record, code: str, dealer: Staff, approver: Staff | None) ->
     except IntegrityError:
         # Another table, under its own lock, took this id at the same moment.
         if Round.objects.filter(pk=sent.id).exists():
-            raise Conflict(f"id: {sent.id} is already a different round") from None
+            raise Conflict("id-taken", f"id: {sent.id} is already a different round") from None
         raise
 
 
@@ -45,22 +45,27 @@ def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
     now, rules = timezone.now(), table.rule_set
     for name in _THE_SERVERS:
         if getattr(sent, name):
-            raise Conflict(f"{name}: is for the server to supply")
+            raise Conflict("server-supplies", f"{name}: is for the server to supply")
     if not table.is_active:
-        raise Conflict(f"table: {table} is out of service")
+        raise Conflict("table-out-of-service", f"table: {table} is out of service")
     if not _agrees_on_rules(sent, rules):
         raise Conflict(
-            f"rules: table {table} plays {rules.name}, and the record states other rules"
+            "other-rules",
+            f"rules: table {table} plays {rules.name}, and the record states other rules",
         )
     if sent.at and abs(whole_rounds.aware(sent.at) - now) > CLOCK_SLACK:
-        raise Conflict("at: a live round is timed by the server; only an import can backdate")
+        raise Conflict(
+            "time-differs", "at: a live round is timed by the server; only an import can backdate"
+        )
     settled = booking.prepare(sent.model_copy(update={"at": now, "rules": {}}), rules, live=True)
     meter = settled.result.meter
     if meter and sent.meter_cents not in (None, meter.before_cents):
-        raise Conflict(f"meter: it stands at {dollars(meter.before_cents)}")
+        raise Conflict("meter-differs", f"meter: it stands at {dollars(meter.before_cents)}")
     if needed := settled.unapproved:
         if approver is None:
-            raise NotAllowed(f"approval: {_NEEDS[needed[0]]} needs a pit boss's PIN")
+            raise NotAllowed(
+                "approval-needed", f"approval: {_NEEDS[needed[0]]} needs a pit boss's PIN"
+            )
         settled = settled.approved(approver.username, now)
     whole_rounds.book_whole(table, settled, Round.Source.API)
     return settled.result.to_json()

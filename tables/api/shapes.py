@@ -20,6 +20,7 @@ class LiveRound(Record):
 
 
 class FindingResult(BaseModel):
+    code: str
     kind: str
     seat: int
     message: str

@@ -7,10 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.api import Route, errors
-from casino.errors import NotAllowed
 from casino.models import Role
 from paigow.documents import Json
-from paigow.errors import quote
+from paigow.errors import NotAllowed, quote
 from paigow.felt import moves
 from paigow.record import read_record
 from tables.api import live_rounds, shapes
@@ -59,7 +58,7 @@ class OneRound(Route):
 class TableRoute(Route):
     def check_table(self, code: str) -> None:
         if self.token.staff.role == Role.DEALER and self.token.table != code:
-            raise NotAllowed(f"This token works only at table {self.token.table}.")
+            raise NotAllowed("wrong-table", f"This token works only at table {self.token.table}.")
 
 
 class OneTable(TableRoute):

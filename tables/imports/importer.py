@@ -63,10 +63,10 @@ def check(source: Source, *, create: bool = False) -> Summary:
             for count in range(len(record.corrections) + 1):
                 check_bookable(settle(record.as_of(count), incoming.rules))
             table, dealer, _ = booking.particulars(record)
-            names = (("table", table, examiner.tables), ("dealer", dealer, examiner.roles))
-            for kind, name, known in names:
-                if name not in known and not create:
-                    raise BadInput(f"{kind}: {quote(name)} is not known here")
+            if table not in examiner.tables and not create:
+                raise BadInput("unknown-table", f"table: {quote(table)} is not known here")
+            if dealer not in examiner.roles and not create:
+                raise BadInput("unknown-dealer", f"dealer: {quote(dealer)} is not known here")
             if table not in examiner.tables and table not in summary.new_tables:
                 summary.new_tables[table] = catalog.game(record.game, None, record.rule_set)
             if dealer not in examiner.roles and dealer not in summary.new_dealers:
@@ -75,7 +75,7 @@ def check(source: Source, *, create: bool = False) -> Summary:
             summary.tables.add(table)
             summary.count(incoming.action)
     if not summary.tables:
-        raise BadInput("the file has no rounds: fill in a row for each hand")
+        raise BadInput("file-empty", "the file has no rounds: fill in a row for each hand")
     return summary
 
 
@@ -110,7 +110,9 @@ def new_staff(username: str, role: Role) -> Staff:
     try:
         staff.clean_fields()
     except ValidationError as error:
-        raise BadInput(f"{quote(username)} cannot be a username: {error.messages[0]}") from None
+        raise BadInput(
+            "bad-username", f"{quote(username)} cannot be a username: {error.messages[0]}"
+        ) from None
     return staff
 
 
@@ -126,7 +128,7 @@ def _at(where: str) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise type(error)(f"{where}: {error}") from None
+        raise error.at(where) from None
 
 
 def _book(incoming: Incoming, table: Table, by: str) -> None:

@@ -6,11 +6,10 @@ from enum import Enum, auto
 
 from django.utils import timezone
 
-from casino.errors import Conflict
 from casino.models import Role, Staff
 from casino.spreadsheet.names import spelt_as, table_among
 from paigow.documents import Json
-from paigow.errors import BadInput, quote
+from paigow.errors import BadInput, Conflict, quote
 from paigow.felt import endings
 from paigow.record import Moved, Record, read_record
 from paigow.rules import RuleSet
@@ -76,7 +75,9 @@ class Examiner:
         role = self.roles.get(username, Role.DEALER)
         dealt = Round.objects.filter(dealer__username=username)
         if role not in (Role.DEALER, Role.PIT) and not dealt.exists():
-            raise BadInput(f"dealer: {quote(username)} is not a dealer: their role is {role}")
+            raise BadInput(
+                "not-a-dealer", f"dealer: {quote(username)} is not a dealer: their role is {role}"
+            )
 
 
 def _read(data: Json) -> tuple[Record, RuleSet]:
@@ -84,7 +85,7 @@ def _read(data: Json) -> tuple[Record, RuleSet]:
     _, _, at = booking.particulars(record)
     at = whole_rounds.aware(at)
     if at > timezone.now() + same_round.WATCH_SLACK:
-        raise BadInput(f"at: {at:%Y-%m-%d %H:%M} is in the future")
+        raise BadInput("time-in-future", f"at: {at:%Y-%m-%d %H:%M} is in the future")
     fixes = tuple(
         fix.model_copy(update={"at": whole_rounds.aware(fix.at)}) for fix in record.corrections
     )
@@ -92,14 +93,24 @@ def _read(data: Json) -> tuple[Record, RuleSet]:
     first, last = at.date() - timedelta(days=2), timezone.localdate() + timedelta(days=2)
     for day in (record.day, *(fix.day for fix in fixes)):
         if day and not first <= day <= last:
-            raise BadInput(f"day: {day} is before the round was played, or in the future")
+            raise BadInput(
+                "day-out-of-range", f"day: {day} is before the round was played, or in the future"
+            )
     if any(fix.approved_by in (fix.asked_by, record.dealer) for fix in fixes):
-        raise BadInput("corrections: nobody approves their own entry, or a round that they dealt")
+        raise BadInput(
+            "same-person-twice",
+            "corrections: nobody approves their own entry, or a round that they dealt",
+        )
     if record.unconfirmed and fixes:
-        raise BadInput("unconfirmed: a round is corrected only once its payment is confirmed")
+        raise BadInput(
+            "payment-unconfirmed",
+            "unconfirmed: a round is corrected only once its payment is confirmed",
+        )
     rules = record.resolve_rules()
     if record.rules_hash not in (None, rules.digest):
-        raise BadInput("rules_hash: is not the hash of the rules that the record gives")
+        raise BadInput(
+            "rules-hash-differs", "rules_hash: is not the hash of the rules that the record gives"
+        )
     return record.model_copy(update={"at": at, "corrections": fixes}), rules
 
 
@@ -111,7 +122,10 @@ def _for_known(record: Record, round: Round, found: same_round.Comparison) -> Ac
         [fix.model_copy(update={"day": None}) for fix in r.corrections] for r in (record, stored)
     ]
     if signed[0] != signed[1][: len(signed[0])]:
-        raise Conflict(f"round {round.id} is already booked, without this file's corrections")
+        raise Conflict(
+            "corrections-differ",
+            f"round {round.id} is already booked, without this file's corrections",
+        )
     if record.unconfirmed:
         return Action.SKIP
     if not Payment.objects.filter(round=round).exists():
@@ -145,6 +159,7 @@ def _check_awaited(record: Record, steps: list[Step]) -> None:
         found += same_round.dice(record, begun) if begun.dice else ()
     if found and not any(event.reason == DIFFERS for event in record.irregularities):
         raise Conflict(
+            "slip-differs-from-tablet",
             f"round {record.id} is not as the tablet had it. The slip has "
-            f"{same_round.listed(found)}. If the slip is right, say why under 'reason'"
+            f"{same_round.listed(found)}. If the slip is right, say why under 'reason'",
         )

@@ -55,15 +55,19 @@ def is_marked_bank(pile: Json) -> bool:
 def as_bank(row: Row, pile: Json) -> Json:
     for name in _ONLY_A_HANDS:
         if name in pile:
-            raise row.fault(name, "the bank's row has none: empty the cell")
+            raise row.fault("bank-row-has-bets", name, "the bank's row has none: empty the cell")
     return {name: value for name, value in pile.items() if name not in ("bank", "void")}
 
 
 def as_hand(row: Row, pile: Json) -> Json:
     if "seat" not in pile:
-        raise row.fault("seat", "is empty: give the seat's number, or 0 for the house")
+        raise row.fault(
+            "cell-empty", "seat", "is empty: give the seat's number, or 0 for the house"
+        )
     if "wager" not in pile:
-        raise row.fault("wager", "is empty: give it, or put yes under bank if this seat banked")
+        raise row.fault(
+            "cell-empty", "wager", "is empty: give it, or put yes under bank if this seat banked"
+        )
     return pile
 
 
@@ -80,7 +84,7 @@ def _cards(text: str) -> str:
 
 def _call(text: str) -> str:
     if text.casefold() not in _CALLS:
-        raise BadInput(f"{quote(text)} is not win, push, lose or surrender")
+        raise BadInput("not-a-call", f"{quote(text)} is not win, push, lose or surrender")
     return _CALLS[text.casefold()]
 
 
@@ -88,14 +92,20 @@ def _bet(row: Row, name: str) -> str | None:
     """A dash or a zero is no bet."""
     cents = None if row.text(name) in DASHES else row.cents(name)
     if cents and cents < 0:
-        raise row.fault(name, f"{quote(row.text(name))} is negative: give the amount that was bet")
+        raise row.fault(
+            "negative-amount",
+            name,
+            f"{quote(row.text(name))} is negative: give the amount that was bet",
+        )
     return money.plain(cents) if cents else None
 
 
 def _moved(row: Row, name: str) -> str | None:
     if row.text(name) in DASHES:
         raise row.fault(
-            name, "a dash could mean two things: write 0 if nothing moved, or empty it if as due"
+            "dash-ambiguous",
+            name,
+            "a dash could mean two things: write 0 if nothing moved, or empty it if as due",
         )
     cents = row.cents(name)
     return None if cents is None else money.plain(cents)

@@ -74,20 +74,23 @@ def check_upload(source: importer.Source, hidden_round: str | None) -> None:
     listed = list(islice(source(), MAX_ROUNDS + 1))
     if len(listed) > MAX_ROUNDS:
         raise BadInput(
+            "too-many-rows",
             f"the file is over the limit of {MAX_ROUNDS} rounds: "
-            "split it, or use the import_rounds command"
+            "split it, or use the import_rounds command",
         )
     for where, data in listed:
         # Even a refusal would tell them what the books hold.
         if hidden_round and round_ids.key(str(data.get("id"))) == round_ids.key(hidden_round):
             raise BadInput(
+                "round-hidden",
                 f"{where}: round {hidden_round} was drawn for your second look, "
-                "so leave it out or have another pit boss import the file"
+                "so leave it out or have another pit boss import the file",
             )
         if data.get("corrections") or data.get("approvals"):
             raise BadInput(
+                "signatures-in-upload",
                 f"{where}: the round carries other people's signatures, "
-                "so only the import_rounds command can book it"
+                "so only the import_rounds command can book it",
             )
 
 

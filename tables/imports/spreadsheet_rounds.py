@@ -61,7 +61,7 @@ class PaperRounds:
         try:
             rules = self._rules_for(record)
         except BadInput as error:
-            raise BadInput(f"{_place(rows)}: {error}") from None
+            raise error.at(_place(rows)) from None
         if rules and record["game"] in (None, rules.name):
             record |= {"game": rules.name, "rule_set": rules.to_json()}
         return record | _positions(rows)
@@ -86,10 +86,12 @@ def _by_round(rows: list[Row]) -> dict[str, list[Row]]:
         if typed := row.text("id"):
             round_id = spelt.setdefault(round_ids.key(typed), typed)
         if round_id is None:
-            raise row.fault("id", "is empty: give the round's id from its slip")
+            raise row.fault("cell-empty", "id", "is empty: give the round's id from its slip")
         rounds.setdefault(round_id, []).append(row)
         if len(rounds[round_id]) > MAX_ROWS:
-            raise row.fault("id", f"{quote(round_id)} has too many rows to be one round")
+            raise row.fault(
+                "too-many-rows", "id", f"{quote(round_id)} has too many rows to be one round"
+            )
     return rounds
 
 
@@ -103,12 +105,17 @@ def _positions(rows: list[Row]) -> Json:
     ]
     if not banks:
         raise BadInput(
+            "bank-row-missing",
             f"{_place(rows)}: the round has no row for the bank: "
-            "add one with seat 0, or put yes under bank for the seat that banked"
+            "add one with seat 0, or put yes under bank for the seat that banked",
         )
     (bank_row, bank), *others = banks
     for row, _ in others:
-        raise row.fault("bank", f"row {bank_row.number} is this round's bank already: check the id")
+        raise row.fault(
+            "bank-row-repeated",
+            "bank",
+            f"row {bank_row.number} is this round's bank already: check the id",
+        )
     return {
         "void": bank.get("void"),
         "bank": positions.as_bank(bank_row, bank),
@@ -123,6 +130,7 @@ def _agreed(rows: list[Row], name: str, read: Callable[[Row], Any]) -> Any:
         if value != given[0][1]:
             first = given[0][0]
             raise row.fault(
+                "rows-disagree",
                 name,
                 f"{quote(row.text(name))} differs from {quote(first.text(name))} in row "
                 f"{first.number}, of the same round: make them agree, or give this row its own id",
@@ -145,7 +153,8 @@ def _dice(text: str) -> list[int]:
         dice = [int(face) for face in faces.groups()] if faces else [whole_number(text)]
     except BadInput:
         raise BadInput(
-            f"{quote(text)} is not dice: write the three faces, as in 3 4 2, or their total"
+            "bad-dice",
+            f"{quote(text)} is not dice: write the three faces, as in 3 4 2, or their total",
         ) from None
     check_dice(tuple(dice))
     return dice
@@ -156,7 +165,9 @@ def _settings(text: str) -> Json:
     for pair in filter(str.strip, re.split(r";|,(?![0-9])", text.lower())):
         name, equals, value = (part.strip() for part in pair.partition("="))
         if not equals:
-            raise BadInput(f"{quote(pair)} is not a setting: write it as in rounding=up-25")
+            raise BadInput(
+                "not-a-setting", f"{quote(pair)} is not a setting: write it as in rounding=up-25"
+            )
         is_literal = re.fullmatch("true|false|0|[1-9][0-9]{0,8}", value)
         settings[name] = json.loads(value) if is_literal else value
     return settings

@@ -1,8 +1,8 @@
 """Whether a table takes a step from this sender, on this version, and whose step it is."""
 
-from casino.errors import Conflict
 from casino.models import Role, Staff
 from paigow.documents import Document
+from paigow.errors import Conflict
 from paigow.felt import moves
 from paigow.felt.state import Felt
 from tables.models import Step, Table
@@ -31,17 +31,27 @@ def admit(
     if on_paper and (undisturbed or felt.stage == "bets"):
         return by if any(step.by == by for step in steps) else sender.username
     if not table.is_active:
-        raise Conflict(f"Table {table} is out of service.")
+        raise Conflict("table-out-of-service", f"Table {table} is out of service.")
     # What a dealer entered before their relief, and could not send, is still theirs.
     if not (entered_by and undisturbed and _dealt_last(by, steps)):
         if table.dealer_id not in (None, sender.pk) and not isinstance(move, moves.Handover):
-            raise Conflict(f"{table.dealer} has this table now. Sign in to take it over.")
+            raise Conflict(
+                "other-dealer-has-table",
+                f"{table.dealer} has this table now. Sign in to take it over.",
+            )
         if seen != table.version:
-            raise Conflict("This screen was behind the table, so that step was not taken.")
+            raise Conflict(
+                "stale-version", "This screen was behind the table, so that step was not taken."
+            )
         if by != sender.username:
-            raise Conflict(f"{by} entered that step, and no longer deals at this table.")
+            raise Conflict(
+                "dealer-has-left", f"{by} entered that step, and no longer deals at this table."
+            )
     if len(steps) >= MAX_STEPS and not _may_pass_the_limit(felt, move):
-        raise Conflict(f"A round has at most {MAX_STEPS} steps: finish this one on a paper slip.")
+        raise Conflict(
+            "too-many-steps",
+            f"A round has at most {MAX_STEPS} steps: finish this one on a paper slip.",
+        )
     return by
 
 

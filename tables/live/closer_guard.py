@@ -1,6 +1,6 @@
 """What the books ask of a table before its chips are counted."""
 
-from casino.errors import Conflict
+from paigow.errors import Conflict
 from tables.live import play
 from tables.models import Table
 
@@ -10,6 +10,7 @@ def check_between_rounds(code: str) -> None:
     felt = play.felt_of(Table.get(code))
     if felt.stage != "bets":
         raise Conflict(
+            "round-in-play",
             f"Round {felt.round_id} is being played at {code}. "
-            "Finish it on the tablet first, then count the chips."
+            "Finish it on the tablet first, then count the chips.",
         )

@@ -11,12 +11,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from casino.db import locks, sql
-from casino.errors import Conflict, NotAllowed
 from casino.history import chain
 from casino.models import House, Staff
 from paigow.documents import Document, Json
+from paigow.errors import Conflict, NotAllowed
 from paigow.felt import endings, limits, machine, moves
-from paigow.felt.state import Depth, Felt, Opening, OutOfTurn, Stamp
+from paigow.felt.state import Depth, Felt, Opening, Stamp
 from paigow.record import LoggedStep, Record, read_record
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
@@ -46,7 +46,7 @@ class Command(NamedTuple):
 def create_table(code: str, rules: RuleSet, by: str = "", **fields: object) -> Table:
     with locks.command(code):
         if Table.objects.filter(code__iexact=code).exists():
-            raise Conflict(f"There is already a table {code}.")
+            raise Conflict("table-exists", f"There is already a table {code}.")
         table = Table.objects.create(code=code, rules_id=store_rules(rules, by), **fields)
         Tray.objects.create(table=code)
         opening = Opening(number=0, rules=rules.digest, depth=cast(Depth, table.depth), draw=0)
@@ -96,7 +96,9 @@ def take_step(code: str, sender: Staff, command: Command) -> Taken:
     except IntegrityError:
         # Another table, under its own lock, took this id at the same moment.
         if Step.objects.filter(pk=command.id).exists():
-            raise Conflict(f"id: {command.id} was used for a different step") from None
+            raise Conflict(
+                "step-id-taken", f"id: {command.id} was used for a different step"
+            ) from None
         raise
 
 
@@ -119,12 +121,7 @@ def _take(table: Table, sender: Staff, command: Command) -> Taken:
     if by != sender.username:
         data[SENT_BY] = sender.username
     step = _next_step(table, command.id, command.kind, data, by)
-    try:
-        felt = machine.apply(before, command.move, _stamp(step))
-    except OutOfTurn as refusal:
-        raise Conflict(str(refusal)) from None
-    except endings.NeedsPit as refusal:
-        raise NotAllowed(str(refusal)) from None
+    felt = machine.apply(before, command.move, _stamp(step))
     if isinstance(command.move, moves.Wager):
         limits.check_most_payable(felt)
     if table.dealer_id is None or isinstance(command.move, moves.Handover):
@@ -150,7 +147,7 @@ def _already_taken(table: Table, command: Command, data: Json) -> int | None:
     if earlier is None:
         return None
     if (earlier.table_id, earlier.kind, _said(earlier)) != (table.code, command.kind, data):
-        raise Conflict(f"id: {command.id} was used for a different step")
+        raise Conflict("step-id-taken", f"id: {command.id} was used for a different step")
     return Step.objects.filter(chain=earlier.chain, link=earlier.link).latest("number").number
 
 
@@ -177,7 +174,7 @@ def _confirm(felt: Felt, steps: list[Step], rows: Sequence[Step]) -> None:
     changes = {name: getattr(now, name) for name in ("bank", "hands", "approvals", "steps")}
     record = read_record(round.record).model_copy(update=changes)
     if "payout" in approvals_needed(record, settle(record, felt.rules), felt.rules):
-        raise NotAllowed("A payout this large needs a pit boss's PIN.")
+        raise NotAllowed("approval-needed", "A payout this large needs a pit boss's PIN.")
     booking.confirm_payment(round, record, steps[-1].by, steps[-1].at, rows)
 
 

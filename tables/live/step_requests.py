@@ -43,7 +43,7 @@ def read_tablet_command(request: HttpRequest, kind: str, body: Json) -> Command:
 
 def read_command(request: HttpRequest, kind: str, body: Json) -> Command:
     if kind not in moves.KINDS:
-        raise BadInput(f"{quote(kind)} is not a step")
+        raise BadInput("unknown-step", f"{quote(kind)} is not a step")
     said = {name: value for name, value in body.items() if name not in Envelope.model_fields}
     envelope = Envelope.read({name: value for name, value in body.items() if name not in said})
     move = moves.KINDS[kind].read(said)
@@ -55,5 +55,7 @@ def approver(request: HttpRequest, body: Json) -> Staff | None:
         signed = Signed.read({"approval": body.get("approval")}).approval
     except BadInput:
         # The usual message would quote the PIN back.
-        raise BadInput('approval: give a pit boss as {"by": "NAME", "pin": "DIGITS"}') from None
+        raise BadInput(
+            "bad-approval", 'approval: give a pit boss as {"by": "NAME", "pin": "DIGITS"}'
+        ) from None
     return signature(request, signed.by, signed.pin, Role.PIT) if signed else None

@@ -6,8 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from casino.db import sql
-from casino.errors import Conflict
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.record import Record
 from paigow.result import Finding
 from tables.live import play
@@ -21,7 +20,10 @@ def aware(at: datetime) -> datetime:
         return at
     local = timezone.make_aware(at)
     if local.utcoffset() != local.replace(fold=1).utcoffset():
-        raise BadInput(f"at: the clocks changed at {at:%Y-%m-%d %H:%M}, so add its offset from UTC")
+        raise BadInput(
+            "time-ambiguous",
+            f"at: the clocks changed at {at:%Y-%m-%d %H:%M}, so add its offset from UTC",
+        )
     return local
 
 
@@ -43,13 +45,16 @@ def claim_id(record: Record, steps: list[Step]) -> Record:
         return record
     code, round_id = steps[0].table_id, steps[0].round_id
     if record.table != code:
-        raise Conflict(f"id: {round_id} is a round of table {code}, not of table {record.table}")
+        raise Conflict(
+            "wrong-table", f"id: {round_id} is a round of table {code}, not of table {record.table}"
+        )
     if play.felt_after(steps).is_over:
         return record.model_copy(update={"id": round_id})
     if any(step.kind not in (play.OPEN, "handover") for step in steps):
         raise Conflict(
+            "round-in-play",
             f"id: {round_id} is the round now in play at table {code}. If this is that round, "
-            "have the dealer tap Finished on paper first; if not, give it another id"
+            "have the dealer tap Finished on paper first; if not, give it another id",
         )
     return record
 

@@ -6,13 +6,12 @@ from datetime import date, datetime
 from typing import Any, Self
 
 from casino.db import locks, sql
-from casino.errors import Conflict
 from casino.history.models import Sealed
 from casino.models import House
 from paigow import ENGINE_VERSION
 from paigow import record as schema
 from paigow.deal import HOUSE
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.record import Record
 from paigow.result import Finding, Result
 from paigow.rules import RuleSet
@@ -20,6 +19,7 @@ from paigow.settlement import approvals_needed, check_bookable, settle
 from payouts import days, ledger, postings
 from payouts.ledger import Posting
 from payouts.models import Account, Booking
+from tables import models
 from tables.models import Correction, Payment, Round, stored_rules
 from tables.rounds import meter, records
 
@@ -56,7 +56,7 @@ def particulars(record: Record) -> tuple[str, str, datetime]:
     if record.table and record.dealer and record.at:
         return record.table, record.dealer, record.at
     lacking = next(name for name in ("table", "dealer", "at") if not getattr(record, name))
-    raise BadInput(f"{lacking}: is needed to book a round")
+    raise BadInput("field-missing", f"{lacking}: is needed to book a round")
 
 
 def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
@@ -160,11 +160,15 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
     """Reverses all that stands for a round and books it afresh. The original rows stay."""
     round = Round.objects.get(pk=round_id)
     if not Payment.objects.filter(round=round).exists():
-        raise Conflict(f"Round {round.id} cannot be corrected until its payment is confirmed.")
+        raise Conflict(
+            "payment-unconfirmed",
+            f"Round {round.id} cannot be corrected until its payment is confirmed.",
+        )
     house, before = House.get(), records.full_record(round)
     if len(before.corrections) >= MAX_CORRECTIONS:
         raise Conflict(
-            f"Round {round.id} has had {MAX_CORRECTIONS} corrections, which is the limit."
+            "too-many-corrections",
+            f"Round {round.id} has had {MAX_CORRECTIONS} corrections, which is the limit.",
         )
     day = days.open_day(fix.day or round.day, house)
     fix = fix.model_copy(update={"day": day})
@@ -239,5 +243,19 @@ def _paid(posting: Posting, record: Record, result: Result) -> Posting:
 def _new_findings(round: Round, result: Result) -> list[Finding]:
     if not result.findings:
         return []
-    known = set(round.findings.values_list("kind", "seat", "message"))
-    return [f for f in result.findings if (f.kind, f.seat, f.message) not in known]
+    known, new = list(round.findings.all()), []
+    for finding in result.findings:
+        same = next((row for row in known if _is_row_of(finding, row)), None)
+        if same:
+            known.remove(same)
+        else:
+            new.append(finding)
+    return new
+
+
+def _is_row_of(finding: Finding, row: models.Finding) -> bool:
+    return (
+        (row.kind, row.seat) == (finding.kind, finding.seat)
+        and (row.cost_cents, row.gained_by) == (finding.cost_cents, finding.gained_by)
+        and (row.code is None or (row.code, row.about) == (finding.code, finding.about))
+    )

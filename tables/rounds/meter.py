@@ -38,7 +38,8 @@ class Prize(NamedTuple):
             f"meter. After this round's correction, that prize is {dollars(self.due_cents)}."
         )
         rule = "A meter prize comes from the meter as it stands."
-        return Finding("meter", seat, message, rule, abs(self.paid_cents - self.due_cents))
+        cost = abs(self.paid_cents - self.due_cents)
+        return Finding("meter-prize-changed", seat, message, rule, cost, about=self.round_id)
 
 
 class Recount(NamedTuple):

@@ -48,9 +48,13 @@ def full_record(round: Round) -> Record:
 def standing_result(round: Round) -> Json:
     """The result after any corrections, with every finding on the round."""
     latest: Json = [round.result, *(fix.result for fix in round.corrections.all())][-1]
-    names = [field.name for field in fields(result.Finding)]
-    found = round.findings.order_by("seat", "id").values(*names)
-    return latest | {"findings": [result.Finding(**row).to_json() for row in found]}
+    found = round.findings.order_by("seat", "id")
+    return latest | {"findings": [finding_of(row).to_json() for row in found]}
+
+
+def finding_of(row: Finding) -> result.Finding:
+    values = {field.name: getattr(row, field.name) for field in fields(result.Finding)}
+    return result.Finding(**values | {"code": row.code or row.kind, "about": row.about or ""})
 
 
 def amounts(settled: result.Result) -> Json:
@@ -59,7 +63,9 @@ def amounts(settled: result.Result) -> Json:
 
 
 def finding_rows(round_id: str, day: date, findings: list[result.Finding]) -> list[Finding]:
-    return [Finding(round_id=round_id, day=day, **asdict(finding)) for finding in findings]
+    return [
+        Finding(round_id=round_id, day=day, kind=each.kind, **asdict(each)) for each in findings
+    ]
 
 
 def hand_rows(record: Record, settled: result.Result) -> list[Hand]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from casino.errors import Conflict
 from paigow.cards import Cards, show
+from paigow.errors import Conflict
 from paigow.money import dollars
 from paigow.record import Bank, Hand, Moved, Pile, Record
 from paigow.result import Due, HandResult, Result
@@ -42,7 +42,9 @@ class Comparison(NamedTuple):
     def conflict(self, sent_id: str, round: Round) -> Conflict:
         spelt = "" if sent_id == round.id else f", {round.id}"
         said = listed(self.play or self.payment)
-        return Conflict(f"id: {sent_id} is already a different round{spelt}. This one has {said}")
+        return Conflict(
+            "id-taken", f"id: {sent_id} is already a different round{spelt}. This one has {said}"
+        )
 
 
 def listed(differences: list[Difference]) -> str:

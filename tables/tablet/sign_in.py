@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from casino.errors import Conflict, NotAllowed
 from casino.models import Role, Staff
 from casino.roles import public
 from casino.signatures import identify
 from casino.views import has_administrator
+from paigow.errors import Conflict, NotAllowed
 from paigow.felt import moves
 from tables.live import play
 from tables.models import Table

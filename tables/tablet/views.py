@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
+from http import HTTPStatus
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -14,9 +15,10 @@ from django.views.decorators.http import require_POST
 from casino.api import status_of
 from casino.db import locks
 from casino.models import Role
+from casino.refusals import as_json
 from casino.roles import StaffRequest, View, for_roles
 from paigow.documents import load_json
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.felt.state import Felt
 from tables.live import booked_result, play, step_requests
 from tables.models import Table
@@ -38,7 +40,9 @@ def at_table(view: Callable[..., HttpResponse]) -> View:
             request.user.role == Role.DEALER and request.session.get(AT_TABLE) != code
         ):
             if request.htmx or request.method == "POST" or not request.accepts("text/html"):
-                return JsonResponse({"error": "Sign in to this table."}, status=401)
+                return JsonResponse(
+                    as_json(HTTPStatus.UNAUTHORIZED, "Sign in to this table."), status=401
+                )
             return redirect("tablet:sign-in", code)
         return guarded(request, code, **kwargs)
 
@@ -67,7 +71,9 @@ def poll(request: StaffRequest, code: str) -> HttpResponse:
 def dialog(request: StaffRequest, code: str, name: str) -> HttpResponse:
     context = dialogs.dialog(name, play.felt_of(Table.get(code)))
     if context is None:
-        return JsonResponse({"error": "The round has moved on."}, status=409)
+        return JsonResponse(
+            Conflict("stale-version", "The round has moved on.").to_json(), status=409
+        )
     return JsonResponse({"dialog": render_to_string(f"tables/tablet/dialogs/{name}.html", context)})
 
 
@@ -119,6 +125,7 @@ def _answer(
     answer = {
         "version": version or table.version,
         "screen": html,
-        "error": refusal and str(refusal),
+        "error": refusal and refusal.message,
+        "code": refusal and refusal.code,
     }
     return JsonResponse(answer, status=status_of(refusal) if refusal else 200)

@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from administration import colleagues, people
-from casino.errors import Conflict, NotAllowed
 from casino.history.models import Change
 from casino.models import Role, Staff, Trust
+from paigow.errors import Conflict, NotAllowed
 from tests.forms import hidden_fields
 
 

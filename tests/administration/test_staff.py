@@ -8,10 +8,10 @@ from django.db import IntegrityError, transaction
 from django.test import Client, RequestFactory
 from django.urls import reverse
 
-from casino.errors import NotAllowed
 from casino.history.models import Change
 from casino.models import Role, Staff, Token
 from casino.signatures import identify
+from paigow.errors import NotAllowed
 from tests.forms import hidden_fields
 from tests.support import PASSWORD, PIN
 

@@ -8,11 +8,11 @@ from rest_framework.exceptions import AuthenticationFailed
 
 from casino import settings as product_settings
 from casino.api_policy import BearerToken
-from casino.errors import NotAllowed
 from casino.forms import PinField
 from casino.models import House, Role, Staff, Token
 from casino.signatures import signature
 from casino.views import setup_code
+from paigow.errors import NotAllowed
 from tests.support import PASSWORD, PIN
 
 FIRST = {"house": "Riverside", "username": "boss", "new_password": PASSWORD, "again": PASSWORD}

@@ -11,11 +11,11 @@ import pytest
 from django.db import connection
 
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import chain
 from casino.models import House
 from integrity.verify import verify
 from paigow import catalog
+from paigow.errors import Conflict
 from paigow.felt import moves
 from paigow.record import read_record
 from payouts import closing, days, ledger

@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from casino.db import locks
-from casino.errors import Conflict
 from casino.history import chain
+from paigow.errors import Conflict
 from payouts import chips, closing
 from payouts.models import Booking, ClosedDay, Overrun
 from payouts.reconciliation import Status

@@ -3,10 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from casino.errors import Conflict, NotAllowed
 from casino.models import House
 from paigow import catalog
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict, NotAllowed
 from payouts import chips, closing
 from payouts.chips import Signed
 from payouts.models import ChipSlip

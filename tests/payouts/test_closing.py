@@ -5,10 +5,10 @@ from random import Random
 import pytest
 from django.core.management import call_command
 
-from casino.errors import Conflict
 from casino.history import chain
 from casino.models import House
 from paigow import catalog
+from paigow.errors import Conflict
 from paigow.random_rounds import random_round
 from paigow.record import read_record
 from paigow.settlement import settle

@@ -1,10 +1,9 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from casino.errors import Conflict
 from casino.history import triggers
 from casino.models import House
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from payouts import closing, drop
 from payouts.models import Drop
 from payouts.reconciliation import Status

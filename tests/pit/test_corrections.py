@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from django.db import connection
 
-from casino.errors import Conflict, NotAllowed
 from integrity.verify import verify
 from paigow import catalog
+from paigow.errors import Conflict, NotAllowed
 from paigow.random_rounds import random_round
 from payouts.models import Booking
 from pit import corrections, findings, second_look, tallies

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from casino.errors import Conflict, NotAllowed
+from paigow.errors import Conflict, NotAllowed
 from pit import corrections, second_look, tallies
 from pit.models import Look, Sample, Ticket
 from tables.models import Finding, Round

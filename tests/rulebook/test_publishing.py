@@ -5,11 +5,10 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from administration import colleagues, people
-from casino.errors import NotAllowed
 from casino.history import triggers
 from casino.models import Role, Staff
 from paigow import cards, catalog
-from paigow.errors import BadInput
+from paigow.errors import BadInput, NotAllowed
 from paigow.settlement import settle
 from rulebook import drafts, publishing
 from rulebook.models import Publication

@@ -25,18 +25,21 @@ class Command(ChungCommand):
 
     def handle(self, *, name: str, role: str, table: str, **options: Any) -> None:
         if bool(table) != (role == Role.DEALER):
-            raise BadInput("--table: a dealer's token needs one, and no other role's takes one")
+            raise BadInput(
+                "bad-option", "--table: a dealer's token needs one, and no other role's takes one"
+            )
         if table and not Table.objects.filter(code=table).exists():
             raise BadInput(
+                "unknown-table",
                 f"--table: there is no table {quote(table)}; an administrator can add it, "
-                "and so can import_rounds --create"
+                "and so can import_rounds --create",
             )
         with locks.command():
             locks.hold_property()
             staff = Staff.objects.filter(username=name).first() or new_staff(name, Role(role))
             if staff.role != role:
-                raise BadInput(f"--role: {name}'s role is {staff.role}")
+                raise BadInput("role-differs", f"--role: {name}'s role is {staff.role}")
             if not staff.is_active:
-                raise BadInput(f"{name} is no longer active")
+                raise BadInput("staff-inactive", f"{name} is no longer active")
             secret = people.issue_token(change_log.COMMAND_LINE, staff, table)
         self.stdout.write(secret)

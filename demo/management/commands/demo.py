@@ -16,7 +16,9 @@ class Command(ChungCommand):
 
     def handle(self, **options: Any) -> None:
         if not settings.CHUNG_DEMO:
-            raise BadInput("the demo never mixes with real books: run serve --demo")
+            raise BadInput(
+                "demo-needs-own-data", "the demo never mixes with real books: run serve --demo"
+            )
         if not house.exists():
             self.stderr.write("Dealing a few days of play for the demo…", lambda text: text)
             house.build()

@@ -27,13 +27,20 @@ class Command(ChungCommand):
 
     def handle(self, *, file: Path, key: Path | None, replace: bool, **options: Any) -> None:
         if file.exists() and not file.is_file():
-            raise BadInput(f"{file}: is not a file")
+            raise BadInput("no-such-file", f"{file}: is not a file")
         if file.exists() and file.stat().st_size and not replace:
-            raise BadInput(f"{file} already exists: choose another name, or add --replace")
+            raise BadInput(
+                "file-exists", f"{file} already exists: choose another name, or add --replace"
+            )
         if key and key.resolve() == file.resolve():
-            raise BadInput("--key: the key is saved apart, so it needs a file of its own")
+            raise BadInput(
+                "bad-option", "--key: the key is saved apart, so it needs a file of its own"
+            )
         if key and key.resolve().is_relative_to(settings.CHUNG_DATA.resolve()):
-            raise BadInput("--key: a copy in the data folder would be lost with it: save it apart")
+            raise BadInput(
+                "bad-option",
+                "--key: a copy in the data folder would be lost with it: save it apart",
+            )
         house.require()
         with house.in_use():
             if file.exists() and file.stat().st_size:
@@ -65,17 +72,20 @@ def _check_same_house(file: Path) -> None:
         return  # it is no backup, or a damaged one
     if key_ids and not Link.objects.filter(key_id__in=key_ids).exists():
         raise BadInput(
+            "backup-of-another-house",
             f"{file} is a backup of another house, so it was left alone: "
-            "set CHUNG_DATA and DATABASE_URL as the server has them, or choose another name"
+            "set CHUNG_DATA and DATABASE_URL as the server has them, or choose another name",
         )
 
 
 def _save_key(file: Path) -> None:
     keys = list(keyring.held().values())
     if not keys:
-        raise BadInput(f"--key: there is no key to save in {keyring.path().parent}")
+        raise BadInput("no-key", f"--key: there is no key to save in {keyring.path().parent}")
     if not file.exists():
         keyring.save(keys, file)
     elif not set(keys) <= set(keyring.parse(file.read_bytes())):
-        raise BadInput(f"--key: {file} already holds something else, so choose another name")
+        raise BadInput(
+            "bad-option", f"--key: {file} already holds something else, so choose another name"
+        )
     keyring.mark_saved(keys)

@@ -29,7 +29,9 @@ class Command(ChungCommand):
 
     def handle(self, *, source: Path, **options: Any) -> None:
         if connection.vendor != "postgresql":
-            raise BadInput("set DATABASE_URL to the PostgreSQL database to move into")
+            raise BadInput(
+                "needs-postgresql", "set DATABASE_URL to the PostgreSQL database to move into"
+            )
         with house.in_use(alone=True):
             manifest = from_sqlite.move_from(source)
         self.stderr.write(f"Moved. {source} takes no more play. Verifying the new database.", str)

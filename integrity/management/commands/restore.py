@@ -35,8 +35,9 @@ class Command(ChungCommand):
             if house.has_contents():
                 if not replace:
                     raise BadInput(
+                        "house-exists",
                         "this database already holds a house, so nothing was changed: "
-                        "restore into an empty one, or add --replace"
+                        "restore into an empty one, or add --replace",
                     )
                 self.stderr.write(f"The house that was here is saved in {_set_aside()}.", str)
             restoring.restore(zipped, manifest)
@@ -60,8 +61,9 @@ def _set_aside() -> Path:
         saving.save(copy)
     except (BadInput, DatabaseError) as error:
         raise BadInput(
+            "house-not-saved",
             f"the house here cannot be saved first ({error}), so nothing was changed: "
-            "keep it as it is, and restore into an empty database"
+            "keep it as it is, and restore into an empty database",
         ) from None
     return copy
 
@@ -70,7 +72,9 @@ def _read_keys(file: Path, needed: list[str]) -> list[str]:
     with file.open("rb") as source:
         keys = keyring.parse(source.read(keyring.MAX_FILE_BYTES))
     if not keys:
-        raise BadInput(f"--key: {file} holds no chain key")
+        raise BadInput("no-key", f"--key: {file} holds no chain key")
     if needed and not set(needed) & set(map(keyring.id_of, keys)):
-        raise BadInput(f"--key: {file} is not this backup's key, which has the id {needed[0]}")
+        raise BadInput(
+            "wrong-key", f"--key: {file} is not this backup's key, which has the id {needed[0]}"
+        )
     return keys

@@ -22,7 +22,9 @@ class Command(ChungCommand):
 
     def handle(self, *, zone: str, **options: Any) -> None:
         if zone not in available_timezones():
-            raise BadInput(f"{quote(zone)} is not a time zone such as America/Los_Angeles")
+            raise BadInput(
+                "unknown-zone", f"{quote(zone)} is not a time zone such as America/Los_Angeles"
+            )
         house.require()
         with house.in_use(alone=True):
             house.ready_database()

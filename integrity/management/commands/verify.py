@@ -25,7 +25,7 @@ class Command(ChungCommand):
             with open_input(name) as file:
                 saved = heads.parse(file.read(heads.MAX_TEXT + 1).decode(errors="replace"))
             if not saved:
-                raise BadInput(f"{name}: holds no chain heads")
+                raise BadInput("bad-heads", f"{name}: holds no chain heads")
             earlier += saved
         report = verify(earlier)
         for line in (*report.damage, *report.key_trouble):
@@ -41,4 +41,4 @@ class Command(ChungCommand):
             self.stdout.write(f"# Chain heads at {timezone.localtime():%Y-%m-%d %H:%M %Z}:")
             self.stdout.write("\n".join(report.heads))
         if not report.intact:
-            raise BadInput(report.verdict)
+            raise BadInput("history-damaged", report.verdict)

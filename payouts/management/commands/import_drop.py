@@ -28,7 +28,9 @@ class Command(ChungCommand):
             return
         accountants = Staff.objects.filter(role=Role.ACCOUNTING, is_active=True)
         if by and not accountants.filter(username=by).exists():
-            raise BadInput(f"--by: {quote(by)} is not an active accountant's username")
+            raise BadInput(
+                "not-an-accountant", f"--by: {quote(by)} is not an active accountant's username"
+            )
         with naming_the_option(), open_input(file) as given:
             counts = drop_import.read(given, dates)
         if check:

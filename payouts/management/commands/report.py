@@ -35,7 +35,7 @@ class Command(ChungCommand):
         report = _BY_NAME[options["report"]]()
         for name in ("by", *_FILTERS):
             if options[name] and not (report.groupings if name == "by" else name in report.filters):
-                raise BadInput(f"The {report.name} report takes no --{name}.")
+                raise BadInput("bad-option", f"The {report.name} report takes no --{name}.")
         query = QueryForm(report, options).query()
         file = io.BytesIO()
         if format == "json":
@@ -47,6 +47,8 @@ class Command(ChungCommand):
         elif format in ("json", "csv"):
             self.stdout.write(file.getvalue().decode("utf-8-sig"), ending="")
         elif sys.stdout.isatty():
-            raise BadInput(f"Give --output FILE: {format} cannot be shown in a terminal.")
+            raise BadInput(
+                "bad-option", f"Give --output FILE: {format} cannot be shown in a terminal."
+            )
         else:
             sys.stdout.buffer.write(file.getvalue())

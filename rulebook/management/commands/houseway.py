@@ -37,7 +37,7 @@ class Command(ChungCommand):
                 failed = True
                 self.stderr.write(f"line {number}: {error}")
                 if as_json:
-                    self.stdout.write(json.dumps({"error": str(error)}))
+                    self.stdout.write(json.dumps(error.to_json()))
             # A program at the other end of a pipe may wait for each answer.
             self.stdout.flush()
         if failed:

@@ -35,9 +35,9 @@ class Command(ChungCommand):
 
     def handle(self, *, game: str, deals: int, seed: int, as_json: bool, **options: Any) -> None:
         if not 1000 <= deals <= MAX_DEALS:
-            raise BadInput(f"--deals: give 1,000 to {MAX_DEALS:,}, not {deals}")
+            raise BadInput("bad-option", f"--deals: give 1,000 to {MAX_DEALS:,}, not {deals}")
         if seed < 0:
-            raise BadInput("--seed: cannot be negative")
+            raise BadInput("bad-option", "--seed: cannot be negative")
         rules, player = choose(_rules(game), options["way"], options["player"])
         progress = self._progress if sys.stderr.isatty() else None
         main = main_odds(rules, player, deals=deals, seed=seed, progress=progress)
@@ -80,7 +80,7 @@ def _rules(game: str) -> RuleSet:
         try:
             return files.read(content, game)
         except BadInput as error:
-            raise BadInput(f"{game}: {error}") from None
+            raise error.at(game) from None
     if game in catalog.names() or not house.exists():
         return catalog.game(game)
     with house.opened(Use.READS):

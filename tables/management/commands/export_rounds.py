@@ -20,7 +20,7 @@ class Command(ChungCommand):
 
     def handle(self, *, first: date, last: date, **options: Any) -> None:
         if first > last:
-            raise BadInput(f"--from {first} is after --to {last}")
+            raise BadInput("bad-option", f"--from {first} is after --to {last}")
         rounds = Round.objects.filter(day__range=(first, last)).order_by("at", "id")
         for round in records.with_history(rounds).iterator(chunk_size=100):
             self.stdout.write(json.dumps(records.full_json(round)))

@@ -30,7 +30,7 @@ class Command(ChungCommand):
                 except BadInput as error:
                     failed = True
                     given = data.get("id")
-                    answer = {"id": given if isinstance(given, str) else None, "error": str(error)}
+                    answer = {"id": given if isinstance(given, str) else None} | error.to_json()
                     self.stderr.write(f"line {number}: {error}")
                 self.stdout.write(json.dumps(answer))
                 # A program at the other end of a pipe may wait for each answer.

@@ -2,9 +2,8 @@
 
 import pytest
 
-from casino.errors import Conflict
 from paigow import catalog
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.felt import banking, dealing
 from tables.live import play
 from tables.models import Round, Step, Table

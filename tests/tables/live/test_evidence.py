@@ -2,9 +2,8 @@
 
 import pytest
 
-from casino.errors import Conflict, NotAllowed
 from paigow import catalog
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict, NotAllowed
 from paigow.felt import card_entry
 from payouts.models import Entry, Total
 from tables.live import play

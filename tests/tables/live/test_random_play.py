@@ -11,9 +11,9 @@ from django.db.models import Sum
 
 from paigow import catalog, money
 from paigow.cards import show
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.felt import banking, card_entry, dealing, endings, machine, moves
-from paigow.felt.state import Opening, OutOfTurn, Stamp
+from paigow.felt.state import Opening, Stamp
 from paigow.random_rounds import deal, set_hand
 from paigow.settlement import settle
 from payouts import postings
@@ -145,7 +145,7 @@ def test_money_is_conserved_and_nobody_is_skipped(game, settings, depth, offer):
         stamp = Stamp(number, datetime(2026, 3, 14, tzinfo=UTC), "pit1")
         try:
             after = machine.apply(felt, moves.KINDS[kind].read(said), stamp)
-        except (BadInput, OutOfTurn):
+        except (BadInput, Conflict):
             continue
         auditor.watch(felt, after)
         felt = after

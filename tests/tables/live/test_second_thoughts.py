@@ -4,9 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from casino.errors import Conflict
 from paigow import catalog
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.felt import card_entry, endings, machine, moves
 from paigow.felt.state import Opening, Stamp
 from paigow.settlement import settle
