@@ -119,7 +119,7 @@ def revoke_token(by: Staff, person: Staff, number: int) -> None:
 @contextmanager
 def changing(by: str, person: Staff, seen: str | None = None) -> Iterator[list[str]]:
     """One change to staff at a time, so that two administrators cannot remove each other."""
-    with locks.command():
+    with locks.locked_transaction():
         locks.hold_property()
         if person.pk:
             person.refresh_from_db()

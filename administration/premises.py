@@ -16,7 +16,7 @@ _HOUSE_SETTINGS = ("name", "day_starts", "shifts", "chip_counts", "variance_thre
 
 
 def add_table(by: Staff, code: str, name: str, rules: RuleSet, depth: str) -> None:
-    with locks.command(code):
+    with locks.locked_transaction(code):
         # T1 and t1 have different locks, and only one of them may be added.
         locks.hold_property()
         play.create_table(code, rules, by.username, name=name, depth=depth)
@@ -27,7 +27,7 @@ def add_table(by: Staff, code: str, name: str, rules: RuleSet, depth: str) -> No
 def change_table(
     by: Staff, code: str, name: str, depth: str, is_active: bool, seen: str | None = None
 ) -> None:
-    with locks.command(code):
+    with locks.locked_transaction(code):
         before = Table.objects.get(code=code)
         check(seen, table_settings(before), f"Table {code}")
         stage = play.felt_of(before).stage
@@ -44,7 +44,7 @@ def change_table(
 
 
 def change_house(by: Staff, house: House, seen: str | None = None) -> None:
-    with locks.command():
+    with locks.locked_transaction():
         locks.hold_property()
         stored = House.get()
         before = house_settings(stored)

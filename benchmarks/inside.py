@@ -39,9 +39,11 @@ def sign_in_and_play(steps: dict[str, list[Any]]) -> dict[str, tuple[str, int]]:
     signed_in = {}
     for code, its_steps in steps.items():
         dealer = Staff.objects.get(tokens__table=code)
-        with locks.command(code):
+        with locks.locked_transaction(code):
             for kind, said in its_steps:
-                command = play.Command(kind, uuid.uuid4().hex, None, moves.KINDS[kind].read(said))
+                command = play.StepRequest(
+                    kind, uuid.uuid4().hex, None, moves.KINDS[kind].read(said)
+                )
                 version = play.take_step(code, dealer, command).version
             signed_in[code] = _session(dealer, table=code), version
     return signed_in

@@ -22,7 +22,7 @@ from paigow.errors import BadInput, Conflict, NotAllowed
 _ON_EVERY_ROUTE = (401, 403, 406, 413, 429, 500, 503, 507)
 
 
-class Error(BaseModel):
+class ErrorBody(BaseModel):
     error: str
     code: str
 
@@ -44,7 +44,7 @@ def errors(*statuses: int) -> dict[int, OpenApiResponse]:
         507: "The server's disk is full. Nothing was changed.",
     }
     listed = sorted({*_ON_EVERY_ROUTE, *statuses})
-    return {status: OpenApiResponse(Error, meanings[status]) for status in listed}
+    return {status: OpenApiResponse(ErrorBody, meanings[status]) for status in listed}
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -80,7 +80,7 @@ def setup(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "casino/setup.html", {"form": form})
     form.instance.set_password(form.cleaned_data["new_password"])
-    with locks.command():
+    with locks.locked_transaction():
         locks.hold_property()
         if has_administrator():
             return redirect("sign-in")

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from casino.models import House, Role, Staff
 from payouts import chips, closing, days, drop, reconciliation
-from payouts.chips import Kind, Signed
+from payouts.chips import Kind, Signers
 from payouts.models import Total, Tray
 
 FLOAT_CENTS = 20_000_00
@@ -26,7 +26,7 @@ def keep_books() -> None:
 
     def sign(table: str, kind: Kind, cents: int, day: date, hours: int) -> None:
         start = timezone.make_aware(datetime.combine(day, time(house.day_starts)))
-        signed = Signed(rng.choice(dealers), rng.choice(bosses), at=start + timedelta(hours=hours))
+        signed = Signers(rng.choice(dealers), rng.choice(bosses), at=start + timedelta(hours=hours))
         chips.sign(table, kind, _stack(cents), signed, carry_on=kind == Kind.CLOSER)
 
     trays = dict.fromkeys(tables, FLOAT_CENTS)

@@ -19,7 +19,7 @@ class Dealer:
         self.rules = table.rule_set
 
     def take(self, kind: str, **said: object) -> Felt:
-        command = play.Command(kind, uuid.uuid4().hex, None, moves.KINDS[kind].read(said))
+        command = play.StepRequest(kind, uuid.uuid4().hex, None, moves.KINDS[kind].read(said))
         return play.take_step(self.table.code, self.staff, command).felt
 
     def seat_players(self, count: int) -> None:

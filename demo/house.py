@@ -42,7 +42,7 @@ def sign_ins() -> str:
 
 def build() -> None:
     rng = Random(7)
-    with locks.command():
+    with locks.locked_transaction():
         House.objects.update_or_create(pk=1, defaults={"name": "Demo Casino"})
         _hire_staff()
         dealers = list(Staff.objects.filter(role=Role.DEALER))

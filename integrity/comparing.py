@@ -29,19 +29,19 @@ def findings_of(result: Result) -> set[tuple[str, int]]:
     return {(finding.kind, finding.seat) for finding in result.findings}
 
 
-class Change(NamedTuple):
+class ChangedFigure(NamedTuple):
     place: str  # such as "seat 2"
     figure: str
     stored: object
     now: object
 
 
-def changes(stored: Json, now: Json) -> Iterator[Change]:
+def changes(stored: Json, now: Json) -> Iterator[ChangedFigure]:
     if stored != now:
         before, after = _figures(stored), _figures(now)
         for key in before | after:
             if before.get(key) != after.get(key):
-                yield Change(*key, before.get(key, "none"), after.get(key, "none"))
+                yield ChangedFigure(*key, before.get(key, "none"), after.get(key, "none"))
 
 
 def differences(stored: Json, now: Json) -> Iterator[str]:

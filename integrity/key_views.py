@@ -45,5 +45,5 @@ def download(request: StaffRequest) -> HttpResponseBase:
 
 
 def _log(request: StaffRequest, what: str) -> None:
-    with locks.command():
+    with locks.locked_transaction():
         change_log.record(request.user.username, Change.Of.PROPERTY, "", what)

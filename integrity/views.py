@@ -30,7 +30,7 @@ def home(request: StaffRequest) -> HttpResponseBase:
         return redirect("job", job.id)
     context = {
         "form": form,
-        "key_trouble": keyring.trouble(),
+        "key_trouble": keyring.problem(),
         "missing_triggers": triggers.missing(),
         "runs": verifications.every()[:RECENT],
     }

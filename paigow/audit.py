@@ -45,7 +45,7 @@ def mis_sets(record: Record, result: Result, rules: RuleSet) -> Findings:
         else:
             stood = {due.seat: replace(shown, plays=shown.attempt)}
             outcomes = what_if.outcomes_with(record, result, rules, stood)
-            yield what_if.had_it_stood(finding, record, result, rules, outcomes)
+            yield what_if.priced(finding, record, result, rules, outcomes)
 
 
 def fouls(record: Record, result: Result, rules: RuleSet) -> Findings:
@@ -80,7 +80,7 @@ def wrong_calls(record: Record, result: Result, rules: RuleSet) -> Findings:
         if hand.declared != ("win" if right == "trips" else right):
             message = f"{_subject(hand.seat)} was called {hand.declared}; its cards give {right}. "
             finding = Finding("outcome", hand.seat, message, "The cards decide the outcome.")
-            yield what_if.had_it_stood(
+            yield what_if.priced(
                 finding, record, result, rules, outcomes | {hand.seat: hand.declared}
             )
 
@@ -89,32 +89,36 @@ def payments(record: Record, result: Result, rules: RuleSet) -> Findings:
     hands = _hands(record, result)
     piles: list[tuple[Pile, Due]] = [(record.bank, result.bank), *hands]
     for pile, due in piles:
-        slips, seat = due.slips(pile), pile.seat
-        if not any(slips):
+        errors, seat = due.payment_errors(pile), pile.seat
+        if not any(errors):
             continue
-        if slips.payout_cents:
+        if errors.payout_cents:
             what = (
                 f"The main wager of {place(seat)}" if due is not result.bank else "The bank's net"
             )
-            expected = due.net_cents + slips.commission_cents
+            expected = due.net_cents + errors.commission_cents
             payer = counterparty(record, pile)
-            yield _slip("payout", seat, what, expected, slips.payout_cents, payer)
+            yield _payment_finding("payout", seat, what, expected, errors.payout_cents, payer)
         for kind, owed, short in (
-            ("commission", due.commission_cents, slips.commission_cents),
-            ("fee", due.fee_cents, slips.fee_cents),
+            ("commission", due.commission_cents, errors.commission_cents),
+            ("fee", due.fee_cents, errors.fee_cents),
         ):
             if short:
-                yield _slip(kind, seat, f"The {kind} from {place(seat)}", owed, short, sign=-1)
+                yield _payment_finding(
+                    kind, seat, f"The {kind} from {place(seat)}", owed, short, sign=-1
+                )
     for hand, due in hands:
-        for name, over in side_slips(hand, due).items():
+        for name, over in side_bet_errors(hand, due).items():
             label = f"The {name} bet of" if name in due.side else "Envy for"
             expected = due.side[name].net_cents if name in due.side else due.envy_cents
             code = "side-bet-payout" if name in due.side else "envy-payout"
-            finding = _slip(code, hand.seat, f"{label} {place(hand.seat)}", expected, over)
+            finding = _payment_finding(
+                code, hand.seat, f"{label} {place(hand.seat)}", expected, over
+            )
             yield replace(finding, about=name)
 
 
-def side_slips(hand: Hand, due: HandResult) -> dict[str, int]:
+def side_bet_errors(hand: Hand, due: HandResult) -> dict[str, int]:
     """What each side bet was overpaid by. Envy goes under the empty name."""
     if not hand.side_paid_cents and hand.envy_paid_cents is None:
         return {}
@@ -225,7 +229,7 @@ def _only_declared(due: HandResult, record: Record) -> bool:
     return due.shown is None and due.outcome != "void" and not surrendered
 
 
-def _slip(
+def _payment_finding(
     code: str, seat: int, what: str, due: int, over: int, other: int | None = HOUSE, sign: int = 1
 ) -> Finding:
     """`over` is in the seat's favour; `sign` is -1 for a charge, where that means taking less."""

@@ -58,7 +58,7 @@ SHAPES: Final[dict[tuple[int, ...], Shape]] = {
 }
 
 
-class Span(NamedTuple):
+class RankRange(NamedTuple):
     """Ranks from `first` to `last`, written `7-T` or just `A`."""
 
     first: int
@@ -79,7 +79,10 @@ class Span(NamedTuple):
 
 
 RankSpan = Annotated[
-    Span, PlainValidator(Span.parse), PlainSerializer(str), WithJsonSchema({"type": "string"})
+    RankRange,
+    PlainValidator(RankRange.parse),
+    PlainSerializer(str),
+    WithJsonSchema({"type": "string"}),
 ]
 
 

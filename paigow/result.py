@@ -48,7 +48,7 @@ class Finding:
         }
 
 
-class Slips(NamedTuple):
+class PaymentErrors(NamedTuple):
     """How far what moved was from what was due, each in the player's favour."""
 
     payout_cents: int
@@ -71,10 +71,10 @@ class Due:
     def net_cents(self) -> int:
         return self.gross_cents - self.commission_cents
 
-    def slips(self, moved: Moved) -> Slips:
+    def payment_errors(self, moved: Moved) -> PaymentErrors:
         taken, fee, paid = moved.commission_taken_cents, moved.fee_taken_cents, moved.paid_cents
         taken = self.commission_cents if taken is None else taken
-        return Slips(
+        return PaymentErrors(
             0 if paid is None else paid + taken - self.gross_cents,
             self.commission_cents - taken,
             0 if fee is None else self.fee_cents - fee,

@@ -8,7 +8,7 @@ from paigow.deal import HOUSE
 from paigow.record import Hand, Pile, Record
 from paigow.result import MeterResult, SideResult
 from paigow.rules import RuleSet
-from paigow.sidebets import Line, SideBet
+from paigow.sidebets import PayLine, SideBet
 
 # By seat, then by the bet's name.
 SideResults: TypeAlias = dict[int, dict[str, SideResult]]
@@ -58,7 +58,7 @@ def first_three_nets(hand: Hand, rules: RuleSet) -> dict[str, int]:
 
 def line_of(
     bet: SideBet, pile: Pile, bank: Cards, stake_cents: int | None = None, meter_cents: int = 0
-) -> Line | None:
+) -> PayLine | None:
     """The line that a pile is paid on. Without its cards, only one that the bank's alone make."""
     cards = _judged_cards(bet, pile)
     if not cards and bet.judged_on == "hand-and-bank":

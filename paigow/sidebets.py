@@ -18,7 +18,7 @@ Percent = Annotated[StrictInt, Field(ge=1, le=100)]
 _holdings = lru_cache(maxsize=32)(holdings)
 
 
-class Line(Document):
+class PayLine(Document):
     """One row of a pay table. It pays in exactly one of three ways."""
 
     name: Name
@@ -60,7 +60,7 @@ class Line(Document):
         return meter_cents * (self.meter_percent or 0) // 100
 
 
-class Meter(Document):
+class MeterRule(Document):
     seed_cents: Bet  # where it starts, and restarts once emptied
     percent: Percent  # of each bet
 
@@ -74,8 +74,8 @@ class SideBet(Document):
     step_cents: Bet | None = None  # bets over one step are whole steps; under it, whole dollars
     cap_cents: Bet | None = None  # the most that one hand wins
     envy_from_cents: Bet | None = None  # the smallest bet that earns envy
-    meter: Meter | None = None
-    lines: Annotated[tuple[Line, ...], Field(min_length=1, max_length=40)]
+    meter: MeterRule | None = None
+    lines: Annotated[tuple[PayLine, ...], Field(min_length=1, max_length=40)]
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -95,7 +95,7 @@ class SideBet(Document):
         bank: Sequence[Card] = (),
         stake_cents: int | None = None,
         meter_cents: int | None = None,
-    ) -> Line | None:
+    ) -> PayLine | None:
         """The best-paying line that `cards` (the first three, for such a bet) make, if any."""
         pile = (*cards, *bank) if self.judged_on == "hand-and-bank" else tuple(cards)
         held = _holdings(pile) if pile else set()
@@ -111,7 +111,7 @@ class SideBet(Document):
         meter = meter_cents or (self.meter.seed_cents if self.meter else 0)
         return max(lines, key=lambda line: line.net_cents(stake, meter))
 
-    def net_cents(self, line: Line | None, stake_cents: int, meter_cents: int = 0) -> int:
+    def net_cents(self, line: PayLine | None, stake_cents: int, meter_cents: int = 0) -> int:
         if line is None:
             return -stake_cents
         net = line.net_cents(stake_cents, meter_cents)

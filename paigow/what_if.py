@@ -33,7 +33,7 @@ def changes(
     return {seat: net - result.hand(seat).net_cents for seat, net in nets.items()}
 
 
-def had_it_stood(
+def priced(
     finding: Finding, record: Record, result: Result, rules: RuleSet, outcomes: dict[int, Outcome]
 ) -> Finding:
     """`finding`, with what these outcomes would have cost, and whom."""

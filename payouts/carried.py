@@ -121,7 +121,9 @@ def from_history(query: Query) -> Iterator[Carried]:
         yield Carried(Carry(*carry[:3], True, -carry.rounds, -carry.win_cents))
 
 
-def _rounds_to_place(query: Query) -> Iterator[tuple[Booking, sessions.Span | None, list[Booking]]]:
+def _rounds_to_place(
+    query: Query,
+) -> Iterator[tuple[Booking, sessions.LinkRange | None, list[Booking]]]:
     """Each round that may be carried: its settlement, its session and all its bookings."""
     onward = replace(query, last=date.max)
     unusual: dict[str, dict[str, date]] = defaultdict(dict)

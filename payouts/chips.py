@@ -33,7 +33,7 @@ LOOSE = 1  # small coins, and chips of any other value, are counted as so many c
 
 
 @dataclass(frozen=True)
-class Signed:
+class Signers:
     """Who signed, and when. Check their PINs first, outside any command."""
 
     dealer: Staff
@@ -93,10 +93,10 @@ def tray_as_shown(table: str, kind: str) -> list[object]:
 
 
 def sign(
-    table: str, kind: str, chips: Mapping[int, int], signed: Signed, *, carry_on: bool = False
+    table: str, kind: str, chips: Mapping[int, int], signed: Signers, *, carry_on: bool = False
 ) -> ChipSlip:
     """Writes a slip. A closer that is to `carry_on` is the next session's opener as well."""
-    with locks.command(table):
+    with locks.locked_transaction(table):
         if earlier := _sent_before(signed, table, kind, chips):
             if kind == Kind.CLOSER and carry_on != _carried_on(earlier):
                 raise Conflict(
@@ -113,7 +113,7 @@ def sign(
             if opener:
                 raise Conflict("table-already-open", f"Table {table} is already open, by {opener}.")
             slip.day, slip.session = today, session.opener.session + 1 if session.opener else 1
-            _mind_the_gap(slip, session.closer)
+            _check_against_last_closer(slip, session.closer)
         elif opener is None:
             raise Conflict("table-not-open", f"Table {table} is not open. Sign its opener first.")
         else:
@@ -128,11 +128,11 @@ def sign(
     return slip
 
 
-def void(slip: ChipSlip, signed: Signed) -> ChipSlip:
+def void(slip: ChipSlip, signed: Signers) -> ChipSlip:
     """Voids a fill or a credit. It keeps its number, and stays in the register."""
     if slip.is_count:
         raise Conflict("count-cannot-be-voided", "A count cannot be voided. Correct it instead.")
-    with locks.command(slip.table):
+    with locks.locked_transaction(slip.table):
         same = {"dealer": signed.dealer.username, "pit_boss": signed.pit_boss.username}
         if VoidedSlip.objects.filter(slip=slip, reason=signed.note, **same).exists():
             return slip  # the same form, sent again
@@ -140,14 +140,14 @@ def void(slip: ChipSlip, signed: Signed) -> ChipSlip:
     return slip
 
 
-def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signed) -> ChipSlip:
+def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signers) -> ChipSlip:
     """Voids a mistyped count and writes the right one in its place."""
     if not slip.is_count:
         raise Conflict(
             "transfer-cannot-be-changed",
             "A fill or a credit cannot be changed. Void it and sign another.",
         )
-    with locks.command(slip.table):
+    with locks.locked_transaction(slip.table):
         if earlier := _sent_before(signed, slip.table, slip.kind, chips):
             return earlier
         rows: list[Sealed] = [_voiding(slip, signed)]
@@ -156,7 +156,7 @@ def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signed) -> ChipSli
         rows.append(right)
         following = session_of(slip.table, slip.session + 1).opener
         if slip.kind == Kind.OPENER:
-            _mind_the_gap(right, session_of(slip.table, slip.session - 1).closer)
+            _check_against_last_closer(right, session_of(slip.table, slip.session - 1).closer)
         elif following:
             # The next opener was this same count, or else its gap was measured from it.
             opener = _next_opener(right, following.day, signed)
@@ -176,7 +176,7 @@ def _opening_day(at: datetime, last: Session, house: House) -> date:
     return days.open_day(day, house)
 
 
-def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signed) -> ChipSlip:
+def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signers) -> ChipSlip:
     if any(value not in (*DENOMINATIONS, LOOSE) or count < 0 for value, count in chips.items()):
         raise BadInput(
             "bad-chip-count", "chips: give a count, from zero, of each of the house's denominations"
@@ -205,7 +205,7 @@ def _stored(chips: Mapping[int, int]) -> dict[str, int]:
     return {str(value): count for value, count in chips.items() if count}
 
 
-def _next_opener(closer: ChipSlip, day: date, signed: Signed) -> ChipSlip:
+def _next_opener(closer: ChipSlip, day: date, signed: Signers) -> ChipSlip:
     chips = {int(value): count for value, count in closer.chips.items()}
     opener = _slip(closer.table, Kind.OPENER, chips, signed)
     opener.id, opener.day, opener.session = uuid.uuid4(), day, closer.session + 1
@@ -213,7 +213,7 @@ def _next_opener(closer: ChipSlip, day: date, signed: Signed) -> ChipSlip:
 
 
 def _sent_before(
-    signed: Signed, table: str, kind: str, chips: Mapping[int, int]
+    signed: Signers, table: str, kind: str, chips: Mapping[int, int]
 ) -> ChipSlip | None:
     slip = ChipSlip.objects.filter(pk=signed.id).first()
     said = (table, kind, _stored(chips), signed.note)
@@ -230,7 +230,7 @@ def _carried_on(closer: ChipSlip) -> bool:
     return ChipSlip.objects.filter(chain=closer.chain, link=closer.link, kind=Kind.OPENER).exists()
 
 
-def _mind_the_gap(opener: ChipSlip, closer: ChipSlip | None) -> None:
+def _check_against_last_closer(opener: ChipSlip, closer: ChipSlip | None) -> None:
     if closer:
         opener.gap_cents = opener.cents - closer.cents
         if opener.gap_cents and not opener.note:
@@ -250,7 +250,7 @@ def _check_paid(closer: ChipSlip) -> None:
         )
 
 
-def _voiding(slip: ChipSlip, signed: Signed) -> VoidedSlip:
+def _voiding(slip: ChipSlip, signed: Signers) -> VoidedSlip:
     counting_house(slip.table)
     if VoidedSlip.objects.filter(slip=slip).exists():
         raise Conflict("already-void", f"{slip} is already void.")

@@ -26,7 +26,7 @@ class Problem(NamedTuple):
     url: str = ""
 
 
-class Check(NamedTuple):
+class ChecklistItem(NamedTuple):
     title: str
     problems: list[Problem]
     blocks: bool = False  # or else the day can be closed over it, with a reason
@@ -38,14 +38,14 @@ def open_days(day: date) -> Query:
     return Query(last + timedelta(days=1) if last else date.min, day)
 
 
-class Review(NamedTuple):
+class DayReview(NamedTuple):
     """What a person signs for by closing a day."""
 
-    checks: list[Check]
+    checks: list[ChecklistItem]
     shown: object  # for `seen`: the checklist, and every figure that may be seen before the close
 
 
-def review(day: date) -> Review:
+def review(day: date) -> DayReview:
     query, house = open_days(day), House.get()
     lines = reconciliation.table_days(query) if house.chip_counts else []
     checks = _checklist(query, house, lines)
@@ -54,10 +54,10 @@ def review(day: date) -> Review:
         "tables": [_shown_of(line) for line in lines],
         "rake": list(figures.read(query, figures.RAKE, "day", "table").items()),
     }
-    return Review(checks, shown)
+    return DayReview(checks, shown)
 
 
-def checklist(day: date) -> list[Check]:
+def checklist(day: date) -> list[ChecklistItem]:
     return review(day).checks
 
 
@@ -66,10 +66,10 @@ def _shown_of(line: TableDay) -> list[object]:
     return [line.day, line.table, line.status_text, line.is_drop_alone and line.drop, *amounts]
 
 
-def _checklist(query: Query, house: House, lines: list[TableDay]) -> list[Check]:
+def _checklist(query: Query, house: House, lines: list[TableDay]) -> list[ChecklistItem]:
     checks = [
-        Check("Every round's payment is confirmed", list(_unconfirmed(query)), blocks=True),
-        Check("Every paper slip is imported", list(_on_paper(query))),
+        ChecklistItem("Every round's payment is confirmed", list(_unconfirmed(query)), blocks=True),
+        ChecklistItem("Every paper slip is imported", list(_on_paper(query))),
     ]
     if not house.chip_counts:
         return checks
@@ -78,11 +78,11 @@ def _checklist(query: Query, house: House, lines: list[TableDay]) -> list[Check]
         return [_table_problem(line) for line in lines if line.status in statuses]
 
     return [
-        Check("Every table has its closer", tables(Status.OPEN), blocks=True),
+        ChecklistItem("Every table has its closer", tables(Status.OPEN), blocks=True),
         *checks,
-        Check("Every table in play was counted", tables(Status.UNCOUNTED)),
-        Check("Every drop is entered", tables(Status.DROP_DUE, Status.EARLIER_DROP_DUE)),
-        Check("Every variance over the threshold is explained", tables(Status.UNEXPLAINED)),
+        ChecklistItem("Every table in play was counted", tables(Status.UNCOUNTED)),
+        ChecklistItem("Every drop is entered", tables(Status.DROP_DUE, Status.EARLIER_DROP_DUE)),
+        ChecklistItem("Every variance over the threshold is explained", tables(Status.UNEXPLAINED)),
     ]
 
 
@@ -92,7 +92,7 @@ def close(day: date, by: str, reason: str = "", seen_review: str | None = None) 
     A `reason` closes it over whatever on the checklist does not block. `seen_review` is the
     fingerprint of the `review` that its signer had before them.
     """
-    with locks.command(closing_day=True):
+    with locks.locked_transaction(closing_day=True):
         house = House.get()
         if closed := days.closing_of(day):
             if seen_review and (closed.day, closed.by, closed.reason) == (day, by, reason):

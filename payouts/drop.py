@@ -114,7 +114,7 @@ def _check_amount(count: DropCount, before: Entered, house: House) -> int | None
 def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
     """Books every count or none, and returns the new ones. A closed day's is an adjustment."""
     booked = []
-    with locks.command(*(count.table for count in counts)):
+    with locks.locked_transaction(*(count.table for count in counts)):
         house, before, filed_on = House.get(), {}, {}
         for table in sorted({count.table for count in counts}):
             chips.counting_house(table)
@@ -154,7 +154,7 @@ def book_as_seen(
 ) -> list[Drop]:
     """Books a form's counts. One that changes nothing, as when sent twice, is never stale."""
     day = counts[0].day
-    with locks.command(*(count.table for count in counts)):
+    with locks.locked_transaction(*(count.table for count in counts)):
         shown = as_shown(day, recounting)
         if booked := book(counts, by):
             seen.check(

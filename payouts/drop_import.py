@@ -8,9 +8,9 @@ from typing import IO
 from casino.models import House
 from casino.spreadsheet import limits
 from casino.spreadsheet.dates import Order
-from casino.spreadsheet.header import Column, key
+from casino.spreadsheet.header import FileColumn, key
 from casino.spreadsheet.names import table_among
-from casino.spreadsheet.row import DASHES, Row
+from casino.spreadsheet.row import DASHES, FileRow
 from casino.spreadsheet.sheet import read_rows
 from casino.spreadsheet.writing import as_csv
 from paigow.errors import BadInput, quote
@@ -19,22 +19,22 @@ from payouts.models import Drop, Tray
 
 MAX_ROWS = 5_000
 COLUMNS = (
-    Column("day", "date", required=True, also=("date", "gaming day", "gaming date")),
-    Column("table", "label", required=True, also=("table no", "table number")),
-    Column(
+    FileColumn("day", "date", required=True, also=("date", "gaming day", "gaming date")),
+    FileColumn("table", "label", required=True, also=("table no", "table number")),
+    FileColumn(
         "drop",
         "amount",
         required=True,
         also=("amount", "count", "drop amount", "total", "total drop"),
     ),
-    Column("shift", "label"),
-    Column("box", "label", also=("box id", "box no", "box number")),
-    Column("reason"),
+    FileColumn("shift", "label"),
+    FileColumn("box", "label", also=("box id", "box no", "box number")),
+    FileColumn("reason"),
 )
 
 
 @dataclass(frozen=True)
-class Counted:
+class ImportedCount:
     """One table's drop for a day or a shift, with the rows that add up to it."""
 
     count: drop.DropCount
@@ -61,10 +61,10 @@ def template() -> str:
     )
 
 
-def read(file: IO[bytes], order: Order | None = None) -> list[Counted]:
+def read(file: IO[bytes], order: Order | None = None) -> list[ImportedCount]:
     """Checks every row. It writes nothing, and raises BadInput at the first fault."""
     table_of, house = table_among(Tray.codes()), House.get()
-    found: dict[tuple[date, str], list[Row]] = defaultdict(list)
+    found: dict[tuple[date, str], list[FileRow]] = defaultdict(list)
     day = table = None
     shifts = tuple(days.shifts(house))
     columns = [replace(c, values=shifts) if c.name == "shift" else c for c in COLUMNS]
@@ -88,7 +88,7 @@ def read(file: IO[bytes], order: Order | None = None) -> list[Counted]:
     return sorted(counts, key=lambda counted: counted.rows)
 
 
-def left_due(counts: list[Counted]) -> list[tuple[date, str, list[str]]]:
+def left_due(counts: list[ImportedCount]) -> list[tuple[date, str, list[str]]]:
     """Each day and table whose drop would still lack some shifts, with those shifts."""
     house = House.get()
     due: dict[tuple[date, str], list[str]] = {}
@@ -98,7 +98,7 @@ def left_due(counts: list[Counted]) -> list[tuple[date, str, list[str]]]:
     return [(day, table, shifts) for (day, table), shifts in due.items() if shifts]
 
 
-def book(counts: list[Counted], by: str) -> str:
+def book(counts: list[ImportedCount], by: str) -> str:
     """Books them all or none, and says what was done."""
     booked = len(drop.book([counted.count for counted in counts if counted.changes], by))
     return summary("Booked", booked, len(counts))
@@ -108,9 +108,9 @@ def summary(verb: str, booked: int, counts: int) -> str:
     return f"{verb} {booked} count{'s' * (booked != 1)}; skipped {counts - booked} already entered."
 
 
-def _by_shift(rows: list[Row], shifts: list[str]) -> dict[str, list[Row]]:
+def _by_shift(rows: list[FileRow], shifts: list[str]) -> dict[str, list[FileRow]]:
     """One table's day. A row with no shift is all of the day, and one with no box all its shift."""
-    groups: dict[str, dict[str, Row]] = defaultdict(dict)
+    groups: dict[str, dict[str, FileRow]] = defaultdict(dict)
     for row in rows:
         shift, box = _shift(row.text("shift") or "", shifts), (row.text("box") or "").casefold()
         if groups and bool(shift) == (drop.WHOLE_DAY in groups):
@@ -123,7 +123,7 @@ def _by_shift(rows: list[Row], shifts: list[str]) -> dict[str, list[Row]]:
     return {shift: list(boxes.values()) for shift, boxes in groups.items()}
 
 
-def _counted_twice(row: Row, other: Row, fix: str) -> BadInput:
+def _counted_twice(row: FileRow, other: FileRow, fix: str) -> BadInput:
     return row.fault(
         "counted-twice", "table", f"row {other.number} counts the same day: remove one, or {fix}"
     )
@@ -144,15 +144,15 @@ def _shift(typed: str, shifts: list[str]) -> str:
     return names.get(key(typed)) or names.get(word) or (fits[0] if len(fits) == 1 else typed)
 
 
-def _counted(day: date, table: str, shift: str, rows: list[Row]) -> Counted:
+def _counted(day: date, table: str, shift: str, rows: list[FileRow]) -> ImportedCount:
     reason = next(filter(None, (row.text("reason") for row in rows)), "")
     count = drop.DropCount(table, day, sum(map(_cents, rows)), reason, shift)
     _check_no_box_is_a_total(rows)
     numbers, standing = [row.number for row in rows], drop.entered(table, day).cents.get(shift)
     if standing not in (None, count.cents) and _was_entered(count):
-        return Counted(count, numbers, standing, is_outdated=True)
+        return ImportedCount(count, numbers, standing, is_outdated=True)
     try:
-        return Counted(count, numbers, drop.check(count), is_outdated=False)
+        return ImportedCount(count, numbers, drop.check(count), is_outdated=False)
     except BadInput as error:
         raise error.at(f"row {rows[0].number}") from None
 
@@ -163,7 +163,7 @@ def _was_entered(count: drop.DropCount) -> bool:
     return same.filter(shift=count.shift or None, reason__in=("", count.reason)).exists()
 
 
-def _check_no_box_is_a_total(rows: list[Row]) -> None:
+def _check_no_box_is_a_total(rows: list[FileRow]) -> None:
     """Whatever a count room calls its totals, adding one in would double the drop."""
     whole = sum(map(_cents, rows))
     is_word = [len(name := key(row.text("box") or "")) > 2 and name.isalpha() for row in rows]
@@ -177,7 +177,7 @@ def _check_no_box_is_a_total(rows: list[Row]) -> None:
             )
 
 
-def _cents(row: Row) -> int:
+def _cents(row: FileRow) -> int:
     cents = None if row.text("drop") in DASHES else row.cents("drop")
     if cents is None:
         raise row.fault(

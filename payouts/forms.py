@@ -15,7 +15,7 @@ from casino.signatures import signature
 from paigow import money
 from paigow.errors import BadInput, NotAllowed
 from payouts import days, drop
-from payouts.chips import DENOMINATIONS, LOOSE, Signed
+from payouts.chips import DENOMINATIONS, LOOSE, Signers
 from payouts.models import ChipSlip, Tray
 
 MAX_CHIPS = 100_000  # of one denomination
@@ -70,7 +70,7 @@ class SignaturesForm(SeenForm):
         if needs_reason:
             self.fields["note"] = NoteField(label="Reason")
 
-    def signed(self, request: HttpRequest) -> Signed:
+    def signed(self, request: HttpRequest) -> Signers:
         """Checks both PINs. Raises NotAllowed."""
         data, signers = self.cleaned_data, {}
         for name, role in _SIGNERS.items():
@@ -78,7 +78,7 @@ class SignaturesForm(SeenForm):
                 signers[name] = signature(request, data[name], data[f"{name}_pin"], role)
             except NotAllowed as refusal:
                 raise refusal.at(role.label) from None
-        return Signed(
+        return Signers(
             signers["dealer"], signers["pit_boss"], data["note"], data["id"], seen=data["seen"]
         )
 

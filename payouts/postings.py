@@ -5,7 +5,7 @@
 
 from collections import Counter
 
-from paigow.audit import side_slips
+from paigow.audit import side_bet_errors
 from paigow.deal import HOUSE
 from paigow.record import Pile, Record
 from paigow.result import Due, Result
@@ -41,20 +41,20 @@ def enter_due(posting: Posting, record: Record, result: Result) -> None:
     posting.booking.figures |= _figures(record, result)
 
 
-def enter_slips(posting: Posting, record: Record, result: Result) -> None:
+def enter_payment_errors(posting: Posting, record: Record, result: Result) -> None:
     """Where what really moved differs from what was due."""
     places: list[tuple[Pile, Due]] = [(hand, result.hand(hand.seat)) for hand in record.hands]
     if record.bank.seat != HOUSE:
         places.append((record.bank, result.bank))
     for pile, due in places:
-        slips = due.slips(pile)
+        errors = due.payment_errors(pile)
         # What the house's own hand is overpaid comes into the tray.
-        payout = -slips.payout_cents if pile.seat == HOUSE else slips.payout_cents
+        payout = -errors.payout_cents if pile.seat == HOUSE else errors.payout_cents
         posting.move(Account.PAYOUT_ERRORS, Account.TRAY, payout, pile.seat)
-        posting.move(Account.COMMISSION_ERRORS, Account.TRAY, slips.commission_cents, pile.seat)
-        posting.move(Account.FEE_ERRORS, Account.TRAY, slips.fee_cents, pile.seat)
+        posting.move(Account.COMMISSION_ERRORS, Account.TRAY, errors.commission_cents, pile.seat)
+        posting.move(Account.FEE_ERRORS, Account.TRAY, errors.fee_cents, pile.seat)
     for hand in record.hands:
-        for bet, cents in side_slips(hand, result.hand(hand.seat)).items():
+        for bet, cents in side_bet_errors(hand, result.hand(hand.seat)).items():
             posting.move(Account.PAYOUT_ERRORS, Account.TRAY, cents, hand.seat, bet)
 
 

@@ -208,7 +208,7 @@ def explain(
     seen_explanation: str | None = None,
 ) -> None:
     """Its writer was looking at `variance_cents`, and at `seen_explanation`."""
-    with locks.command(table):
+    with locks.locked_transaction(table):
         line = table_day(table, day)
         if line.is_closed:
             raise Conflict("day-closed", f"{day} is closed, so its reports can no longer change.")

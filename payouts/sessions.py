@@ -17,7 +17,7 @@ ONE_DAY = timedelta(days=1)
 
 
 @dataclass
-class Span:
+class LinkRange:
     """A session, from the moment its tray was first counted to the moment it was next counted."""
 
     table: str
@@ -49,24 +49,24 @@ class Span:
         return {one for rounds in found for one in rounds.values_list("round_id", flat=True)}
 
 
-def spans(table: str, since: date) -> list[Span]:
+def spans(table: str, since: date) -> list[LinkRange]:
     """In order, from the last session that belongs to a day before `since`."""
     counts = ChipSlip.objects.filter(
         table=table, kind__in=(ChipSlip.Kind.OPENER, ChipSlip.Kind.CLOSER)
     )
     earlier = counts.filter(day__lt=since).order_by("-session").values_list("session", flat=True)
-    found: dict[int, Span] = {}
+    found: dict[int, LinkRange] = {}
     # A corrected count was retyped later, so the void original says when the chips were counted.
     signed = counts.filter(session__gte=earlier.first() or 0).order_by("session", "link")
     for session, kind, day, link, at in signed.values_list("session", "kind", "day", "link", "at"):
-        span = found.setdefault(session, Span(table, day, link, at))
+        span = found.setdefault(session, LinkRange(table, day, link, at))
         if kind == ChipSlip.Kind.CLOSER and span.closed_link is None:
             span.closed_link, span.closed_at = link, at
     # A day that was closed over an open table, with counts turned off, left no count to hold play.
     return [span for span in found.values() if span.closed_link or not days.is_closed(span.day)]
 
 
-def span_of(settled: Booking, on_paper: Booking | None, among: list[Span]) -> Span | None:
+def span_of(settled: Booking, on_paper: Booking | None, among: list[LinkRange]) -> LinkRange | None:
     """The session in which a round was played. `on_paper` is the tablet's note of its slip."""
     link = (on_paper or settled).link
     place = bisect_left(among, link, key=lambda span: span.opened_link)
@@ -80,7 +80,7 @@ def span_of(settled: Booking, on_paper: Booking | None, among: list[Span]) -> Sp
     return next(by_time, None)
 
 
-def _may_follow_opener(span: Span, settled: Booking, on_paper: Booking | None) -> bool:
+def _may_follow_opener(span: LinkRange, settled: Booking, on_paper: Booking | None) -> bool:
     """A round was booked, or noted, during `span`. A late one may have been played before it."""
     if not settled.late or settled.at >= span.opened_at:
         return True

@@ -4,7 +4,7 @@ from django.urls import path, register_converter
 
 from payouts.reports.adjustment import Adjustments
 from payouts.reports.catalog import REPORTS
-from payouts.reports.drilldown import Behind
+from payouts.reports.drilldown import Drilldown
 from payouts.views import chips, days, drop, reports
 
 
@@ -37,7 +37,7 @@ urlpatterns = [
     path("chips/slips/<uuid:slip_id>/change/", chips.change, name="change-slip"),
     path("chips/tables/<slug:table>/<slug:kind>/", chips.sign, name="sign"),
     path("reports/", reports.first, name="reports"),
-    path("reports/rounds/", reports.page(Behind), name="behind"),
+    path("reports/rounds/", reports.page(Drilldown), name="behind"),
     path("reports/adjustments/", reports.page(Adjustments), name="adjustments"),
     *(path(f"reports/{kind.name}/", reports.page(kind), name=kind.name) for kind in REPORTS),
 ]

@@ -22,7 +22,7 @@ def check_may_see(staff: Staff, round_id: str) -> None:
         )
 
 
-def too_close(round: Round) -> dict[str, str]:
+def people_involved(round: Round) -> dict[str, str]:
     """By username, what each person did to put a round on record. Relief dealers count."""
     record = records.full_json(round)
     steps = Step.objects.filter(table=round.table_id, round_id=round.id)

@@ -16,19 +16,19 @@ _LABELS: Final = {
 }
 
 
-class Change(NamedTuple):
+class ChangedField(NamedTuple):
     where: str
     what: str
     before: str
     after: str
 
 
-def changes(before: Record, after: Record) -> list[Change]:
+def changes(before: Record, after: Record) -> list[ChangedField]:
     was, now = _fields(before), _fields(after)
     rolls = ["-".join(map(str, record.dice or "—")) for record in (before, after)]
-    dice = [Change("The round", "dice", *rolls)] if before.dice != after.dice else []
+    dice = [ChangedField("The round", "dice", *rolls)] if before.dice != after.dice else []
     return dice + [
-        Change(
+        ChangedField(
             position(seat), what, *(each.get((seat, what), _absent(what)) for each in (was, now))
         )
         for seat, what in sorted(was | now, key=lambda key: key[0])

@@ -26,7 +26,7 @@ from tables.rounds.meter import Prize, Recount
 UNPAID = "The dealer has not confirmed payment, so this cannot be corrected yet."
 
 
-class Shift(NamedTuple):
+class PaidChange(NamedTuple):
     """What the books say that a position was paid, before a correction and after it."""
 
     seat: int | None  # None for the house as a whole
@@ -41,7 +41,7 @@ class Shift(NamedTuple):
 class Effect(NamedTuple):
     before: Record
     after: Record
-    shifts: list[Shift]
+    shifts: list[PaidChange]
     meter: Recount | None  # only while the proposal can still be approved
 
     @property
@@ -62,11 +62,11 @@ def effect_of(proposal: Proposal) -> Effect:
     after = before.model_copy(update={"corrections": (fix,)}).corrected()
     was, now = (statement(record, settle(record, rules), rules) for record in (before, after))
 
-    def shifts() -> Iterator[Shift]:
+    def shifts() -> Iterator[PaidChange]:
         for seat in sorted(was.accounts | now.accounts):
             accounts = (each.accounts.get(seat) for each in (was, now))
-            yield Shift(seat, *(account.paid_cents if account else 0 for account in accounts))
-        yield Shift(None, was.house_paid_cents, now.house_paid_cents)
+            yield PaidChange(seat, *(account.paid_cents if account else 0 for account in accounts))
+        yield PaidChange(None, was.house_paid_cents, now.house_paid_cents)
 
     waits = len(whole.corrections) == proposal.follows
     counted = meter.recount(proposal.round, before, after) if waits else None
@@ -108,7 +108,7 @@ def draft(
 
 def ask(id: UUID, round_id: str, asker: Staff, reason: str, change: Json, follows: int) -> Proposal:
     table = Round.objects.get(pk=round_id).table_id
-    with locks.command(table):
+    with locks.locked_transaction(table):
         for sent in Proposal.objects.filter(pk=id):
             if (sent.round_id, sent.reason, sent.change) != (round_id, reason, change):
                 raise Conflict(
@@ -124,7 +124,7 @@ def ask(id: UUID, round_id: str, asker: Staff, reason: str, change: Json, follow
 def approve(proposal_id: UUID, approver: Staff, seen: str | None = None) -> models.Correction:
     """Books a proposal. Of two approvals at once, one books and the other gets a Conflict."""
     proposal = Proposal.objects.select_related("round").get(pk=proposal_id)
-    with locks.command(proposal.round.table_id):
+    with locks.locked_transaction(proposal.round.table_id):
         _check_undecided(proposal)
         if reason := why_not(proposal, approver):
             raise NotAllowed("needs-second-person", reason)
@@ -150,7 +150,7 @@ def decline(proposal: Proposal, staff: Staff, note: str) -> None:
         if not note:
             raise BadInput("reason-needed", "Add a note that says why you are declining it.")
     table = proposal.round.table_id
-    with locks.command(table):
+    with locks.locked_transaction(table):
         _check_undecided(proposal)
         row = Decision(
             proposal=proposal, approved=False, note=note, by=staff.username, at=timezone.now()
@@ -164,7 +164,7 @@ def why_not(proposal: Proposal, staff: Staff) -> str | None:
         return "Only a pit boss can decide a correction."
     if staff.username == proposal.by:
         return f"{staff} asked for this correction, so someone else must approve it."
-    if did := access.too_close(proposal.round).get(staff.username):
+    if did := access.people_involved(proposal.round).get(staff.username):
         return f"{staff} {did} this round, so someone else must decide."
     if access.hidden_from(staff) == proposal.round_id:
         return f"{staff} has this round for a second look, and cannot see it yet."

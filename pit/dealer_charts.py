@@ -16,7 +16,7 @@ _HALF_WIDTH: Final = 480
 _percent: Final = "{:.1%}".format
 
 
-def mis_set_rates(checks: Iterable[tuple[str, dealers.Check]]) -> Json:
+def mis_set_rates(checks: Iterable[tuple[str, dealers.ChanceCheck]]) -> Json:
     """Each check comes with its dealer's name."""
     bars = [
         Bar(name, check.share, None if check.too_few else (0, check.expected.high / check.sample))

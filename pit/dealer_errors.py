@@ -26,7 +26,7 @@ STEERABLE: Final = PAYMENT_KINDS | {"outcome", video.KIND}
 Reliefs = Mapping[str, Authors]  # by round
 
 
-class Error(NamedTuple):
+class DealerError(NamedTuple):
     dealer: str
     round: str
     day: date
@@ -44,15 +44,15 @@ def made_by(reliefs: Reliefs, round_id: str, kind: str, seat: int, settled_by: s
     return (authors and authors.of(kind, seat)) or settled_by
 
 
-def steerable(rounds: QuerySet[Round], reliefs: Reliefs) -> list[Error]:
+def steerable(rounds: QuerySet[Round], reliefs: Reliefs) -> list[DealerError]:
     """A correction that restates an error finds it again. It counts once, at its costliest."""
     gainer = Hand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
     bank_mis_set = Q(kind=video.KIND, seat=F("round__banker")) & ~Q(gained_by=F("seat"))
     found = Finding.objects.filter(round__in=rounds, kind__in=STEERABLE, cost_cents__gt=0)
     rows = found.exclude(bank_mis_set).annotate(player=Subquery(gainer.values("player")[:1]))
     names = ("round", "round__day", "kind", "seat", "link", "gained_by", "cost_cents", "player")
-    by_link: dict[tuple[str, str, int], dict[int, list[Error]]] = defaultdict(dict)
-    for row in map(Error._make, rows.values_list("round__dealer__username", *names)):
+    by_link: dict[tuple[str, str, int], dict[int, list[DealerError]]] = defaultdict(dict)
+    for row in map(DealerError._make, rows.values_list("round__dealer__username", *names)):
         error = row._replace(dealer=made_by(reliefs, row.round, row.kind, row.seat, row.dealer))
         by_link[error.round, error.kind, error.seat].setdefault(error.link, []).append(error)
     return [

@@ -16,7 +16,7 @@ from pit.tallies import Tallies, Tally
 
 # The most that an honest dealer risks of any alert at all, in one period.
 FALSE_ALARM_RATE: Final = 0.01
-_RISK: Final = FALSE_ALARM_RATE / 8  # for each field of `Checks`
+_RISK: Final = FALSE_ALARM_RATE / 8  # for each field of `ChanceChecks`
 
 THREE_DICE: Final = Counter(map(sum, product(range(1, 7), repeat=3)))
 JOKER_CHANCE: Final = 7 / len(DECK)
@@ -26,7 +26,7 @@ ENOUGH_ERRORS: Final = 3
 
 
 @dataclass(frozen=True)
-class Check:
+class ChanceCheck:
     title: str
     count: int
     sample: int
@@ -44,30 +44,30 @@ class Check:
         return not self.too_few and not self.expected.low <= self.count <= self.expected.high
 
 
-class Checks(NamedTuple):
-    mis_sets: Check
-    payments: Check
-    voids: Check
-    corrections: Check
-    favour: Check
-    dice: Check
-    bank_joker: Check
-    players_joker: Check
+class ChanceChecks(NamedTuple):
+    mis_sets: ChanceCheck
+    payments: ChanceCheck
+    voids: ChanceCheck
+    corrections: ChanceCheck
+    favour: ChanceCheck
+    dice: ChanceCheck
+    bank_joker: ChanceCheck
+    players_joker: ChanceCheck
 
 
 class Favour(NamedTuple):
     player: str
     cents: int
-    check: Check
+    check: ChanceCheck
 
 
-def checks(dealer: str, tallies: Tallies) -> Checks:
+def checks(dealer: str, tallies: Tallies) -> ChanceChecks:
     own = tallies[dealer]
 
-    def compare(title: str, unit: str, counts: Callable[[Tally], tuple[int, int]]) -> Check:
+    def compare(title: str, unit: str, counts: Callable[[Tally], tuple[int, int]]) -> ChanceCheck:
         return _against_others(title, unit, counts(own), list(map(counts, tallies.values())))
 
-    return Checks(
+    return ChanceChecks(
         compare("Mis-sets", "hands", lambda each: (each.missed.total(), each.checked.total())),
         compare("Wrong payments", "rounds", lambda each: (len(each.mispaid_rounds), each.rounds)),
         compare("Voids", "rounds", lambda each: (each.voids, each.rounds)),
@@ -85,13 +85,13 @@ def favours(tally: Tally) -> list[Favour]:
     return sorted(found, key=lambda f: (f.check.expected.high - f.check.count, -f.cents))
 
 
-def dice_checks(tally: Tally) -> list[Check]:
+def dice_checks(tally: Tally) -> list[ChanceCheck]:
     """Each total from 3 to 18; then the high half, which a die that leans one way shifts."""
     rolls = tally.dice.total()
     groups = {f"Dice totalling {total}": [total] for total in sorted(THREE_DICE)}
     groups["Dice totalling 11 or more"] = list(range(11, 19))
     return [
-        Check(
+        ChanceCheck(
             title,
             sum(tally.dice[total] for total in totals),
             rolls,
@@ -106,14 +106,14 @@ def dice_checks(tally: Tally) -> list[Check]:
     ]
 
 
-def _dice(tally: Tally) -> Check:
+def _dice(tally: Tally) -> ChanceCheck:
     each = dice_checks(tally)
     return next((check for check in each if check.alert), each[-1])
 
 
 def _against_others(
     title: str, unit: str, own: tuple[int, int], everyone: list[tuple[int, int]]
-) -> Check:
+) -> ChanceCheck:
     """Each pair is a count and the sample that it is out of. `everyone` includes `own`."""
     count, sample = own
     events, cases = map(sum, zip(*everyone, strict=True))
@@ -124,15 +124,15 @@ def _against_others(
         too_few = f"Too few {unit} by others"
     basis = f"other dealers: {events - count:,} in {cases - sample:,}"
     expected = chance.fair_share(sample, cases, events, _RISK)
-    return Check(title, count, sample, unit, basis, expected, too_few)
+    return ChanceCheck(title, count, sample, unit, basis, expected, too_few)
 
 
-def _favour(tally: Tally, player: str | None) -> Check:
+def _favour(tally: Tally, player: str | None) -> ChanceCheck:
     errors = sum(map(len, tally.favoured.values()))
     hands, own = tally.hands_of.total(), tally.hands_of[player] if player else 0
     # Any of the players could have been the lucky one.
     expected = chance.fair_share(own, hands, errors, _RISK / max(len(tally.hands_of), 1))
-    return Check(
+    return ChanceCheck(
         f"Errors favouring {player or 'one player'}",
         len(tally.favoured[player]) if player else 0,
         own if player else hands,
@@ -143,9 +143,9 @@ def _favour(tally: Tally, player: str | None) -> Check:
     )
 
 
-def _joker(title: str, jokers: int, hands: int, unseen: int) -> Check:
+def _joker(title: str, jokers: int, hands: int, unseen: int) -> ChanceCheck:
     # A surrendered hand seldom holds the joker, so the hands that are shown hold it more often.
     most = chance.binomial(hands + unseen, JOKER_CHANCE, _RISK).high
     expected = chance.binomial(hands, JOKER_CHANCE, _RISK)._replace(high=min(most, hands))
     too_few = "Too few hands" if hands < ENOUGH else ""
-    return Check(title, jokers, hands, "hands", "7 in 53", expected, too_few)
+    return ChanceCheck(title, jokers, hands, "hands", "7 in 53", expected, too_few)

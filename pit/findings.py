@@ -87,11 +87,11 @@ def review(
     access.check_may_see(staff, round.id)
     if state == State.ESCALATED and not note:
         raise BadInput("reason-needed", "Add a note that says why you are escalating it.")
-    if state == State.ACKNOWLEDGED and (did := access.too_close(round).get(staff.username)):
+    if state == State.ACKNOWLEDGED and (did := access.people_involved(round).get(staff.username)):
         raise NotAllowed(
             "needs-second-person", f"You {did} this round, so another pit boss must acknowledge it."
         )
-    with locks.command(round.table_id):
+    with locks.locked_transaction(round.table_id):
         last = finding.reviews.last()
         if last and last.state == state:
             raise Conflict("already-reviewed", f"{last.by} has already {state} this finding.")

@@ -30,7 +30,7 @@ _STAGES: Final = {
 }
 
 
-class Chair(NamedTuple):
+class SeatOnFloor(NamedTuple):
     seat: int
     place: Place | None
     banks: bool
@@ -60,10 +60,10 @@ class Tile:
         return _STAGES.get(self.felt.stage, "") if self.in_play else "No players"
 
     @property
-    def chairs(self) -> list[Chair]:
+    def chairs(self) -> list[SeatOnFloor]:
         felt = self.felt
         seats = range(1, felt.rules.seats + 1)
-        return [Chair(seat, felt.seats.get(seat), seat == felt.bank_seat) for seat in seats]
+        return [SeatOnFloor(seat, felt.seats.get(seat), seat == felt.bank_seat) for seat in seats]
 
 
 def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
@@ -94,7 +94,7 @@ def calls() -> QuerySet[Table]:
 
 def answer_call(code: str, seen: str) -> None:
     """A call that a colleague has answered needs nothing more. A newer one must stand."""
-    with locks.command(code):
+    with locks.locked_transaction(code):
         if called_at := Table.get(code).called_at:
             check(seen, called_at, f"Table {code}'s call")
         Table.objects.filter(code=code).update(called_at=None)
@@ -115,7 +115,7 @@ def refused_steps(hidden_round: str | None) -> QuerySet[RefusedStep]:
 
 
 def dismiss(step: RefusedStep, staff: Staff) -> None:
-    with locks.command(step.table_id):
+    with locks.locked_transaction(step.table_id):
         if not Dismissal.objects.filter(step=step).exists():
             row = Dismissal(step=step, by=staff.username, at=timezone.now())
             chain.seal(step.table_id, f"round {step.round_id}", [row])

@@ -132,11 +132,11 @@ class SearchForm(forms.Form):
         if since and until and since > until:
             self.add_error("until", "This is before the start.")
 
-    def query(self) -> search.Query:
-        asked = {field.name: self.cleaned_data[field.name] for field in fields(search.Query)}
+    def query(self) -> search.SearchQuery:
+        asked = {field.name: self.cleaned_data[field.name] for field in fields(search.SearchQuery)}
         if asked["until"]:
             asked["until"] += timedelta(minutes=1)  # the whole of the minute that was typed
-        return search.Query(**asked)
+        return search.SearchQuery(**asked)
 
     def mark(self) -> search.Mark | None:
         at = self.cleaned_data["before"]

@@ -53,7 +53,7 @@ def queue_findings(rows: list[Finding], **signal: Any) -> None:
     )
 
 
-class Signed(Sealed):
+class PitAction(Sealed):
     """Something that a pit boss did. It is sealed on the chain of the table that it concerns."""
 
     by = models.CharField(max_length=80)
@@ -63,19 +63,19 @@ class Signed(Sealed):
         abstract = True
 
 
-class Review(Signed):
+class Review(PitAction):
     finding = models.ForeignKey(Finding, models.PROTECT, related_name="reviews")
     state = models.CharField(max_length=12, choices=State)
     note = models.TextField(blank=True)
 
-    class Meta(Signed.Meta):
+    class Meta(PitAction.Meta):
         ordering = ["link"]
 
     def __str__(self) -> str:
         return f"finding {self.finding_id} {self.state} by {self.by}"
 
 
-class Dismissal(Signed):
+class Dismissal(PitAction):
     """A pit boss has seen a refused step."""
 
     step = models.OneToOneField(RefusedStep, models.PROTECT, primary_key=True)
@@ -84,7 +84,7 @@ class Dismissal(Signed):
         return f"step {self.step_id} seen by {self.by}"
 
 
-class Proposal(Signed):
+class Proposal(PitAction):
     """A correction that has been asked for. Nothing is booked until a second person approves."""
 
     id = models.UUIDField(primary_key=True)  # made with the form, so a double click asks once
@@ -97,7 +97,7 @@ class Proposal(Signed):
         return f"correction of {self.round_id} asked by {self.by}"
 
 
-class Decision(Signed):
+class Decision(PitAction):
     proposal = models.OneToOneField(Proposal, models.PROTECT, primary_key=True)
     approved = models.BooleanField()
     note = models.TextField(blank=True)
@@ -108,19 +108,19 @@ class Decision(Signed):
         return "Withdrawn" if self.by == self.proposal.by else "Declined"
 
 
-class Sample(Signed):
+class Sample(PitAction):
     """A round drawn for a second look. It is hidden from its reviewer until they have looked."""
 
     round = models.OneToOneField(Round, models.PROTECT, primary_key=True)
 
-    class Meta(Signed.Meta):
-        indexes = [*Signed.Meta.indexes, models.Index(fields=["by", "at"])]
+    class Meta(PitAction.Meta):
+        indexes = [*PitAction.Meta.indexes, models.Index(fields=["by", "at"])]
 
     def __str__(self) -> str:
         return f"{self.round_id} drawn for {self.by}"
 
 
-class Look(Signed):
+class Look(PitAction):
     """What the reviewer saw on video; or, with nothing `seen`, why they could not look."""
 
     sample = models.OneToOneField(Sample, models.PROTECT, primary_key=True)

@@ -21,7 +21,7 @@ _ALWAYS_SHOWN: Final = ("wager", "side.", "low", "high", "declared", "paid")
 
 
 @dataclass(frozen=True)
-class Row:
+class PositionFields:
     seat: int
     main: list[forms.BoundField]
     more: list[forms.BoundField]
@@ -71,8 +71,8 @@ class PlayForm(forms.Form):
         names = ("dice", "bank_seat", "co_bank", "stake")
         return [self[name] for name in names if name in self.fields]
 
-    def rows(self) -> list[Row]:
-        rows = [Row(seat, [], []) for seat in self.seats]
+    def rows(self) -> list[PositionFields]:
+        rows = [PositionFields(seat, [], []) for seat in self.seats]
         for row in rows:
             for name in self._names(row.seat):
                 group = row.main if name.startswith(_ALWAYS_SHOWN) else row.more

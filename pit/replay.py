@@ -34,7 +34,7 @@ def split_of(setting: Setting, rules: RuleSet) -> Split:
 
 
 @dataclass(frozen=True)
-class Spot:
+class ReplaySpot:
     """One position at the table. An empty seat has no pile."""
 
     seat: int
@@ -56,8 +56,8 @@ class Spot:
 
 
 class Layout(NamedTuple):
-    dealer: Spot
-    seats: list[Spot]
+    dealer: ReplaySpot
+    seats: list[ReplaySpot]
     dice: tuple[int, ...]
 
 
@@ -88,7 +88,9 @@ def _lay_out(
     rules: RuleSet,
 ) -> Layout:
     at = {pile.seat: pile for pile in piles}
-    dealer, *seats = (Spot(n, at.get(n), dues.get(n), n == first) for n in range(rules.seats + 1))
+    dealer, *seats = (
+        ReplaySpot(n, at.get(n), dues.get(n), n == first) for n in range(rules.seats + 1)
+    )
     return Layout(dealer, seats, dice or ())
 
 

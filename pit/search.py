@@ -23,7 +23,7 @@ ANY_FINDING, CORRECTED = "any", "corrected"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Query:
+class SearchQuery:
     """Seat, player, amount and cards must all fit the same hand, in any version of a round."""
 
     table: str = ""
@@ -87,7 +87,7 @@ class Found(NamedTuple):
         return len(self.hits) == PAGE_SIZE
 
 
-def find(query: Query, before: Mark | None = None, hidden: str | None = None) -> Found:
+def find(query: SearchQuery, before: Mark | None = None, hidden: str | None = None) -> Found:
     rounds = _indexed(query).exclude(pk=hidden or "").order_by("-at", "-id")
     if before:
         rounds = rounds.filter(at__lte=before.at).exclude(at=before.at, id__gte=before.id)
@@ -119,7 +119,7 @@ def find(query: Query, before: Mark | None = None, hidden: str | None = None) ->
     return Found(hits, Mark(edge, "") if edge else None)
 
 
-def _indexed(query: Query) -> QuerySet[Round]:
+def _indexed(query: SearchQuery) -> QuerySet[Round]:
     given = {
         "table": query.table,
         "dealer": query.dealer,
@@ -140,7 +140,7 @@ def _has_any(rows: QuerySet[Any]) -> Q:
     return Q(IsNull(Subquery(rows.filter(round=OuterRef("pk")).values("link")[:1]), False))
 
 
-def _hit(query: Query, round: Round, history: list[Version]) -> Hit:
+def _hit(query: SearchQuery, round: Round, history: list[Version]) -> Hit:
     void, wagered, house = round.void, round.wagered_cents, round.house_cents
     latest_first = [version.hands for version in reversed(history)] or [list(round.hands.all())]
     if history:

@@ -35,9 +35,9 @@ def draw(reviewer: Staff, day: date, table: str = "", dealer: str = "") -> Sampl
     while ids:
         round = Round.objects.get(pk=ids.pop(secrets.randbelow(len(ids))))
         approvers = {given["by"] for given in records.full_json(round).get("approvals", ())}
-        if name in access.too_close(round) or name in approvers:
+        if name in access.people_involved(round) or name in approvers:
             continue
-        with locks.command(round.table_id):
+        with locks.locked_transaction(round.table_id):
             # The reviewer's other draw could be at another table, under another lock.
             locks.hold_property()
             if access.hidden_from(reviewer):
@@ -67,7 +67,7 @@ def give_up(sample: Sample, why: str) -> Look:
 
 def _file(sample: Sample, look: Look, found: list[Finding]) -> Look:
     round = sample.round
-    with locks.command(round.table_id):
+    with locks.locked_transaction(round.table_id):
         if Look.objects.filter(sample=sample.pk).exists():
             raise Conflict(
                 "second-look-filed", f"Your second look at round {round.id} is already filed."

@@ -11,7 +11,7 @@ from paigow.result import Due, HandResult, Result
 from paigow.rules import RuleSet
 
 
-class Line(NamedTuple):
+class StatementLine(NamedTuple):
     """Both amounts are from the player's side."""
 
     what: str
@@ -21,9 +21,9 @@ class Line(NamedTuple):
     paid_cents: int
 
 
-class Account(NamedTuple):
+class SeatStatement(NamedTuple):
     pile: Pile
-    lines: list[Line]
+    lines: list[StatementLine]
 
     @property
     def due_cents(self) -> int:
@@ -35,7 +35,7 @@ class Account(NamedTuple):
 
 
 class Statement(NamedTuple):
-    accounts: dict[int, Account]  # by position; the house's own bank has none
+    accounts: dict[int, SeatStatement]  # by position; the house's own bank has none
     house_due_cents: int
     house_paid_cents: int
 
@@ -43,7 +43,7 @@ class Statement(NamedTuple):
 def statement(record: Record, result: Result, rules: RuleSet) -> Statement:
     """`record` is one with its corrections applied."""
     accounts = [
-        Account(hand, list(_hand_lines(hand, result.hand(hand.seat), rules)))
+        SeatStatement(hand, list(_hand_lines(hand, result.hand(hand.seat), rules)))
         for hand in record.hands
     ]
     if (bank := record.bank).seat != HOUSE:
@@ -51,7 +51,7 @@ def statement(record: Record, result: Result, rules: RuleSet) -> Statement:
         if bank.co_bank:
             note = f"half; the house's half is {dollars(result.bank.house_share_cents)}"
         lines = _main_lines("Bank", bank.stake_cents, note, bank, result.bank)
-        accounts.append(Account(bank, list(lines)))
+        accounts.append(SeatStatement(bank, list(lines)))
     # A player's overpayment leaves the tray; that of the house's own hand comes into it.
     slipped = sum(
         (account.paid_cents - account.due_cents) * (1 if account.pile.seat == HOUSE else -1)
@@ -63,18 +63,20 @@ def statement(record: Record, result: Result, rules: RuleSet) -> Statement:
     )
 
 
-def _main_lines(what: str, stake: int | None, note: str, pile: Pile, due: Due) -> Iterator[Line]:
-    slips = due.slips(pile)
-    yield Line(what, stake, note, due.gross_cents, due.gross_cents + slips.payout_cents)
+def _main_lines(
+    what: str, stake: int | None, note: str, pile: Pile, due: Due
+) -> Iterator[StatementLine]:
+    errors = due.payment_errors(pile)
+    yield StatementLine(what, stake, note, due.gross_cents, due.gross_cents + errors.payout_cents)
     for charge, cents, short in (
-        ("Commission", due.commission_cents, slips.commission_cents),
-        ("Fee", due.fee_cents, slips.fee_cents),
+        ("Commission", due.commission_cents, errors.commission_cents),
+        ("Fee", due.fee_cents, errors.fee_cents),
     ):
         if cents or short:
-            yield Line(charge, None, "", -cents, short - cents)
+            yield StatementLine(charge, None, "", -cents, short - cents)
 
 
-def _hand_lines(hand: Hand, due: HandResult, rules: RuleSet) -> Iterator[Line]:
+def _hand_lines(hand: Hand, due: HandResult, rules: RuleSet) -> Iterator[StatementLine]:
     void = due.outcome == "void"
     if void:
         note = f"void: {hand.void}" if hand.void else "void"
@@ -91,7 +93,9 @@ def _hand_lines(hand: Hand, due: HandResult, rules: RuleSet) -> Iterator[Line]:
             note += f", on {show(hand.first_three)}"
         note += "; tax form needed" if bet.taxable else ""
         paid = hand.side_paid_cents.get(name, bet.net_cents)
-        yield Line(rules.bets[name].title, hand.side_cents[name], note, bet.net_cents, paid)
+        yield StatementLine(
+            rules.bets[name].title, hand.side_cents[name], note, bet.net_cents, paid
+        )
     envy = due.envy_cents if hand.envy_paid_cents is None else hand.envy_paid_cents
     if envy or due.envy_cents:
-        yield Line("Envy", None, "", due.envy_cents, envy)
+        yield StatementLine("Envy", None, "", due.envy_cents, envy)

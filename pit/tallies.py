@@ -15,7 +15,7 @@ from paigow.audit import PAYMENT_KINDS
 from paigow.cards import JOKER, NAMES
 from paigow.deal import HOUSE
 from pit import dealer_errors, versions
-from pit.dealer_errors import Error, Reliefs, made_by
+from pit.dealer_errors import DealerError, Reliefs, made_by
 from pit.versions import Version
 from tables.live import step_authors
 from tables.models import Finding, Hand, Round, stored_rules
@@ -201,7 +201,7 @@ def _count_corrected_hands(
             tally.unseen += surrendered and not hand.cards
 
 
-def _count_error(tallies: Tallies, error: Error, corrected: Corrected) -> None:
+def _count_error(tallies: Tallies, error: DealerError, corrected: Corrected) -> None:
     tally, seat, player = tallies[error.dealer], error.gained_by, error.player
     if error.kind in PAYMENT_KINDS:
         tally.add_payment(error.round, error.day, error.cents, seat)

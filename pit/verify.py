@@ -3,12 +3,12 @@
 from django.db.models import Exists, OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from integrity.verify.report import MAX_LISTED, Report
+from integrity.verify.report import MAX_LISTED, Verification
 from pit.models import Review, State, Ticket
 from tables.models import Finding
 
 
-def check_queue(report: Report) -> None:
+def check_queue(report: Verification) -> None:
     """The findings queue is an index of history, so an edit to it could bury a finding."""
     state = Review.objects.filter(finding=OuterRef("pk")).order_by("-link").values("state")[:1]
     tickets = Ticket.objects.filter(

@@ -16,7 +16,7 @@ from practice import paying_drill, scores, setting_drill
 from practice.models import Drill, Question
 
 
-class Kind(Protocol):
+class DrillKind(Protocol):
     """What a drill's module provides. Each question is a round record, marked by settling it."""
 
     QUESTIONS: int
@@ -28,11 +28,11 @@ class Kind(Protocol):
     def mark(self, record: Json, answer: Json, rules: RuleSet) -> Json: ...
 
 
-KINDS: dict[str, Kind] = {Drill.Kind.SET: setting_drill, Drill.Kind.PAY: paying_drill}
+KINDS: dict[str, DrillKind] = {Drill.Kind.SET: setting_drill, Drill.Kind.PAY: paying_drill}
 
 
 def start(rng: Random, staff: Staff, kind: str, digest: str | None) -> Drill:
-    with locks.command():
+    with locks.locked_transaction():
         drill = Drill.objects.create(
             staff=staff, kind=kind, rules_id=digest, started_at=timezone.now()
         )
@@ -45,7 +45,7 @@ def ask(rng: Random, drill: Drill, number: int) -> None:
     kind = KINDS[drill.kind]
     # Dealt outside the transaction, which a live table may be waiting for.
     record, rule = kind.ask(rng, drill.rule_set, scores.weights(drill.staff))
-    with locks.command():
+    with locks.locked_transaction():
         now = timezone.now()
         clock = {"asked_at": now, "due_at": now + timedelta(seconds=kind.SECONDS)}
         drill.questions.get_or_create(
@@ -65,6 +65,6 @@ def answer(question: Question, said: Mapping[str, str]) -> None:
             raise
         given = {}
     right = in_time and kind.mark(question.record, given, rules)["right"]
-    with locks.command():
+    with locks.locked_transaction():
         unanswered = Question.objects.filter(pk=question.pk, took=None)
         unanswered.update(answer=given, took=took, right=right)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from paigow.houseway import Rule
 from paigow.money import chips
 from paigow.rules import RuleSet
-from paigow.sidebets import Line
+from paigow.sidebets import PayLine
 from rulebook import wording
 from rulebook.forms import BetForm
 from rulebook.settings_form import SettingsForm
@@ -20,7 +20,7 @@ class Fact(NamedTuple):
     text: str
 
 
-class Difference(NamedTuple):
+class RuleDifference(NamedTuple):
     section: str
     label: str
     before: str  # empty if it is new
@@ -47,7 +47,7 @@ class Difference(NamedTuple):
         ]
 
 
-def differences(before: RuleSet, after: RuleSet) -> list[Difference]:
+def differences(before: RuleSet, after: RuleSet) -> list[RuleDifference]:
     old, new = _facts(before), _facts(after)
     return [
         difference
@@ -92,12 +92,12 @@ def _rule(rule: Rule) -> Fact:
     return Fact(wording.SHAPES[rule.shape], f"{does} “{rule.say}”")
 
 
-def _line(line: Line) -> Fact:
+def _line(line: PayLine) -> Fact:
     envy = f", envy {chips(line.envy_cents)}" if line.envy_cents else ""
     return Fact(line.name, f"{line.terms}{envy} ({wording.needs(line)})")
 
 
-def _differences(section: str, old: list[Fact], new: list[Fact]) -> Iterator[Difference]:
+def _differences(section: str, old: list[Fact], new: list[Fact]) -> Iterator[RuleDifference]:
     gone, come = dict(enumerate(old, 1)), dict(enumerate(new, 1))
     for i, j, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
         for step in range(1, size + 1):
@@ -105,11 +105,13 @@ def _differences(section: str, old: list[Fact], new: list[Fact]) -> Iterator[Dif
     for now, fact in list(come.items()):
         if was := next((n for n in gone if gone[n] == fact), None):
             del gone[was], come[now]
-            yield Difference(section, fact.label, fact.text, fact.text, was, now)
+            yield RuleDifference(section, fact.label, fact.text, fact.text, was, now)
 
-    def difference(label: str, was: int | None, now: int | None) -> Difference:
+    def difference(label: str, was: int | None, now: int | None) -> RuleDifference:
         before, after = gone.pop(was).text if was else "", come[now].text if now else ""
-        return Difference(section, label, before, after, *((was, now) if section == _WAY else ()))
+        return RuleDifference(
+            section, label, before, after, *((was, now) if section == _WAY else ())
+        )
 
     for now, fact in come.items():
         alike = (n for n in gone if gone[n].label == fact.label)

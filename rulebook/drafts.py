@@ -27,7 +27,7 @@ def copy(by: Staff, origin: RuleSet) -> Draft:
 
 
 def start(by: Staff, rules: RuleSet, what: str, origin: RuleSet | None = None) -> Draft:
-    with locks.command():
+    with locks.locked_transaction():
         draft = Draft(origin_id=store_rules(origin, by.username) if origin else None)
         _save(by, draft, names.made_distinct(rules), what)
     return draft
@@ -58,7 +58,7 @@ def discard(by: Staff, draft: Draft, seen: str) -> None:
 
 @contextmanager
 def _holding(draft: Draft, seen: str) -> Iterator[None]:
-    with locks.command():
+    with locks.locked_transaction():
         locks.hold_property()
         draft.refresh_from_db()
         if not draft.is_open:

@@ -7,7 +7,7 @@ from django import forms
 
 from paigow.documents import Json
 from paigow.houseway import SHAPES, Rule, low_size
-from paigow.sidebets import Line, SideBet
+from paigow.sidebets import PayLine, SideBet
 from rulebook import wording
 from rulebook.fields import DocumentForm, Dollars, Flag, choice, either, pattern_fields
 
@@ -93,7 +93,7 @@ class LineForm(DocumentForm):
     meter_percent = forms.IntegerField(label="Or a share of the meter, %", required=False)
     envy = Dollars(label="Envy", required=False, help_text="Paid to each other bettor.")
 
-    def __init__(self, data: Mapping[str, Any] | None, line: Line | None) -> None:
+    def __init__(self, data: Mapping[str, Any] | None, line: PayLine | None) -> None:
         super().__init__(data, line)
         self.fields |= pattern_fields("hand", "Anything") | pattern_fields("bank", "Anything")
         if line and not line.envy_cents:
@@ -145,7 +145,7 @@ class PayTableForm(BetForm):
     def terms(self) -> list[forms.BoundField]:
         return [self[name] for name in self.base_fields]
 
-    def rows(self) -> list[tuple[Line, str, *tuple[forms.BoundField, ...]]]:
+    def rows(self) -> list[tuple[PayLine, str, *tuple[forms.BoundField, ...]]]:
         return [
             (line, wording.needs(line), *self.under(f"lines__{number}"))
             for number, line in enumerate(self.bet.lines, 1)

@@ -61,7 +61,7 @@ def in_force(tables: Iterable[Table]) -> dict[str, str]:
     return {table.code: table.rules_id for table in tables}
 
 
-def authors_hand_in(publisher: str, rules: RuleSet, at: datetime) -> list[Change]:
+def changes_by_authors(publisher: str, rules: RuleSet, at: datetime) -> list[Change]:
     """What the rules' authors had lately changed about their publisher, such as adding them."""
     return list(change_log.made_by_others(publisher, at, RECENT).filter(by__in=authors(rules)))
 
@@ -72,7 +72,7 @@ def publish(by: Staff, rules: RuleSet, codes: Collection[str], seen: str | None 
     # The proof takes seconds, and no table may wait on it.
     if not rule_sets.is_approved(rules):
         proof.prove(rules)
-    with locks.command(*codes):
+    with locks.locked_transaction(*codes):
         locks.hold_property()
         by.refresh_from_db()
         check(by, rules)

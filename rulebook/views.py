@@ -148,7 +148,7 @@ def history(request: StaffRequest) -> HttpResponse:
     rows = []
     for _, at, by, digest, what, draft_id in page:
         rules = stored_rules(digest)
-        doubts = [] if draft_id else publishing.authors_hand_in(by, rules, at)
+        doubts = [] if draft_id else publishing.changes_by_authors(by, rules, at)
         rows.append((at, by, rules, what, draft_id, doubts))
     return render(request, "rulebook/history.html", {"page": page, "rows": rows})
 

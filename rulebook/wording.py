@@ -3,11 +3,11 @@
 from typing import Final
 
 from paigow.cards import rank_letter
-from paigow.houseway import Conditions, Rule, Span
+from paigow.houseway import Conditions, RankRange, Rule
 from paigow.money import chips
 from paigow.patterns import Pattern
 from paigow.rules import Tier
-from paigow.sidebets import Line
+from paigow.sidebets import PayLine
 
 SHAPES: Final = {
     "five-aces": "Five aces",
@@ -74,7 +74,7 @@ def pattern(it: Pattern) -> str:
     return ", ".join(words)
 
 
-def needs(line: Line) -> str:
+def needs(line: PayLine) -> str:
     hand = [pattern(line.hand)] if line.hand else []
     return "; ".join(hand + ([f"the bank holds {pattern(line.bank)}"] if line.bank else []))
 
@@ -83,7 +83,7 @@ def conditions(when: Conditions) -> str:
     words = [
         f"{PARTS[part]} {str(span).replace('-', ' to ')}"
         for part, span in when
-        if isinstance(span, Span)
+        if isinstance(span, RankRange)
     ]
     if when.gap:
         words.append(f"best single {when.gap} or more ranks under the first group")

@@ -8,7 +8,7 @@ from tables.live import play
 
 def open_tables(count, game):
     tokens = {}
-    with locks.command():
+    with locks.locked_transaction():
         for number in range(1, count + 1):
             table = play.create_table(f"T{number}", catalog.game(game))
             dealer = Staff.objects.create(username=f"dealer{number}", role=Role.DEALER)

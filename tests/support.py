@@ -53,5 +53,5 @@ def step(dealer, kind, table="T1", approver=None, **said):
     """Takes one tablet step, and returns the felt after it."""
     move = moves.KINDS[kind].read(said)
     return play.take_step(
-        table, dealer, play.Command(kind, uuid.uuid4().hex, None, move, approver)
+        table, dealer, play.StepRequest(kind, uuid.uuid4().hex, None, move, approver)
     ).felt

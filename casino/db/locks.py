@@ -19,7 +19,7 @@ _SCHEMA, _DAY, _TABLE, _PROPERTY, _IN_USE = range(5)
 
 
 @contextmanager
-def command(*tables: str, closing_day: bool = False) -> Iterator[None]:
+def locked_transaction(*tables: str, closing_day: bool = False) -> Iterator[None]:
     """A transaction that holds `tables` and keeps the day open; or, to close it, holds them all."""
     with _turn_to_write(), transaction.atomic():
         numbers = sorted({zlib.crc32(code.encode()) >> 1 for code in tables})

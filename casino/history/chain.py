@@ -51,7 +51,7 @@ def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
         row.chain, row.link = chain, link.number
         _as_it_will_be_read(row)
         by_model.setdefault(type(row), []).append(row)
-    link.digest = digest(key, previous, link, map(spell, rows))
+    link.digest = digest(key, previous, link, map(canonical_row, rows))
     sql.insert(*by_model.values(), [link])
     for model, batch in by_model.items():
         written.send(model, rows=batch)
@@ -65,7 +65,7 @@ def digest(key: str, previous: str, link: Link, spelt_rows: Iterable[str]) -> st
     return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()
 
 
-def spell(row: Sealed) -> str:
+def canonical_row(row: Sealed) -> str:
     values = {
         column: value if type(value) in (str, int) else _plain(value)
         for column in _columns(type(row))

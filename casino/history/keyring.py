@@ -58,7 +58,7 @@ def held() -> dict[str, str]:
     return {id_of(key): key for file in files for key in _read(file)}
 
 
-def trouble() -> str:
+def problem() -> str:
     """What is wrong with the key files, judged by the first and last links alone; or nothing."""
     links = Link.objects.order_by("id").values_list("key_id", flat=True)
     needed = {*links[:1], *links.reverse()[:1]}

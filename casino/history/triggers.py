@@ -76,11 +76,11 @@ def after_migration(using: str = DEFAULT_DB_ALIAS, **signal: Any) -> None:
 
 def check_at_start() -> None:
     """Logs what is wrong with the key. Puts back any trigger, and records that it had to."""
-    if trouble := keyring.trouble():
+    if trouble := keyring.problem():
         logger.error(trouble)
     if not missing():
         return
-    with locks.command(closing_day=True):
+    with locks.locked_transaction(closing_day=True):
         # Another server process may have got here first.
         if names := missing():
             install()

@@ -19,7 +19,7 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def naming_the_option() -> Iterator[None]:
+def suggesting_dates_option() -> Iterator[None]:
     try:
         yield
     except UnknownOrder as error:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from casino.spreadsheet import limits
-from casino.spreadsheet.header import SEARCHED_ROWS, Column, Header, Lines, find_header
+from casino.spreadsheet.header import SEARCHED_ROWS, FileColumn, Header, Lines, find_header
 from casino.text import decode
 from paigow.errors import BadInput
 
@@ -21,7 +21,7 @@ _NOT_TEXT = {
 }
 
 
-def read(content: bytes, columns: Sequence[Column]) -> tuple[Header, Lines]:
+def read(content: bytes, columns: Sequence[FileColumn]) -> tuple[Header, Lines]:
     for signature, kind in _NOT_TEXT.items():
         if content.startswith(signature):
             raise BadInput(

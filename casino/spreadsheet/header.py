@@ -17,7 +17,7 @@ Lines: TypeAlias = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
-class Column:
+class FileColumn:
     name: str
     # A `label` says what a row is about, so a total may be for one of its values. A `code` is any
     # other short value, perhaps a number; `text` is words.
@@ -51,7 +51,7 @@ def key(title: str) -> str:
     return re.sub(r"[\W_]", "", title.casefold())
 
 
-def find_header(tops: Mapping[str, Iterable[list[str]]], columns: Sequence[Column]) -> Header:
+def find_header(tops: Mapping[str, Iterable[list[str]]], columns: Sequence[FileColumn]) -> Header:
     """`tops` holds the file's first rows, as each possible separator would cut them."""
     known = {key(title): c.name for c in columns for title in (*c.also, c.name)}
     required = [column.name for column in columns if column.required]
@@ -91,7 +91,7 @@ def find_header(tops: Mapping[str, Iterable[list[str]]], columns: Sequence[Colum
     return header
 
 
-def unknown_column(title: str, columns: Sequence[Column]) -> str:
+def unknown_column(title: str, columns: Sequence[FileColumn]) -> str:
     """What to tell someone whose file has values under this title."""
     if not title:
         return "is in a column with no name: name the column, or empty it"
@@ -114,7 +114,7 @@ def _candidates(
         above += " ".join(cells)[:1000] + "\n"
 
 
-def _check_not_sideways(header: Header, column: Column) -> None:
+def _check_not_sideways(header: Header, column: FileColumn) -> None:
     spread = {
         value: title
         for title in header.titles

@@ -28,7 +28,7 @@ class Style:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class FileRow:
     """Each reader gives None for an empty cell, and names the row and column in a refusal."""
 
     style: Style

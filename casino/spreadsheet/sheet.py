@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from casino.spreadsheet import amounts, dates, delimited, limits, totals, workbook
-from casino.spreadsheet.header import Column, Header, Lines, key, unknown_column
-from casino.spreadsheet.row import DASHES, Row, Style
+from casino.spreadsheet.header import FileColumn, Header, Lines, key, unknown_column
+from casino.spreadsheet.row import DASHES, FileRow, Style
 from casino.spreadsheet.units import read_units
 from paigow.errors import BadInput, quote
 
@@ -22,10 +22,10 @@ _AFTER_A_COMMA = re.compile(r"[0-9]{1,3}(\.[0-9]{1,2})?\)?")
 
 def read_rows(
     content: bytes,
-    columns: Sequence[Column],
+    columns: Sequence[FileColumn],
     order: dates.Order | None = None,
     max_rows: int = limits.MAX_ROWS,
-) -> list[Row]:
+) -> list[FileRow]:
     """The rows under the header, less any totals, which are checked against them."""
     source = workbook if content.startswith(workbook.SIGNATURE) else delimited
     header, lines = source.read(content, columns)
@@ -33,12 +33,12 @@ def read_rows(
     style = Style(order or units.order, units.utc)
     kinds = {column.name: column.kind for column in columns}
     layout = [kinds.get(name or "") for name in header.names]
-    rows: list[Row] = []
-    sums: list[Row] = []
+    rows: list[FileRow] = []
+    sums: list[FileRow] = []
     for number, cells in _kept(header, lines, layout, max_rows):
         is_total = _is_total(cells, layout)
         named = dict(_named(header, columns, layout, number, cells, is_total))
-        (sums if is_total else rows).append(Row(style, number, named))
+        (sums if is_total else rows).append(FileRow(style, number, named))
     _survey(style, rows, columns)
     totals.check(sums, rows, columns)
     return rows
@@ -115,7 +115,7 @@ def _is_total(cells: list[str], layout: Sequence[str | None]) -> bool:
 
 def _named(
     header: Header,
-    columns: Sequence[Column],
+    columns: Sequence[FileColumn],
     layout: Sequence[str | None],
     number: int,
     cells: list[str],
@@ -137,7 +137,7 @@ def _named(
             raise BadInput("unknown-column", f"row {number}: {quote(cell)} {advice}")
 
 
-def _survey(style: Style, rows: list[Row], columns: Sequence[Column]) -> None:
+def _survey(style: Style, rows: list[FileRow], columns: Sequence[FileColumn]) -> None:
     """One amount or date that reads only one way says how to read the file's others."""
 
     def written(kind: str) -> dict[str, int]:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from casino.spreadsheet.header import Column, key
-from casino.spreadsheet.row import DASHES, Row
+from casino.spreadsheet.header import FileColumn, key
+from casino.spreadsheet.row import DASHES, FileRow
 from paigow.money import dollars
 
 _WORD = r"(?:sub-? ?|grand ?)?totals?|sum|ttl|tot\.?|all (?:boxes|shifts|tables)"
@@ -18,7 +18,9 @@ def is_total(cell: str) -> bool:
     return bool(_TOTAL.fullmatch(cell))
 
 
-def check(totals: Sequence[Row], rows: Sequence[Row], columns: Sequence[Column]) -> None:
+def check(
+    totals: Sequence[FileRow], rows: Sequence[FileRow], columns: Sequence[FileColumn]
+) -> None:
     """Each total must be the sum of the rows that it names, or of a run of rows beside it."""
     if not totals:
         return
@@ -54,12 +56,12 @@ def check(totals: Sequence[Row], rows: Sequence[Row], columns: Sequence[Column])
 class _NamedSums:
     """Sums of the rows that share some labels. An empty label is the one above, as if merged."""
 
-    def __init__(self, rows: Sequence[Row], amounts: list[int], labels: list[str]) -> None:
+    def __init__(self, rows: Sequence[FileRow], amounts: list[int], labels: list[str]) -> None:
         self._labels, self._amounts = labels, amounts
         self._rows = list(accumulate(map(self._read, rows), lambda above, own: above | own))
         self._sums: dict[tuple[str, ...], Counter[tuple[str | None, ...]]] = {}
 
-    def of(self, total: Row) -> Iterator[int]:
+    def of(self, total: FileRow) -> Iterator[int]:
         """For "T1 total", the rows of T1; failing that, those of the total's other labels."""
         stated, within = {}, {}
         for name in self._labels:
@@ -78,9 +80,9 @@ class _NamedSums:
                 self._sums[names][tuple(map(labels.get, names))] += cents
         return self._sums[names]
 
-    def _read(self, row: Row) -> dict[str, str]:
+    def _read(self, row: FileRow) -> dict[str, str]:
         return {name: key(row.cells[name]) for name in self._labels if name in row.cells}
 
 
-def _cents(row: Row, name: str) -> int:
+def _cents(row: FileRow, name: str) -> int:
     return 0 if row.text(name) in DASHES else row.cents(name) or 0

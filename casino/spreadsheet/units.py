@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from casino.spreadsheet.dates import Order
-from casino.spreadsheet.header import Column, Header
+from casino.spreadsheet.header import FileColumn, Header
 from paigow.errors import BadInput, quote
 
 _HARMLESS = {"in", "optional", "required"}
@@ -24,7 +24,7 @@ class Units(NamedTuple):
     utc: bool = False
 
 
-def read_units(header: Header, columns: Sequence[Column]) -> Units:
+def read_units(header: Header, columns: Sequence[FileColumn]) -> Units:
     if scaled := _TITLE_SCALES.search(header.above):
         raise BadInput(
             "unknown-unit", f"the title says {quote(scaled[0])}: give the amounts in dollars"

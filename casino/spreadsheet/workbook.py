@@ -11,7 +11,14 @@ from typing import Any
 from zipfile import ZipFile
 
 from casino.spreadsheet import limits
-from casino.spreadsheet.header import SEARCHED_ROWS, Column, Header, Lines, NoHeader, find_header
+from casino.spreadsheet.header import (
+    SEARCHED_ROWS,
+    FileColumn,
+    Header,
+    Lines,
+    NoHeader,
+    find_header,
+)
 from paigow.errors import BadInput, quote
 
 SIGNATURE = b"PK\x03\x04"
@@ -21,7 +28,7 @@ MAX_SHEETS = 50
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
-def read(content: bytes, columns: Sequence[Column]) -> tuple[Header, Lines]:
+def read(content: bytes, columns: Sequence[FileColumn]) -> tuple[Header, Lines]:
     """From the one visible sheet that has the header."""
     # It takes a fifth of a second to import, and most processes never see a workbook.
     from openpyxl import load_workbook

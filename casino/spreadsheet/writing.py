@@ -11,14 +11,14 @@ from django.utils.http import content_disposition_header
 ENCODING = "utf-8-sig"
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Text that a spreadsheet will not run as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def as_csv(rows: Iterable[Sequence[str]]) -> str:
     written = io.StringIO()
-    csv.writer(written, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    csv.writer(written, lineterminator="\n").writerows(map(escape_formula, row) for row in rows)
     return written.getvalue()
 
 

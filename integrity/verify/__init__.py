@@ -7,19 +7,19 @@ from casino.history.models import Link
 from integrity.snapshot import snapshot
 from integrity.unreadable import UNREADABLE
 from integrity.verify import books, chains, heads, live, rounds
-from integrity.verify.report import Report, counted
+from integrity.verify.report import Verification, counted
 from integrity.verify.windows import Window
 from tables.models import stored_rules
 
 # An app above this one adds its own checks here, by what they check, when it is ready.
-OTHER_APPS_CHECKS: dict[str, Callable[[Report], None]] = {}
+OTHER_APPS_CHECKS: dict[str, Callable[[Verification], None]] = {}
 
 
 def verify(
     earlier: Sequence[heads.Head] = (), progress: Callable[[int, int], None] | None = None
-) -> Report:
+) -> Verification:
     """Reads one snapshot, so play can go on. `earlier` are heads that were kept outside."""
-    report = Report()
+    report = Verification()
     # Rounds must be settled by the rules as they are stored now, not as this process recalls them.
     stored_rules.cache_clear()
     with snapshot():
@@ -30,7 +30,7 @@ def verify(
             if progress:
                 progress(report.links, total)
 
-        checks: dict[str, Callable[[Report], None]] = {
+        checks: dict[str, Callable[[Verification], None]] = {
             "the chains": lambda report: chains.check(report, check_window),
             "the flags": chains.check_flags,
             "the heads": lambda report: heads.check(report, list(earlier), "the head you gave"),
@@ -57,8 +57,8 @@ def verify(
     return report
 
 
-def _check_keys(report: Report) -> None:
-    if trouble := keyring.trouble():
+def _check_keys(report: Verification) -> None:
+    if trouble := keyring.problem():
         report.key_trouble.append(trouble)
     for key_id, links in report.unproved.most_common(5):
         report.key_trouble.append(

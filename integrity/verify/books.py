@@ -9,7 +9,7 @@ from django.db.models import OuterRef, Subquery, Sum
 
 from casino.history import triggers
 from integrity.unreadable import UNREADABLE
-from integrity.verify.report import Report
+from integrity.verify.report import Verification
 from paigow import catalog
 from paigow.documents import canonical
 from payouts import ledger
@@ -19,12 +19,12 @@ from rulebook.models import Draft, Revision
 from tables.models import RuleVersion, Step, Table
 
 
-def check_triggers(report: Report) -> None:
+def check_triggers(report: Verification) -> None:
     for name in triggers.missing():
         report.add(f"trigger {name}", "it is missing, disabled or altered")
 
 
-def check_rule_sets(report: Report) -> None:
+def check_rule_sets(report: Verification) -> None:
     for digest, content in RuleVersion.objects.values_list("digest", "content").iterator(20):
         where = f"rule set {digest[:8]}"
         try:
@@ -36,7 +36,7 @@ def check_rule_sets(report: Report) -> None:
             report.add(where, f"it cannot be read: {error}")
 
 
-def check_tables(report: Report) -> None:
+def check_tables(report: Verification) -> None:
     last = Step.objects.filter(table=OuterRef("pk")).order_by("-number")[:1]
     tables = Table.objects.annotate(
         last_number=Subquery(last.values("number")), last_round=Subquery(last.values("round_id"))
@@ -52,7 +52,7 @@ def check_tables(report: Report) -> None:
         report.add(f"table {code}", "the floor and the books disagree on whether it exists")
 
 
-def check_drafts(report: Report) -> None:
+def check_drafts(report: Verification) -> None:
     last = Revision.objects.filter(draft=OuterRef("pk")).order_by("-link").values("rules")[:1]
     drafts = Draft.objects.annotate(revised=Subquery(last)).values_list("pk", "rules", "revised")
     for number, rules, revised in drafts:
@@ -60,7 +60,7 @@ def check_drafts(report: Report) -> None:
             report.add(f"draft {number}", "its rules are not those of its last revision")
 
 
-def check_totals(report: Report) -> None:
+def check_totals(report: Verification) -> None:
     """Adds up the ledger a day at a time, and compares every total."""
     days = {
         day
@@ -97,7 +97,7 @@ def _totals_of(day: date) -> Counter[tuple[Any, ...]]:
     return due
 
 
-def _compare_total(report: Report, key: tuple[Any, ...], stored: object, due: int) -> None:
+def _compare_total(report: Verification, key: tuple[Any, ...], stored: object, due: int) -> None:
     if stored != due:
         filed = dict(zip((*FILED_BY, "name"), key, strict=True))
         where = "the {name} total of table {table} on {day}".format_map(filed)

@@ -10,17 +10,17 @@ from casino.history import chain, keyring, triggers
 from casino.history.models import Link, Sealed
 from integrity.unreadable import UNREADABLE
 from integrity.verify import windows
-from integrity.verify.report import MAX_LISTED, Report, chain_name, counted
+from integrity.verify.report import MAX_LISTED, Verification, chain_name, counted
 
 
-def check(report: Report, then: Callable[[windows.Window], None]) -> None:
+def check(report: Verification, then: Callable[[windows.Window], None]) -> None:
     """Calls `then` with each window of links, once their hashes are checked."""
     keys = keyring.held()
     models = _by_chain(report)
     seen: Counter[type[Sealed]] = Counter()
     for name in list(Link.objects.order_by("chain").values_list("chain", flat=True).distinct()):
         before = Link(number=0, subject="its start")
-        for window in windows.along(report, name, models[name].keys()):
+        for window in windows.windows_of(report, name, models[name].keys()):
             for link in window.links:
                 rows = window.rows.get(link.number)
                 _check_link(report, keys, before, link, rows)
@@ -34,7 +34,7 @@ def check(report: Report, then: Callable[[windows.Window], None]) -> None:
         _name_strays(report, model)
 
 
-def check_flags(report: Report) -> None:
+def check_flags(report: Verification) -> None:
     """SQLite lets a flag hold 2. That hashes as false, but is true in a query."""
     if connection.vendor != "sqlite":
         return
@@ -47,7 +47,7 @@ def check_flags(report: Report) -> None:
                         report.add_at(link, f"its {field.verbose_name} is neither true nor false")
 
 
-def _by_chain(report: Report) -> dict[str, Counter[type[Sealed]]]:
+def _by_chain(report: Verification) -> dict[str, Counter[type[Sealed]]]:
     """How many rows each chain has of each model. Most chains have none of most models."""
     counts: dict[str, Counter[type[Sealed]]] = defaultdict(Counter)
     for model in chain.sealed_models():
@@ -61,7 +61,7 @@ def _by_chain(report: Report) -> dict[str, Counter[type[Sealed]]]:
 
 
 def _check_link(
-    report: Report, keys: dict[str, str], before: Link, link: Link, rows: list[Sealed] | None
+    report: Verification, keys: dict[str, str], before: Link, link: Link, rows: list[Sealed] | None
 ) -> None:
     if str(link.subject).startswith(triggers.PUT_BACK) and len(report.notes) < MAX_LISTED:
         report.notes.append(f"A server started with history unguarded, and had {link.subject}.")
@@ -78,12 +78,12 @@ def _check_link(
 
 def _matches(key: str, before: Link, link: Link, rows: list[Sealed]) -> bool:
     try:
-        return chain.digest(key, before.digest, link, map(chain.spell, rows)) == link.digest
+        return chain.digest(key, before.digest, link, map(chain.canonical_row, rows)) == link.digest
     except UNREADABLE:
         return False
 
 
-def _name_strays(report: Report, model: type[Sealed]) -> None:
+def _name_strays(report: Verification, model: type[Sealed]) -> None:
     link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link"))
     strays = model._default_manager.filter(~Exists(link)).order_by("chain", "link")
     columns = {field.attname for field in model._meta.concrete_fields}

@@ -4,7 +4,7 @@ import re
 from typing import Final, NamedTuple
 
 from casino.history.models import Link
-from integrity.verify.report import Report, chain_name, counted
+from integrity.verify.report import Verification, chain_name, counted
 from paigow.errors import BadInput, quote
 from payouts.models import ClosedDay
 
@@ -34,7 +34,7 @@ def parse(text: str) -> list[Head]:
     return heads
 
 
-def check(report: Report, heads: list[Head], source: str) -> None:
+def check(report: Verification, heads: list[Head], source: str) -> None:
     for head in heads:
         report.heads_checked += 1
         links = Link.objects.filter(chain=head.chain, number__lte=head.number)
@@ -50,6 +50,6 @@ def check(report: Report, heads: list[Head], source: str) -> None:
             report.add_at(last, f"it is not {source}: history up to here was rewritten")
 
 
-def check_closed_days(report: Report) -> None:
+def check_closed_days(report: Verification) -> None:
     for closed in ClosedDay.objects.order_by("day").iterator(chunk_size=10):
         check(report, parse("\n".join(closed.heads)), f"the head kept when {closed.day} closed")

@@ -14,7 +14,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
 from casino.history.models import Link
-from integrity.verify.report import MAX_LISTED, Report
+from integrity.verify.report import MAX_LISTED, Verification
 from paigow import money
 from paigow.money import dollars
 from payouts.models import Account, Booking, Entry, Meter
@@ -52,7 +52,7 @@ class _Published:
         return rules in (self.at(link), self.at(link + 1))
 
 
-def check_rules(report: Report) -> None:
+def check_rules(report: Verification) -> None:
     # Without the cast, SQLite would read what it is compared with as JSON.
     opened_with = Cast(KT("data__rules"), CharField())
     for table in Table.objects.only("rules", "round_id"):
@@ -90,7 +90,7 @@ def _played_by_others(
             yield table.round_id, rules
 
 
-def check_meters(report: Report) -> None:
+def check_meters(report: Verification) -> None:
     """Runs each meter forward. Its rows are written under one lock, so their ids are in order."""
     stated = Round.objects.filter(pk=OuterRef("booking__round_id")).values(was=KT("record__meter"))
     is_live = Q(booking__event=Booking.Event.SETTLE, booking__late=False)

@@ -23,7 +23,7 @@ class Damage(NamedTuple):
 
 
 @dataclass
-class Report:
+class Verification:
     links: int = 0
     rows: int = 0
     rounds: int = 0

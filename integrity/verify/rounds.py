@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, prefetch_related_objects
 from casino.history.models import Link, Sealed
 from integrity import comparing
 from integrity.unreadable import UNREADABLE
-from integrity.verify.report import MAX_LISTED, Report
+from integrity.verify.report import MAX_LISTED, Verification
 from integrity.verify.windows import Window, read
 from paigow.record import Record, read_record
 from paigow.result import Result
@@ -36,7 +36,7 @@ Rows = Counter[tuple[Any, ...]]
 
 
 @dataclass
-class Booked:
+class BookingRows:
     """What one booking holds, in a form that can be compared and reversed."""
 
     event: str
@@ -46,16 +46,16 @@ class Booked:
 
 
 @dataclass
-class Stored:
+class RoundRows:
     """The rows that follow from one round."""
 
     hands: Rows = field(default_factory=Counter)
     findings: list[tuple[int, str, int]] = field(default_factory=list)  # link, kind and seat
-    bookings: list[Booked] = field(default_factory=list)
+    bookings: list[BookingRows] = field(default_factory=list)
     filed: set[tuple[str, ...]] = field(default_factory=set)
 
 
-def check(report: Report, window: Window) -> None:
+def check(report: Verification, window: Window) -> None:
     """Checks the rounds that were settled in these links, with all that happened to them since."""
     links = {link.number: link for link in window.links}
     rounds = [round for round in window.of(Round) if round.link in links]
@@ -80,14 +80,14 @@ def check(report: Report, window: Window) -> None:
             report.add_at(links[round.link], fault, f"round {round.id}")
 
 
-def check_none_is_lost(report: Report) -> None:
+def check_none_is_lost(report: Verification) -> None:
     settled = Booking.objects.filter(event__in=_EVENTS).order_by("round_id")
     lost = settled.filter(~Exists(Round.objects.filter(pk=OuterRef("round_id"))))
     for round_id in lost.values_list("round_id", flat=True).distinct()[:MAX_LISTED]:
         report.add(f"round {round_id}", "it is in the ledger, but gone", round_id=str(round_id))
 
 
-def _check_kept_together(report: Report, link: Link, rows: list[Sealed]) -> None:
+def _check_kept_together(report: Verification, link: Link, rows: list[Sealed]) -> None:
     """Hands are sealed with their round, and ledger rows with their booking: `_gather` needs it."""
     owners = {row.id for row in rows if isinstance(row, Round | Booking)}
     for row in rows:
@@ -97,9 +97,9 @@ def _check_kept_together(report: Report, link: Link, rows: list[Sealed]) -> None
             report.add_at(link, "a ledger row is sealed apart from its booking")
 
 
-def _gather(window: Window, rounds: list[Round]) -> dict[str, Stored]:
+def _gather(window: Window, rounds: list[Round]) -> dict[str, RoundRows]:
     """Most of a round's rows are in its window. Only those outside it are read again."""
-    stored: dict[str, Stored] = defaultdict(Stored)
+    stored: dict[str, RoundRows] = defaultdict(RoundRows)
     ids = [round.id for round in rounds]
     prefetch_related_objects(rounds, "payment", "corrections")
     for hand in window.of(Hand):
@@ -112,9 +112,9 @@ def _gather(window: Window, rounds: list[Round]) -> dict[str, Stored]:
     every = Booking.objects.filter(round_id__in=ids)
     outside = list(read(every.exclude(chain=first.chain, link__range=(first.number, last.number))))
     bookings = [one for one in window.of(Booking) + outside if one.event in _EVENTS]
-    by_id: dict[UUID, Booked] = {}
+    by_id: dict[UUID, BookingRows] = {}
     for one in sorted(bookings, key=lambda one: (one.link, _EVENTS.index(one.event))):
-        by_id[one.id] = Booked(one.event, one.figures)
+        by_id[one.id] = BookingRows(one.event, one.figures)
         stored[one.round_id].bookings.append(by_id[one.id])
         stored[one.round_id].filed.add((one.table, one.dealer, one.game, one.rules))
     for entry in (*window.of(Entry), *read(Entry.objects.filter(booking__in=outside))):
@@ -126,7 +126,7 @@ def _gather(window: Window, rounds: list[Round]) -> dict[str, Stored]:
     return stored
 
 
-def _faults(round: Round, stored: Stored) -> Iterator[str]:
+def _faults(round: Round, stored: RoundRows) -> Iterator[str]:
     rules = stored_rules(round.rules_id)
     record = read_record(round.record)
     result = settle(record, rules)
@@ -166,7 +166,7 @@ def _faults(round: Round, stored: Stored) -> Iterator[str]:
             yield f"it has a {kind} finding at seat {seat} that its record does not give"
 
 
-def _check_copies(round: Round, record: Record, result: Result, stored: Stored) -> Iterator[str]:
+def _check_copies(round: Round, record: Record, result: Result, stored: RoundRows) -> Iterator[str]:
     yield from comparing.differences(round.result, records.amounts(result))
     copies = {
         "id": (round.id, record.id),
@@ -191,7 +191,7 @@ def _check_copies(round: Round, record: Record, result: Result, stored: Stored) 
         yield "the ledger files it under another table, dealer or game"
 
 
-def _check_ledger(stored: list[Booked], due: list[Booked]) -> Iterator[str]:
+def _check_ledger(stored: list[BookingRows], due: list[BookingRows]) -> Iterator[str]:
     if [one.event for one in stored] != [one.event for one in due]:
         has, needs = (", ".join(one.event for one in side) or "nothing" for side in (stored, due))
         yield f"the ledger holds {has} for it, and should hold {needs}"
@@ -202,22 +202,22 @@ def _check_ledger(stored: list[Booked], due: list[Booked]) -> Iterator[str]:
                 yield f"the ledger's {name} for its {kept.event} are not what its record gives"
 
 
-def _booked(event: Booking.Event, record: Record, result: Result) -> Booked:
+def _booked(event: Booking.Event, record: Record, result: Result) -> BookingRows:
     posting = Posting(Booking())
     if event != Event.PAY:
         postings.enter_due(posting, record, result)
     if event != Event.SETTLE:
-        postings.enter_slips(posting, record, result)
+        postings.enter_payment_errors(posting, record, result)
     figures = posting.booking.figures
     if event != Event.CORRECTION:
         figures["unconfirmed"] = 1 if event == Event.SETTLE else -1
     entries, flags = map(_ENTRY, posting.entries), map(_FLAG, posting.tax_flags)
-    return Booked(event, figures, Counter(entries), Counter(flags))
+    return BookingRows(event, figures, Counter(entries), Counter(flags))
 
 
-def _reversal(standing: list[Booked]) -> Booked:
+def _reversal(standing: list[BookingRows]) -> BookingRows:
     """Worked out from the record, where `postings.enter_reversal` would trust the stored rows."""
-    reversal = Booked(Event.REVERSAL, {})
+    reversal = BookingRows(Event.REVERSAL, {})
     figures: Counter[str] = Counter()
     for booked in standing:
         figures.subtract(booked.figures)

@@ -9,7 +9,7 @@ from django.db.models.base import ModelState
 
 from casino.history.models import Link, Sealed
 from integrity.unreadable import UNREADABLE
-from integrity.verify.report import Report
+from integrity.verify.report import Verification
 
 # How many links are in memory at once.
 SIZE: Final = 200
@@ -26,7 +26,9 @@ class Window(NamedTuple):
         return [row for rows in self.rows.values() for row in rows if isinstance(row, model)]
 
 
-def along(report: Report, chain: str, models: Collection[type[Sealed]]) -> Iterator[Window]:
+def windows_of(
+    report: Verification, chain: str, models: Collection[type[Sealed]]
+) -> Iterator[Window]:
     ordered = Link.objects.filter(chain=chain).order_by("number")
     links = list(ordered[:SIZE])
     while links:
@@ -46,7 +48,7 @@ def read(rows: QuerySet[S]) -> Iterator[S]:
 
 
 def _rows(
-    report: Report, links: list[Link], models: Collection[type[Sealed]]
+    report: Verification, links: list[Link], models: Collection[type[Sealed]]
 ) -> dict[int, list[Sealed]]:
     rows: dict[int, list[Sealed]] = defaultdict(list, {link.number: [] for link in links})
     within = {"chain": links[0].chain, "link__range": (links[0].number, links[-1].number)}

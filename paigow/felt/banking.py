@@ -39,7 +39,7 @@ def standing_stake_cents(felt: Felt, seat: int) -> int | None:
     return felt.opening.last_stake_cents if felt.seats[seat].key == felt.rotation.holder else None
 
 
-def answer(felt: Felt, move: moves.Bank, stamp: Stamp) -> Felt:
+def answer(felt: Felt, move: moves.AnswerBankOffer, stamp: Stamp) -> Felt:
     expect(felt, "bets")
     _check_turn(felt, move)
     felt = _pass_barred(felt, stamp)
@@ -105,7 +105,7 @@ def close_offers(felt: Felt, stamp: Stamp) -> Felt:
     return felt
 
 
-def _check_turn(felt: Felt, move: moves.Bank) -> None:
+def _check_turn(felt: Felt, move: moves.AnswerBankOffer) -> None:
     rules, offered = felt.rules, offered_seat(felt)
     if rules.banking == "house":
         raise Conflict("no-player-bank", f"There is no player bank in {rules.title}.")

@@ -46,7 +46,7 @@ def pay(felt: Felt, move: moves.Pay, stamp: Stamp) -> Felt:
     return replace(approve(felt, "payout", stamp), stage="paid", bank=bank, hands=hands)
 
 
-def slip(felt: Felt, move: moves.Slip, stamp: Stamp) -> Felt:
+def finish_on_paper(felt: Felt, move: moves.FinishOnPaper, stamp: Stamp) -> Felt:
     """After Settle too: its answer may not have come, and the dealer paid from the slip."""
     if move.round not in (None, felt.round_id):
         raise Conflict(
@@ -57,7 +57,7 @@ def slip(felt: Felt, move: moves.Slip, stamp: Stamp) -> Felt:
     return replace(felt, stage="slip")
 
 
-def play_of(felt: Felt) -> Record:
+def record_of(felt: Felt) -> Record:
     """The round's record as far as the felt knows it: the books add who, where and when."""
     evidence = felt.evidence
 
@@ -109,7 +109,11 @@ def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int)
         rules=rules.digest,
         depth=depth,
         draw=draw,
-        seats={seat: _under(rules, p) for seat, p in felt.seats.items() if seat <= rules.seats},
+        seats={
+            seat: _without_withdrawn_bets(rules, p)
+            for seat, p in felt.seats.items()
+            if seat <= rules.seats
+        },
         rotation=rotation,
         banker=banker,
         last_dragon=takers[0] if takers else felt.opening.last_dragon,
@@ -133,6 +137,6 @@ def _bank_rules(rules: RuleSet) -> tuple[object, ...]:
     return rules.banking, rules.seats, rules.co_bank
 
 
-def _under(rules: RuleSet, place: Place) -> Place:
+def _without_withdrawn_bets(rules: RuleSet, place: Place) -> Place:
     side = {name: cents for name, cents in place.side_cents.items() if name in rules.bets}
     return place.model_copy(update={"side_cents": side})

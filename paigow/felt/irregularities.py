@@ -15,7 +15,7 @@ def remedy_for(reason: moves.Reason, rules: RuleSet) -> Remedy:
     return remedy
 
 
-def report(felt: Felt, move: moves.Irregularity, stamp: Stamp) -> Felt:
+def report(felt: Felt, move: moves.ReportIrregularity, stamp: Stamp) -> Felt:
     expect(felt, "bets", "dice", "cards")
     if move.reason == "other" and not move.note:
         raise BadInput("reason-needed", "note: say what happened")
@@ -31,7 +31,7 @@ def report(felt: Felt, move: moves.Irregularity, stamp: Stamp) -> Felt:
     return _void(felt, move.seat if remedy == "void-hand" else None, reason, stamp)
 
 
-def _remedy(felt: Felt, move: moves.Irregularity) -> Remedy:
+def _remedy(felt: Felt, move: moves.ReportIrregularity) -> Remedy:
     """The house's remedy, except that no round goes on without its bank or its only hand."""
     remedy = remedy_for(move.reason, felt.rules)
     if move.reason == "other" and move.seat is not None:

@@ -13,11 +13,11 @@ from paigow.rules import RuleSet
 Handler = Callable[[Felt, Any, Stamp], Felt]
 
 UNDOABLE: dict[type[Document], Handler] = {
-    moves.Seat: seats.seat,
-    moves.Wager: seats.wager,
+    moves.TakeSeat: seats.seat,
+    moves.SetWager: seats.wager,
     moves.Leave: seats.leave,
-    moves.Move: seats.change_seat,
-    moves.Bank: banking.answer,
+    moves.ChangeSeat: seats.change_seat,
+    moves.AnswerBankOffer: banking.answer,
     moves.Stake: banking.set_stake,
     moves.Dice: dealing.roll,
     moves.Dragon: dealing.answer_dragon,
@@ -28,11 +28,11 @@ UNDOABLE: dict[type[Document], Handler] = {
 }
 # Nothing before one of these can be undone either.
 FINAL: dict[type[Document], Handler] = {
-    moves.Irregularity: irregularities.report,
+    moves.ReportIrregularity: irregularities.report,
     moves.Settle: endings.settle,
     moves.Approve: endings.approve_payout,
     moves.Pay: endings.pay,
-    moves.Slip: endings.slip,
+    moves.FinishOnPaper: endings.finish_on_paper,
 }
 
 

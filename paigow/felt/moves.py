@@ -18,7 +18,7 @@ Reason: TypeAlias = Literal[
 ]
 
 
-class Wager(Document):
+class SetWager(Document):
     """Sets a seat's bets, which carry forward. Zero sits out. Seat 0 is the house's wager."""
 
     seat: Position
@@ -26,7 +26,7 @@ class Wager(Document):
     side_cents: Annotated[dict[Slug, Amount], Field(max_length=4)] = {}
 
 
-class Seat(Wager):
+class TakeSeat(SetWager):
     """Seats a player, or names the one already there, and sets their bets."""
 
     wager_cents: Amount = 0
@@ -40,14 +40,14 @@ class Leave(Document):
     seat: Position
 
 
-class Move(Document):
+class ChangeSeat(Document):
     """A player changes seats, keeping their bets and their turn at the bank."""
 
     seat: Position
     to: Position
 
 
-class Bank(Document):
+class AnswerBankOffer(Document):
     """The offered seat's answer. `short` is a player who wanted the bank and cannot cover."""
 
     seat: Position
@@ -105,7 +105,7 @@ class Withdraw(Document):
     seat: Position
 
 
-class Irregularity(Document):
+class ReportIrregularity(Document):
     """Something went wrong. The house's rules give the remedy; `other` voids, and needs a note."""
 
     reason: Reason
@@ -132,7 +132,7 @@ class Pay(Document):
     moved: Annotated[tuple[Paid, ...], Field(max_length=8)] = ()
 
 
-class Slip(Document):
+class FinishOnPaper(Document):
     """The round was finished on a paper slip, for the pit to import. Opens the next round."""
 
     round: Slug | None = None  # the number written on the slip
@@ -147,11 +147,11 @@ class Handover(Document):
 
 
 KINDS: dict[str, type[Document]] = {
-    "seat": Seat,
-    "wager": Wager,
+    "seat": TakeSeat,
+    "wager": SetWager,
     "leave": Leave,
-    "move": Move,
-    "bank": Bank,
+    "move": ChangeSeat,
+    "bank": AnswerBankOffer,
     "stake": Stake,
     "dice": Dice,
     "dragon": Dragon,
@@ -159,11 +159,11 @@ KINDS: dict[str, type[Document]] = {
     "cards": Cards,
     "declare": Declare,
     "withdraw": Withdraw,
-    "irregularity": Irregularity,
+    "irregularity": ReportIrregularity,
     "settle": Settle,
     "approve": Approve,
     "pay": Pay,
-    "slip": Slip,
+    "slip": FinishOnPaper,
     "undo": Undo,
     "handover": Handover,
 }

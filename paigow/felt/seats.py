@@ -11,7 +11,7 @@ from paigow.felt.state import Felt, Place, Stamp, expect
 from paigow.money import dollars
 
 
-def seat(felt: Felt, move: moves.Seat, stamp: Stamp) -> Felt:
+def seat(felt: Felt, move: moves.TakeSeat, stamp: Stamp) -> Felt:
     expect(felt, "bets")
     _check_exists(felt, move.seat)
     place = felt.seats.get(move.seat)
@@ -28,7 +28,7 @@ def seat(felt: Felt, move: moves.Seat, stamp: Stamp) -> Felt:
     return wager(replace(felt, seats=seats), move, stamp)
 
 
-def wager(felt: Felt, move: moves.Wager, stamp: Stamp) -> Felt:
+def wager(felt: Felt, move: moves.SetWager, stamp: Stamp) -> Felt:
     expect(felt, "bets")
     side = {name: cents for name, cents in move.side_cents.items() if cents}
     for name in side:
@@ -65,7 +65,7 @@ def leave(felt: Felt, move: moves.Leave, stamp: Stamp) -> Felt:
     return _flag_if_seen(felt, move.seat, f"of {_bets(place)} was taken off")
 
 
-def change_seat(felt: Felt, move: moves.Move, stamp: Stamp) -> Felt:
+def change_seat(felt: Felt, move: moves.ChangeSeat, stamp: Stamp) -> Felt:
     expect(felt, "bets")
     place = _taken(felt, move.seat)
     _check_exists(felt, move.to)

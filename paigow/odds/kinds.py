@@ -22,7 +22,7 @@ class Draw(NamedTuple):
     joker: bool
 
 
-class Kind(NamedTuple):
+class HandKind(NamedTuple):
     example: Cards
     hands: int
 
@@ -34,8 +34,8 @@ class Family(NamedTuple):
     members: Classes
 
     @property
-    def whole(self) -> Kind:
-        return Kind(tuple(self.members.examples[0].tolist()), int(self.members.counts.sum()))
+    def whole(self) -> HandKind:
+        return HandKind(tuple(self.members.examples[0].tolist()), int(self.members.counts.sum()))
 
 
 @lru_cache(maxsize=8)
@@ -61,7 +61,7 @@ def matches(patterns: Sequence[Pattern], cards: Cards, held: set[Holding] | None
     return tuple(pattern.matches(cards, held) for pattern in patterns)
 
 
-def kinds(patterns: Sequence[Pattern], draw: Draw) -> dict[Matches, Kind]:
+def kinds(patterns: Sequence[Pattern], draw: Draw) -> dict[Matches, HandKind]:
     """How many hands match just these patterns, for each combination that occurs."""
     examples: dict[Matches, Cards] = {}
     counts: Counter[Matches] = Counter()
@@ -70,7 +70,7 @@ def kinds(patterns: Sequence[Pattern], draw: Draw) -> dict[Matches, Kind]:
             key = matches(patterns, cards, family.held)
             examples.setdefault(key, cards)
             counts[key] += count
-    return {key: Kind(examples[key], count) for key, count in counts.items()}
+    return {key: HandKind(examples[key], count) for key, count in counts.items()}
 
 
 def _told_apart(

@@ -56,7 +56,7 @@ def class_numbers(hands: Hands) -> Numbers:
     return np.searchsorted(_index(hands.shape[-1])[0], keys)[places]
 
 
-class Table:
+class SettingTable:
     """A row of numbers for each class, worked out when a hand of that class is first met."""
 
     def __init__(self, width: int, work_out: Callable[[Hands], ArrayLike], size: int = 7) -> None:
@@ -78,7 +78,7 @@ def _each(hands: Hands) -> Iterator[Cards]:
 
 
 @lru_cache(maxsize=8)
-def house_way(setter: Setter) -> Table:
+def house_way(setter: Setter) -> SettingTable:
     """The strengths of the low and the high."""
 
     def work_out(hands: Hands) -> list[int]:
@@ -91,17 +91,17 @@ def house_way(setter: Setter) -> Table:
                 )
         return found
 
-    return Table(2, work_out)
+    return SettingTable(2, work_out)
 
 
 @lru_cache(maxsize=2)
-def replies(ranking: Ranking) -> Table:
+def replies(ranking: Ranking) -> SettingTable:
     """Every legal low, best first; then for each, the best high that goes with it or a better one.
 
     A foul's low is zero.
     """
     pairs = np.array([[ranking.low((a, b)) for b in DECK] for a in DECK], dtype=np.int64)
-    fives = Table(1, lambda hands: [*map(ranking.high, _each(hands))], size=5)
+    fives = SettingTable(1, lambda hands: [*map(ranking.high, _each(hands))], size=5)
     low_places, high_places = map(np.array, zip(*splits(range(7)), strict=True))
 
     def work_out(hands: Hands) -> NDArray[np.int64]:
@@ -110,12 +110,12 @@ def replies(ranking: Ranking) -> Table:
         legal = np.sort(np.where(lows <= highs, lows << 32 | highs, 0))[:, ::-1]
         return np.hstack([legal >> 32, np.maximum.accumulate(legal & 0xFFFFFFFF, axis=1)])
 
-    return Table(2 * len(low_places), work_out)
+    return SettingTable(2 * len(low_places), work_out)
 
 
 @lru_cache(maxsize=8)
-def _matching(pattern: Pattern) -> Table:
-    return Table(1, lambda hands: [*map(pattern.matches, _each(hands))])
+def _matching(pattern: Pattern) -> SettingTable:
+    return SettingTable(1, lambda hands: [*map(pattern.matches, _each(hands))])
 
 
 def matching(pattern: Pattern, hands: Hands, numbers: Numbers) -> NDArray[np.bool_]:

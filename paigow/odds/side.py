@@ -10,7 +10,7 @@ from paigow import money
 from paigow.documents import Json
 from paigow.odds.deals import Deal, deals
 from paigow.rules import RuleSet
-from paigow.sidebets import Line, SideBet
+from paigow.sidebets import PayLine, SideBet
 
 # Pages that ask together wait for one count, where each would slow the others with its own.
 _COUNTING = threading.Lock()
@@ -18,7 +18,7 @@ _COUNTING = threading.Lock()
 
 @dataclass(frozen=True, slots=True)
 class LineOdds:
-    line: Line | None  # None is every hand that loses
+    line: PayLine | None  # None is every hand that loses
     count: int
     probability: float
     returns: float  # its part of the player's expected net, as a share of the stake

@@ -25,7 +25,7 @@ class Play:
 
 
 @dataclass(frozen=True, slots=True)
-class Hand:
+class ThreeCardHand:
     ranks: tuple[int, ...]  # highest first
     chance: float
     plays: dict[int, Play]  # the legal ones, by their low rank
@@ -38,7 +38,7 @@ class Hand:
 
 
 @lru_cache(maxsize=16)
-def hands(rules: RuleSet) -> tuple[Hand, ...]:
+def hands(rules: RuleSet) -> tuple[ThreeCardHand, ...]:
     """The 455 hands, lowest first. Suits never matter to the main wager."""
     dealer = _Dealer(rules)
     in_shoe = 4 * rules.decks
@@ -50,7 +50,7 @@ def hands(rules: RuleSet) -> tuple[Hand, ...]:
         way = plays[RANK[rules.setter.set(cards).low[0]]]
         best = min(way, *plays.values(), key=lambda play: round(play.figures.edge, 12))
         ways = prod(comb(in_shoe, count) for count in Counter(ranks).values())
-        found.append(Hand(ranks, ways / comb(13 * in_shoe, 3), plays, way, best))
+        found.append(ThreeCardHand(ranks, ways / comb(13 * in_shoe, 3), plays, way, best))
     return tuple(reversed(found))
 
 
@@ -58,7 +58,7 @@ def example(ranks: tuple[int, ...]) -> Cards:
     return tuple(card_of(rank, suit) for suit, rank in enumerate(ranks))
 
 
-def overall(played: list[tuple[Hand, Play]]) -> Figures:
+def overall(played: list[tuple[ThreeCardHand, Play]]) -> Figures:
     """The outcome table of a strategy: a play for each hand."""
     return Figures(
         **{

@@ -3,7 +3,7 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
-from casino.spreadsheet.writing import ENCODING, inert
+from casino.spreadsheet.writing import ENCODING, escape_formula
 from payouts.exports.printout import Printout
 from payouts.reports.sheet import Row
 
@@ -20,10 +20,10 @@ def _lines(printout: Printout) -> Iterator[list[Any]]:
 
     def line(row: Row) -> list[Any]:
         cells = ((column, row.cells.get(column.key)) for column in columns)
-        return [inert(v) if isinstance(v, str) else column.plain(v) for column, v in cells]
+        return [escape_formula(v) if isinstance(v, str) else column.plain(v) for column, v in cells]
 
     for label, value in {"Report": printout.title, **printout.heading}.items():
-        yield [label, inert(value)]
+        yield [label, escape_formula(value)]
     yield []
     yield [column.label for column in columns]
     yield from map(line, [*printout.sheet.rows, printout.total])
@@ -32,4 +32,4 @@ def _lines(printout: Printout) -> Iterator[list[Any]]:
         yield from map(line, printout.to_date)
     if printout.notes:
         yield []
-        yield from (["Note", inert(note)] for note in printout.notes)
+        yield from (["Note", escape_formula(note)] for note in printout.notes)

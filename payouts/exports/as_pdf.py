@@ -14,7 +14,7 @@ from casino import charts
 from paigow.documents import Json
 from paigow.errors import BadInput
 from payouts.exports.printout import Printout
-from payouts.reports.sheet import Column, Kind, Row, in_dollars
+from payouts.reports.sheet import Column, ColumnKind, Row, in_dollars
 
 MAX_ROWS = 10_000
 
@@ -87,7 +87,7 @@ def _widths(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> list[fl
         max(map(_width, [*column.label.split(), *(row[place] for row in rows)]))
         for place, column in enumerate(columns)
     ]
-    texts = [place for place, column in enumerate(columns) if column.kind == Kind.TEXT]
+    texts = [place for place, column in enumerate(columns) if column.kind == ColumnKind.TEXT]
     while sum(widths) > _PAGE_WIDTH and texts:
         widest = max(texts, key=widths.__getitem__)
         if widths[widest] < _NARROWEST_TEXT:

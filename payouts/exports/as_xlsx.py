@@ -8,15 +8,15 @@ from django.utils import timezone
 from xlsxwriter import Workbook
 
 from payouts.exports.printout import Printout
-from payouts.reports.sheet import Kind, Row, as_shown
+from payouts.reports.sheet import ColumnKind, Row, as_shown
 
 _NUMBER_FORMATS = {
-    Kind.TEXT: "@",
-    Kind.DAY: "yyyy-mm-dd",
-    Kind.TIME: "yyyy-mm-dd hh:mm",
-    Kind.COUNT: "#,##0",
-    Kind.MONEY: "$#,##0.00;[Red]-$#,##0.00",
-    Kind.SHARE: "0.00%",
+    ColumnKind.TEXT: "@",
+    ColumnKind.DAY: "yyyy-mm-dd",
+    ColumnKind.TIME: "yyyy-mm-dd hh:mm",
+    ColumnKind.COUNT: "#,##0",
+    ColumnKind.MONEY: "$#,##0.00;[Red]-$#,##0.00",
+    ColumnKind.SHARE: "0.00%",
 }
 _HEADER = {"bold": True, "text_wrap": True, "bg_color": "#0f5c42", "font_color": "#ffffff"}
 
@@ -46,10 +46,10 @@ def _add_page(book: Any, printout: Printout) -> None:
                 page.write_datetime(line, place, timezone.make_naive(value), look)
             elif isinstance(value, date):
                 page.write_datetime(line, place, value, look)
-            elif column.kind == Kind.SHARE:
+            elif column.kind == ColumnKind.SHARE:
                 page.write_number(line, place, float(as_shown(value)), look)
             else:
-                number = value / 100 if column.kind == Kind.MONEY else value
+                number = value / 100 if column.kind == ColumnKind.MONEY else value
                 page.write_number(line, place, number, look)
 
     page.write_string(0, 0, printout.title, style(bold=True, font_size=14))

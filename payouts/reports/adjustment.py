@@ -10,18 +10,18 @@ from payouts.models import Drop
 from payouts.reports.base import Query, Report
 from payouts.reports.drilldown import booking_row, describe
 from payouts.reports.registers import change_made_by
-from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 _COLUMNS = (
-    Column("round", "Round or drop", Kind.TEXT),
-    Column("day", "Booked on", Kind.DAY),
-    Column("for", "For", Kind.DAY),
-    Column("table", "Table", Kind.TEXT),
-    Column("event", "What", Kind.TEXT),
+    Column("round", "Round or drop", ColumnKind.TEXT),
+    Column("day", "Booked on", ColumnKind.DAY),
+    Column("for", "For", ColumnKind.DAY),
+    Column("table", "Table", ColumnKind.TEXT),
+    Column("event", "What", ColumnKind.TEXT),
     Column("counted", "Change to drop"),
     Column("recorded", "Change to recorded win"),
     Column("variance", "Change to variance"),
-    Column("note", "Reason", Kind.TEXT),
+    Column("note", "Reason", ColumnKind.TEXT),
 )
 
 

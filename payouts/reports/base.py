@@ -12,7 +12,7 @@ from django.urls import reverse
 from casino.models import Role, Staff
 from casino.roles import hidden_round
 from payouts.models.ledger import FILED_BY, Filed
-from payouts.reports.sheet import Column, Kind, Row, Sheet
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet
 
 # Told how much is done, and of how much.
 Progress: TypeAlias = Callable[[int, int], None]
@@ -77,7 +77,9 @@ class Query:
 
     @property
     def key_column(self) -> Column:
-        return Column("key", LABELS[self.by], Kind.DAY if self.by == "day" else Kind.TEXT)
+        return Column(
+            "key", LABELS[self.by], ColumnKind.DAY if self.by == "day" else ColumnKind.TEXT
+        )
 
     @property
     def caveats(self) -> list[str]:

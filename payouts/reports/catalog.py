@@ -4,7 +4,7 @@ from casino.models import House
 from payouts.reports.base import Report
 from payouts.reports.journal import Journal
 from payouts.reports.rake import Rake
-from payouts.reports.registers import Corrections, Drops, Slips, Tax
+from payouts.reports.registers import Corrections, Drops, FillsAndCredits, Tax
 from payouts.reports.side_bets import Progressive, SideBets
 from payouts.reports.table_win import Master, Variance
 
@@ -12,7 +12,7 @@ REPORTS: tuple[type[Report], ...] = (
     Rake,
     Master,
     Variance,
-    Slips,
+    FillsAndCredits,
     Drops,
     SideBets,
     Progressive,

@@ -13,18 +13,18 @@ from payouts.models import Booking, Entry
 from payouts.reports import figures
 from payouts.reports.base import Query, Report
 from payouts.reports.figures import Figure
-from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 # Past this, a page leads to the rounds through their days and tables.
 ROUNDS_ON_A_PAGE = 2_000
 ROUNDS_IN_AN_EXPORT = 200_000
 
 BOOKING_COLUMNS = (
-    Column("round", "Round", Kind.TEXT),
-    Column("day", "Gaming day", Kind.DAY),
-    Column("at", "Time", Kind.TIME),
-    Column("table", "Table", Kind.TEXT),
-    Column("dealer", "Dealer", Kind.TEXT),
+    Column("round", "Round", ColumnKind.TEXT),
+    Column("day", "Gaming day", ColumnKind.DAY),
+    Column("at", "Time", ColumnKind.TIME),
+    Column("table", "Table", ColumnKind.TEXT),
+    Column("dealer", "Dealer", ColumnKind.TEXT),
 )
 
 
@@ -42,7 +42,7 @@ def describe(booking: Booking) -> str:
     return f"{words}, for {booking.played_on}" if booking.is_adjustment else words
 
 
-class Behind(Report):
+class Drilldown(Report):
     name = "rounds"
     url_name = "payouts:behind"
     title = "Rounds behind a figure"
@@ -85,8 +85,8 @@ class Behind(Report):
             )
         columns = [
             *BOOKING_COLUMNS,
-            Column("banked", "Banked by", Kind.TEXT),
-            Column("event", "Booking", Kind.TEXT),
+            Column("banked", "Banked by", ColumnKind.TEXT),
+            Column("event", "Booking", ColumnKind.TEXT),
             Column("amount", figure.label, figure.kind),
         ]
         rows = list(self._rows(query, figure, rounds))

@@ -16,7 +16,7 @@ from payouts import bookings, ledger
 from payouts.ledger import BY_BET
 from payouts.models import Account, Booking, Total
 from payouts.reports.base import Query
-from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Figure:
     # A name that ends in a slash stands for that name of every bet.
     plus: tuple[str, ...] = ()
     minus: tuple[str, ...] = ()
-    kind: Kind = Kind.MONEY
+    kind: ColumnKind = ColumnKind.MONEY
     banked: str = ""  # only play that the "house" or a "player" banked
 
     @property
@@ -63,8 +63,8 @@ _COLLECTED = (*_DUE, Account.COMMISSION_ERRORS)
 _FEES_COLLECTED = (Account.FEES, Account.FEE_ERRORS)
 _RAKE = _COLLECTED + _FEES_COLLECTED
 
-ROUNDS = Figure("rounds", "Rounds", ("rounds",), kind=Kind.COUNT)
-UNCONFIRMED = Figure("unconfirmed", "Unconfirmed rounds", ("unconfirmed",), kind=Kind.COUNT)
+ROUNDS = Figure("rounds", "Rounds", ("rounds",), kind=ColumnKind.COUNT)
+UNCONFIRMED = Figure("unconfirmed", "Unconfirmed rounds", ("unconfirmed",), kind=ColumnKind.COUNT)
 RAKE = (
     ROUNDS,
     Figure("commission", "Commission due", _DUE),
@@ -80,8 +80,8 @@ RAKE = (
     ),
 )
 SIDE_BETS = (
-    Figure("bets", "Bets", ("bets/",), kind=Kind.COUNT),
-    Figure("hits", "Hits", ("hits/",), kind=Kind.COUNT),
+    Figure("bets", "Bets", ("bets/",), kind=ColumnKind.COUNT),
+    Figure("hits", "Hits", ("hits/",), kind=ColumnKind.COUNT),
     Figure("staked", "Staked", ("wagered/",)),
     Figure("prizes", "Paid out", ("wagered/",), ("side-bets/", Account.ENVY)),
     Figure("meter_cost", "Put on the meter", minus=("meter-funding/",)),

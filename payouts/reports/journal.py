@@ -7,7 +7,7 @@ from payouts.models import ChipSlip
 from payouts.reconciliation import TableDay
 from payouts.reports import figures
 from payouts.reports.base import Query, Report
-from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 # What the counts add to the ledger's own entries: the debit, the credit, and the report behind it.
 _COUNTED = {
@@ -46,8 +46,8 @@ class Journal(Report):
                 rows.append(row)
         columns = [
             *(query.key_column._replace(key=name) for name in by),
-            Column("account", "Account", Kind.TEXT),
-            Column("memo", "For", Kind.TEXT),
+            Column("account", "Account", ColumnKind.TEXT),
+            Column("memo", "For", ColumnKind.TEXT),
             Column("debit", "Debit"),
             Column("credit", "Credit"),
         ]

@@ -12,13 +12,13 @@ from payouts import bookings, days
 from payouts.models import Booking, ChipSlip, Drop, TaxFlag
 from payouts.reports.base import Query, Report
 from payouts.reports.drilldown import BOOKING_COLUMNS, booking_row, describe
-from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
 
-_NOTE = Column("note", "Note", Kind.TEXT)
+_NOTE = Column("note", "Note", ColumnKind.TEXT)
 _Linked: TypeAlias = tuple[int, Row]  # a row, after its place in its table's chain
 
 
-class Slips(Report):
+class FillsAndCredits(Report):
     name = "slips"
     url_name = "payouts:slips"
     title = "Fills and credits"
@@ -30,9 +30,9 @@ class Slips(Report):
 
     def sheet(self, query: Query) -> Sheet:
         columns = [
-            Column("slip", "Slip", Kind.TEXT),
+            Column("slip", "Slip", ColumnKind.TEXT),
             *BOOKING_COLUMNS[1:],
-            Column("pit_boss", "Pit boss", Kind.TEXT),
+            Column("pit_boss", "Pit boss", ColumnKind.TEXT),
             Column("fill", "Fills"),
             Column("credit", "Credits"),
             _NOTE,
@@ -67,11 +67,11 @@ class Drops(Report):
 
     def sheet(self, query: Query) -> Sheet:
         columns = [
-            Column("day", "Gaming day", Kind.DAY),
-            Column("table", "Table", Kind.TEXT),
-            Column("shift", "Shift", Kind.TEXT),
-            Column("at", "Entered", Kind.TIME),
-            Column("by", "By", Kind.TEXT),
+            Column("day", "Gaming day", ColumnKind.DAY),
+            Column("table", "Table", ColumnKind.TEXT),
+            Column("shift", "Shift", ColumnKind.TEXT),
+            Column("at", "Entered", ColumnKind.TIME),
+            Column("by", "By", ColumnKind.TEXT),
             Column("drop", "Drop"),
             _NOTE,
         ]
@@ -95,10 +95,10 @@ class Tax(Report):
     def sheet(self, query: Query) -> Sheet:
         columns = [
             *BOOKING_COLUMNS,
-            Column("seat", "Seat", Kind.TEXT),
-            Column("player", "Player", Kind.TEXT),
-            Column("bet", "Side bet", Kind.TEXT),
-            Column("event", "Booking", Kind.TEXT),
+            Column("seat", "Seat", ColumnKind.TEXT),
+            Column("player", "Player", ColumnKind.TEXT),
+            Column("bet", "Side bet", ColumnKind.TEXT),
+            Column("event", "Booking", ColumnKind.TEXT),
             Column("stake", "Stake"),
             Column("win", "Win"),
         ]
@@ -134,9 +134,9 @@ class Corrections(Report):
 
     def sheet(self, query: Query) -> Sheet:
         columns = [
-            Column("round", "Round or slip", Kind.TEXT),
+            Column("round", "Round or slip", ColumnKind.TEXT),
             *BOOKING_COLUMNS[1:4],
-            Column("event", "What", Kind.TEXT),
+            Column("event", "What", ColumnKind.TEXT),
             Column("recorded", "Change to recorded win"),
             Column("drop", "Change to drop"),
             _NOTE._replace(label="Reason"),

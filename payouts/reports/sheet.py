@@ -14,7 +14,7 @@ from paigow import money
 MAX_BARS = 62
 
 
-class Kind(StrEnum):
+class ColumnKind(StrEnum):
     TEXT = "text"
     DAY = "day"
     TIME = "time"
@@ -26,11 +26,11 @@ class Kind(StrEnum):
 class Column(NamedTuple):
     key: str
     label: str
-    kind: Kind = Kind.MONEY
+    kind: ColumnKind = ColumnKind.MONEY
 
     @property
     def is_number(self) -> bool:
-        return self.kind in (Kind.COUNT, Kind.MONEY, Kind.SHARE)
+        return self.kind in (ColumnKind.COUNT, ColumnKind.MONEY, ColumnKind.SHARE)
 
     def show(self, row: "Row") -> str:
         """Its cell in `row` as a person reads it, on a page or on paper."""
@@ -43,9 +43,9 @@ class Column(NamedTuple):
             return f"{timezone.localtime(value):%Y-%m-%d %H:%M}"
         if isinstance(value, date):
             return value.isoformat()
-        if self.kind == Kind.MONEY:
+        if self.kind == ColumnKind.MONEY:
             return money.dollars(value)
-        text = f"{as_shown(value):.2%}" if self.kind == Kind.SHARE else f"{value:,}"
+        text = f"{as_shown(value):.2%}" if self.kind == ColumnKind.SHARE else f"{value:,}"
         return text.replace("-", "−")
 
     def plain(self, value: Any) -> Any:
@@ -56,9 +56,9 @@ class Column(NamedTuple):
             return timezone.localtime(value).isoformat(timespec="seconds")
         if isinstance(value, date):
             return value.isoformat()
-        if self.kind == Kind.MONEY:
+        if self.kind == ColumnKind.MONEY:
             return money.plain(value)
-        return round(float(value), 6) if self.kind == Kind.SHARE else value
+        return round(float(value), 6) if self.kind == ColumnKind.SHARE else value
 
 
 @dataclass
@@ -110,7 +110,7 @@ class Sheet:
 
 def add_up(columns: Sequence[Column], rows: Sequence[Row]) -> Row:
     """The sum of each column of money or counts."""
-    keys = [column.key for column in columns if column.kind in (Kind.MONEY, Kind.COUNT)]
+    keys = [column.key for column in columns if column.kind in (ColumnKind.MONEY, ColumnKind.COUNT)]
     return Row({key: sum(row.cells.get(key) or 0 for row in rows) for key in keys})
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from payouts.reports import figures
 from payouts.reports.base import Query, Report
 from payouts.reports.figures import LIABILITY
-from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up, share
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up, share
 
 _OPENING, _CLOSING = Column("opening", "Opening"), Column("closing", "Closing")
 
@@ -22,7 +22,7 @@ class SideBets(Report):
 
     def sheet(self, query: Query) -> Sheet:
         sheet = figures.sheet_of(query, figures.SIDE_BETS)
-        sheet.columns = [*sheet.columns, Column("hold", "Win ÷ staked", Kind.SHARE)]
+        sheet.columns = [*sheet.columns, Column("hold", "Win ÷ staked", ColumnKind.SHARE)]
         for row in (*sheet.rows, sheet.total):
             row.cells["hold"] = share(row.cells["side_win"], row.cells["staked"])
         sheet.notes.append(

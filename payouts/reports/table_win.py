@@ -9,7 +9,7 @@ from payouts import reconciliation
 from payouts.models import ChipSlip
 from payouts.reconciliation import TableDay, left_out
 from payouts.reports.base import Query, Report
-from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up, share
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up, share
 
 
 class _ByTableDay(Report):
@@ -43,11 +43,14 @@ class _ByTableDay(Report):
     def sheet(self, query: Query) -> Sheet:
         lines = self.lines(query)
         if query.by == "table-day":
-            columns = [Column("day", "Day", Kind.DAY), Column("table", "Table", Kind.TEXT)]
-            columns += [*self.amounts, Column("status", "Status", Kind.TEXT), *self.remarks]
+            columns = [
+                Column("day", "Day", ColumnKind.DAY),
+                Column("table", "Table", ColumnKind.TEXT),
+            ]
+            columns += [*self.amounts, Column("status", "Status", ColumnKind.TEXT), *self.remarks]
             rows = [self._line_row(line) for line in lines]
         else:
-            columns = [query.key_column, *self.amounts, Column("status", "Status", Kind.TEXT)]
+            columns = [query.key_column, *self.amounts, Column("status", "Status", ColumnKind.TEXT)]
             groups: dict[Any, list[TableDay]] = defaultdict(list)
             for line in lines:
                 groups[getattr(line, query.by)].append(line)
@@ -58,7 +61,7 @@ class _ByTableDay(Report):
         return Sheet(columns, rows, total, [self.note], left_out(lines))
 
     def _links(self, row: Row, url: str) -> dict[str, str]:
-        money = (column.key for column in self.amounts if column.kind == Kind.MONEY)
+        money = (column.key for column in self.amounts if column.kind == ColumnKind.MONEY)
         return {key: url for key in money if row.cells[key] is not None}
 
     def _line_row(self, line: TableDay) -> Row:
@@ -99,7 +102,7 @@ class Master(_ByTableDay):
         Column("closer", "Closer"),
         Column("drop", "Drop"),
         Column("win", "Win"),
-        Column("hold", "Hold", Kind.SHARE),
+        Column("hold", "Hold", ColumnKind.SHARE),
         Column("rake", "Rake, inside win"),
     )
     note = (
@@ -150,7 +153,7 @@ class Variance(_ByTableDay):
         Column("recorded", "Recorded win"),
         Column("variance", "Variance"),
     )
-    remarks = (Column("note", "Explanation", Kind.TEXT),)
+    remarks = (Column("note", "Explanation", ColumnKind.TEXT),)
     note = (
         "A negative variance is chips that left the tray with no record, such as an overpayment "
         "confirmed as paid as shown. An adjustment puts right the variance of a closed day."

@@ -15,7 +15,7 @@ from casino.roles import StaffRequest, for_roles
 from casino.seen import fingerprint
 from paigow import money
 from payouts import chips, days, drop
-from payouts.chips import Kind, Signed
+from payouts.chips import Kind, Signers
 from payouts.forms import ChipsForm, SignaturesForm, signing
 from payouts.models import ChipSlip, Tray
 
@@ -51,7 +51,7 @@ def sign(request: StaffRequest, table: str, kind: str) -> HttpResponse:
         is_count=kind in (Kind.OPENER, Kind.CLOSER),
     )
 
-    def act(signed: Signed) -> ChipSlip:
+    def act(signed: Signers) -> ChipSlip:
         return chips.sign(table, kind, form.chips(), signed, carry_on=form.cleaned_data["carry_on"])
 
     last = ChipSlip.objects.filter(table=table).order_by("link", "session").last()
@@ -109,7 +109,7 @@ def _latest_slips() -> QuerySet[ChipSlip]:
 
 
 def _signing(
-    request: StaffRequest, form: SignaturesForm, act: Callable[[Signed], ChipSlip], **context: Any
+    request: StaffRequest, form: SignaturesForm, act: Callable[[Signers], ChipSlip], **context: Any
 ) -> HttpResponse:
     if form.is_valid():
         with signing(form):

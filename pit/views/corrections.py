@@ -70,7 +70,7 @@ def decide(request: StaffRequest, proposal_id: uuid.UUID) -> HttpResponse:
         except BadInput as refusal:
             form.add_error(None, str(refusal))
     pit_bosses = Staff.objects.filter(role=Role.PIT, is_active=True)
-    barred = {proposal.by, *access.too_close(proposal.round)}
+    barred = {proposal.by, *access.people_involved(proposal.round)}
     context = {
         "proposal": proposal,
         "form": form,

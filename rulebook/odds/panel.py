@@ -15,7 +15,7 @@ def panel(request: StaffRequest) -> HttpResponse:
     rules = choice.rules
     job = runs.job_for(choice, retry="waiting" not in request.GET)
     rows, warnings = [], []
-    if worth := runs.worth(job):
+    if worth := runs.main_wager_odds(job):
         rows.append(["Main wager", wording.edge(worth.main.player.edge, worth.main.player.error)])
         warnings.append(wording.main_warning(worth.main, rules))
     for odds in side_odds(rules).values():
@@ -23,7 +23,7 @@ def panel(request: StaffRequest) -> HttpResponse:
         warnings.append(wording.side_warning(odds, rules))
     context = {
         "job": job,
-        "table": wording.Table(["Bet", "House edge"], rows),
+        "table": wording.OddsTable(["Bet", "House edge"], rows),
         "warnings": [warning for warning in warnings if warning],
     }
     return render(request, "rulebook/odds/panel.html", context)

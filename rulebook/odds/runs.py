@@ -12,7 +12,7 @@ from rulebook.odds.choice import Choice
 READERS = (Role.ADMINISTRATOR, Role.PIT, Role.ACCOUNTING)
 
 
-class Worth(NamedTuple):
+class MainWagerOdds(NamedTuple):
     main: MainOdds
     side: dict[str, float]  # each bet's edge in the long run, before a meter's seeding
 
@@ -39,7 +39,7 @@ def job_for(choice: Choice, *, retry: bool = True) -> Job:
     return jobs.start(work_out, title, None, key=key, roles=READERS, rules=rules, player=player)
 
 
-def worth(job: Job) -> Worth | None:
+def main_wager_odds(job: Job) -> MainWagerOdds | None:
     if job.state != Job.State.DONE:
         return None
-    return Worth(MainOdds.from_json(job.result["main"]), job.result["side"])
+    return MainWagerOdds(MainOdds.from_json(job.result["main"]), job.result["side"])

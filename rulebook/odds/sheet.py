@@ -9,7 +9,7 @@ from casino.roles import EVERYONE, StaffRequest, for_roles
 from paigow.cards import ACE, rank_letter
 from paigow.errors import BadInput
 from paigow.odds import main_odds, three_card
-from paigow.odds.three_card import Hand
+from paigow.odds.three_card import ThreeCardHand
 from rulebook.odds import wording
 from rulebook.odds.choice import asked_for
 
@@ -59,6 +59,6 @@ def _letter(rank: int) -> str:
     return rank_letter(rank).replace("T", "10")
 
 
-def _cell(hand: Hand, pair: int) -> Cell:
+def _cell(hand: ThreeCardHand, pair: int) -> Cell:
     split = hand.best.low == pair and len(set(hand.ranks)) > 1
     return Cell(_letter(hand.best.low), split, hand.best != hand.house_way)

@@ -17,7 +17,7 @@ from payouts.models import Account, Total
 from payouts.reports import figures
 from payouts.reports.base import Query, Report
 from payouts.reports.query_form import QueryForm
-from payouts.reports.sheet import Column, Kind, Row, Sheet, add_up
+from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
 from payouts.views import reports
 from rulebook.odds import runs
 from rulebook.odds.choice import Choice
@@ -27,8 +27,8 @@ MAIN = (Account.WAGERS, Account.COMMISSION, Account.HOUSE_HAND, Account.CO_BANK)
 SIDE = (Account.SIDE_BETS, Account.METER_FUNDING)
 
 COLUMNS = (
-    Column("table", "Table", Kind.TEXT),
-    Column("game", "Game", Kind.TEXT),
+    Column("table", "Table", ColumnKind.TEXT),
+    Column("game", "Game", ColumnKind.TEXT),
     Column("theoretical", "Theoretical win"),
     Column("actual", "Actual win"),
     Column("difference", "Difference"),
@@ -56,7 +56,7 @@ class Theoretical(Report):
         for (name, *filed), value in totals.items():
             played[tuple(filed)][name] = value
         jobs = {digest: _job(digest) for digest in {filed[2] for filed in played}}
-        worths = {digest: runs.worth(job) for digest, job in jobs.items()}
+        worths = {digest: runs.main_wager_odds(job) for digest, job in jobs.items()}
 
         parts: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
         for (table, game, digest, banked), sums in sorted(played.items()):
@@ -101,7 +101,7 @@ def _job(digest: str) -> Job:
     return runs.job_for(Choice(stored_rules(digest)), retry=False)
 
 
-def _row(rules: RuleSet, worth: runs.Worth | None, banked: str, sums: Counter[str]) -> Row:
+def _row(rules: RuleSet, worth: runs.MainWagerOdds | None, banked: str, sums: Counter[str]) -> Row:
     staked = {bet: sums[f"wagered/{bet}"] for bet in rules.bets}
     main_actual = sum(sums[account] for account in MAIN)
     side_actual = sum(sums[f"{account}/{bet}"] for account in SIDE for bet in staked)

@@ -25,7 +25,7 @@ def main_wager(request: StaffRequest) -> HttpResponse:
 def _main_wager(request: StaffRequest) -> Json:
     choice = asked_for(request)
     job = runs.job_for(choice, retry="waiting" not in request.GET)
-    worth = runs.worth(job)
+    worth = runs.main_wager_odds(job)
     if worth is None:
         return {"job": job}
     odds = worth.main

@@ -7,7 +7,7 @@ from paigow.odds import Figures, MainOdds, SideOdds
 from paigow.rules import RuleSet
 
 
-class Table(NamedTuple):
+class OddsTable(NamedTuple):
     """The first cell of each row names it, and the others are numbers."""
 
     headings: list[str]
@@ -30,14 +30,14 @@ def basis(odds: MainOdds) -> str:
     return f"Simulated over {odds.deals:,} deals of seven hands; ± is one standard error."
 
 
-def outcomes(odds: MainOdds) -> Table:
+def outcomes(odds: MainOdds) -> OddsTable:
     sides: dict[str, Figures | None] = {
         "Player, best play" if odds.way == "best" else f"Player, {odds.way} way": odds.player,
         "Player, house way": odds.house_way,
         "Banking one hand": odds.banker,
     }
     columns = ["trips"] * bool(odds.player.trips) + ["win", "push", "lose"]
-    return Table(
+    return OddsTable(
         [f"Against the {odds.against} way", *map(str.capitalize, columns), "Edge against"],
         [
             [
@@ -51,14 +51,14 @@ def outcomes(odds: MainOdds) -> Table:
     )
 
 
-def banking(odds: MainOdds) -> Table:
+def banking(odds: MainOdds) -> OddsTable:
     """For wagers of $100 each."""
 
     def amount(wagers: float) -> str:
         cents = round(wagers * 100_00)
         return f"+{dollars(cents)}" if cents > 0 else dollars(cents)
 
-    return Table(
+    return OddsTable(
         ["Hands against the bank", "Edge against", "Banker's net", "Gain over playing"],
         [
             [
@@ -72,10 +72,10 @@ def banking(odds: MainOdds) -> Table:
     )
 
 
-def pay_table(odds: SideOdds) -> Table:
+def pay_table(odds: SideOdds) -> OddsTable:
     # A count of pairs of hands runs to sixteen digits, and tells nobody anything.
     counted = not any(line.bank for line in odds.bet.lines)
-    return Table(
+    return OddsTable(
         ["Line", "Pays", *["Hands"] * counted, "Chance", "Return"],
         [
             [

@@ -28,10 +28,10 @@ def book_live(sent: Record, code: str, dealer: Staff, approver: Staff | None) ->
         raise Conflict("wrong-dealer", f"dealer: this token is {dealer.username}'s")
     sent = sent.model_copy(update={"table": code, "dealer": dealer.username})
     try:
-        with locks.command(code):
+        with locks.locked_transaction(code):
             stored = round_ids.find(sent.id, code)
             if stored and _is_sent_again(sent, stored):
-                return records.standing_result(stored), False
+                return records.current_result(stored), False
             sent = whole_rounds.claim_id(sent, [] if stored else whole_rounds.tablet_steps(sent.id))
             return _book(sent, Table.get(code), approver), True
     except IntegrityError:

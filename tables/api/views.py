@@ -52,7 +52,7 @@ class OneRound(Route):
             raise NotFound(f"There is no round {quote(id)}.")
         for guard in settings.CHUNG_ROUND_GUARDS:
             import_string(guard)(self.token.staff, round.id)
-        return Response(records.standing_result(round) | {"record": records.full_json(round)})
+        return Response(records.current_result(round) | {"record": records.full_json(round)})
 
 
 class TableRoute(Route):
@@ -91,7 +91,7 @@ class TakeStep(TableRoute):
 
     def post(self, request: Request, code: str) -> Response:
         self.check_table(code)
-        command = step_requests.read_command(request._request, self.kind, _body(request))
+        command = step_requests.read_step(request._request, self.kind, _body(request))
         taken = play.take_step(code, self.token.staff, command)
         return Response(table_state(taken.table, taken.felt))
 

@@ -2,40 +2,40 @@
 
 from collections.abc import Iterable
 
-from casino.spreadsheet.header import Column
+from casino.spreadsheet.header import FileColumn
 from casino.spreadsheet.writing import as_csv
 from tables.models import Table
 
 _FIXED = (
-    Column("id", "label", required=True, also=("round", "round id")),
-    Column("table", "label", required=True),
-    Column("dealer", "label", required=True),
-    Column("at", "date", required=True, also=("date", "date time", "timestamp")),
-    Column("time", "time"),
-    Column("game", "code"),
-    Column("rules"),
-    Column("dice", "code"),
-    Column("meter", "amount"),
-    Column("seat", "label", required=True),
-    Column("bank", "code", also=("banker", "is bank")),
-    Column("player", "code"),
-    Column("wager", "amount", required=True, also=("bet",)),
-    Column("low", also=("low hand",)),
-    Column("high", also=("high hand",)),
-    Column("cards"),
-    Column("house_way", "code"),
-    Column("declared", also=("outcome",)),
-    Column("paid", "amount"),
-    Column("commission_taken", "amount"),
-    Column("fee_taken", "amount"),
-    Column("envy_paid", "amount"),
-    Column("void"),
-    Column("co_bank", "code"),
-    Column("stake", "amount"),
-    Column("dragon_of", "code"),
-    Column("second_of", "code"),
-    Column("first_three"),
-    Column("reason"),
+    FileColumn("id", "label", required=True, also=("round", "round id")),
+    FileColumn("table", "label", required=True),
+    FileColumn("dealer", "label", required=True),
+    FileColumn("at", "date", required=True, also=("date", "date time", "timestamp")),
+    FileColumn("time", "time"),
+    FileColumn("game", "code"),
+    FileColumn("rules"),
+    FileColumn("dice", "code"),
+    FileColumn("meter", "amount"),
+    FileColumn("seat", "label", required=True),
+    FileColumn("bank", "code", also=("banker", "is bank")),
+    FileColumn("player", "code"),
+    FileColumn("wager", "amount", required=True, also=("bet",)),
+    FileColumn("low", also=("low hand",)),
+    FileColumn("high", also=("high hand",)),
+    FileColumn("cards"),
+    FileColumn("house_way", "code"),
+    FileColumn("declared", also=("outcome",)),
+    FileColumn("paid", "amount"),
+    FileColumn("commission_taken", "amount"),
+    FileColumn("fee_taken", "amount"),
+    FileColumn("envy_paid", "amount"),
+    FileColumn("void"),
+    FileColumn("co_bank", "code"),
+    FileColumn("stake", "amount"),
+    FileColumn("dragon_of", "code"),
+    FileColumn("second_of", "code"),
+    FileColumn("first_three"),
+    FileColumn("reason"),
 )
 _RARE = ("time", "rules", "cards", "second_of")
 
@@ -55,14 +55,14 @@ _EXAMPLES = (
 )
 
 
-def columns(bets: Iterable[str]) -> list[Column]:
+def columns(bets: Iterable[str]) -> list[FileColumn]:
     """Every column, with a stake and a payment for each of these side bets."""
     side = [
         column
         for bet in bets
         for column in (
-            Column(f"side.{bet}", "amount", also=(bet,)),
-            Column(f"side_paid.{bet}", "amount", also=(f"{bet} paid",)),
+            FileColumn(f"side.{bet}", "amount", also=(bet,)),
+            FileColumn(f"side_paid.{bet}", "amount", also=(f"{bet} paid",)),
         )
     ]
     # The fixed columns come last, so a side bet cannot take over one's name.

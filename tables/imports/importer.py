@@ -62,7 +62,7 @@ def check(source: Source, *, create: bool = False) -> Summary:
             record = incoming.record
             for count in range(len(record.corrections) + 1):
                 check_bookable(settle(record.as_of(count), incoming.rules))
-            table, dealer, _ = booking.particulars(record)
+            table, dealer, _ = booking.table_dealer_and_time(record)
             if table not in examiner.tables and not create:
                 raise BadInput("unknown-table", f"table: {quote(table)} is not known here")
             if dealer not in examiner.roles and not create:
@@ -84,7 +84,7 @@ def run(source: Source, *, create: bool = False, pit_boss: Staff | None = None) 
     summary = check(source, create=create)
     by = pit_boss.username if pit_boss else ""
     summary.rounds = summary.skipped = summary.payments = 0
-    with locks.command(*summary.tables):
+    with locks.locked_transaction(*summary.tables):
         for username in summary.new_dealers:
             new_staff(username, Role.DEALER).save()
         for code, rules in summary.new_tables.items():
@@ -139,7 +139,7 @@ def _book(incoming: Incoming, table: Table, by: str) -> None:
     settled = booking.prepare(record.model_copy(update=original), rules, live=False)
     if by and settled.unapproved:
         settled = settled.approved(by, timezone.now())
-    doubts = _doubts(settled, incoming.table_rules or rules)
+    doubts = _import_findings(settled, incoming.table_rules or rules)
     findings = [Finding(kind, record.bank.seat, said) for kind, said in doubts]
     whole_rounds.book_whole(table, settled, Round.Source.IMPORT, findings)
     for fix in record.corrections:
@@ -169,7 +169,7 @@ def _record_payment(incoming: Incoming, table: Table, by: str) -> None:
         play.skip_booked_round(table, dealer)
 
 
-def _doubts(settled: booking.Settled, table_rules: RuleSet) -> Iterator[tuple[str, str]]:
+def _import_findings(settled: booking.Settled, table_rules: RuleSet) -> Iterator[tuple[str, str]]:
     """What would have been refused in live play: a finding's kind, and its sentence."""
     if "payout" in settled.unapproved and not settled.unconfirmed:
         yield "approval", _UNAPPROVED

@@ -49,7 +49,7 @@ class Examiner:
 
     def examine(self, data: Json) -> Incoming:
         record, rules = _read(data)
-        table, dealer, at = booking.particulars(record)
+        table, dealer, at = booking.table_dealer_and_time(record)
         # An export spells everything exactly, and may hold ids that are merely alike.
         is_typed = record.engine is None
         if is_typed:
@@ -82,7 +82,7 @@ class Examiner:
 
 def _read(data: Json) -> tuple[Record, RuleSet]:
     record = read_record(data)
-    _, _, at = booking.particulars(record)
+    _, _, at = booking.table_dealer_and_time(record)
     at = whole_rounds.aware(at)
     if at > timezone.now() + same_round.WATCH_SLACK:
         raise BadInput("time-in-future", f"at: {at:%Y-%m-%d %H:%M} is in the future")
@@ -152,7 +152,7 @@ def _check_awaited(record: Record, steps: list[Step]) -> None:
     felt = play.felt_after(steps)
     found = list(same_round.on_tablet(record, steps))
     if felt.hands and not record.void:
-        begun = endings.play_of(felt)
+        begun = endings.record_of(felt)
         # The dragon hand is taken after the dice, so the tablet may never have heard of it.
         hands = tuple(h for h in record.hands if h.dragon_of is None or h.seat in felt.hands)
         found += same_round.bets(record.model_copy(update={"hands": hands}), begun)

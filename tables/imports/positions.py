@@ -2,7 +2,7 @@
 
 import re
 
-from casino.spreadsheet.row import DASHES, NO, Row, whole_number
+from casino.spreadsheet.row import DASHES, NO, FileRow, whole_number
 from paigow import cards, money
 from paigow.deal import HOUSE
 from paigow.documents import Json
@@ -22,7 +22,7 @@ _ONLY_THE_BANKS = ("co_bank", "stake")
 _ONLY_A_HANDS = ("wager", "side", "declared", "dragon_of", "second_of", "first_three")
 
 
-def read_pile(row: Row) -> Json:
+def read_pile(row: FileRow) -> Json:
     """What the row says of its position. `bank` is there if it is marked as the bank's."""
     pile: Json = {
         "seat": row.read("seat", _seat),
@@ -52,14 +52,14 @@ def is_marked_bank(pile: Json) -> bool:
     return any(name in pile for name in ("bank", *_ONLY_THE_BANKS))
 
 
-def as_bank(row: Row, pile: Json) -> Json:
+def as_bank(row: FileRow, pile: Json) -> Json:
     for name in _ONLY_A_HANDS:
         if name in pile:
             raise row.fault("bank-row-has-bets", name, "the bank's row has none: empty the cell")
     return {name: value for name, value in pile.items() if name not in ("bank", "void")}
 
 
-def as_hand(row: Row, pile: Json) -> Json:
+def as_hand(row: FileRow, pile: Json) -> Json:
     if "seat" not in pile:
         raise row.fault(
             "cell-empty", "seat", "is empty: give the seat's number, or 0 for the house"
@@ -88,7 +88,7 @@ def _call(text: str) -> str:
     return _CALLS[text.casefold()]
 
 
-def _bet(row: Row, name: str) -> str | None:
+def _bet(row: FileRow, name: str) -> str | None:
     """A dash or a zero is no bet."""
     cents = None if row.text(name) in DASHES else row.cents(name)
     if cents and cents < 0:
@@ -100,7 +100,7 @@ def _bet(row: Row, name: str) -> str | None:
     return money.plain(cents) if cents else None
 
 
-def _moved(row: Row, name: str) -> str | None:
+def _moved(row: FileRow, name: str) -> str | None:
     if row.text(name) in DASHES:
         raise row.fault(
             "dash-ambiguous",

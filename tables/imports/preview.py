@@ -20,7 +20,7 @@ MAX_ROUNDS = 300
 
 
 @dataclass(frozen=True)
-class Slip:
+class PreviewedRound:
     where: str
     record: Record
     rules: RuleSet
@@ -45,10 +45,10 @@ class Slip:
 
 @dataclass(frozen=True)
 class Preview:
-    slips: list[Slip]
+    slips: list[PreviewedRound]
 
     @property
-    def new(self) -> list[Slip]:
+    def new(self) -> list[PreviewedRound]:
         return [slip for slip in self.slips if not slip.booked]
 
     @property
@@ -100,7 +100,7 @@ def preview(source: importer.Source, pit_boss: str) -> Preview:
     for where, incoming in importer.examined(source, Examiner()):
         record, rules = incoming.record, incoming.rules
         result = settle(record, rules)
-        table, _, at = booking.particulars(record)
+        table, _, at = booking.table_dealer_and_time(record)
         if needed := approvals_needed(record, result, rules):
             # As it will be booked, or its finding would say that nobody approved it.
             result = settle(record.approved(needed, pit_boss, at), rules)
@@ -113,7 +113,7 @@ def preview(source: importer.Source, pit_boss: str) -> Preview:
         if result.meter and record.meter_cents is None and _pays_from_meter(result):
             notes.append("It pays a meter prize, and gives no meter: the starting meter is used.")
         notes += _late_note(days.gaming_day(at, house), house)
-        slips.append(Slip(where, record, rules, result, at, incoming.action, notes))
+        slips.append(PreviewedRound(where, record, rules, result, at, incoming.action, notes))
     return Preview(slips)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from casino.models import Staff
 from casino.spreadsheet.dates import Order
 from casino.spreadsheet.names import spelt_as, table_among
-from casino.spreadsheet.row import Row, whole_number
+from casino.spreadsheet.row import FileRow, whole_number
 from casino.spreadsheet.sheet import read_rows
 from paigow import catalog, money
 from paigow.deal import HOUSE, check_dice
@@ -26,7 +26,7 @@ from tables.rounds import round_ids
 MAX_ROWS = 9  # the bank, and a hand at every position
 
 
-class PaperRounds:
+class SpreadsheetRounds:
     """A `tables.imports.importer.Source`."""
 
     def __init__(self, content: bytes, order: Order | None = None) -> None:
@@ -45,8 +45,8 @@ class PaperRounds:
         for round_id, rows in self._rounds.items():
             yield _place(rows), self._record(round_id, rows)
 
-    def _record(self, round_id: str, rows: list[Row]) -> Json:
-        readers: dict[str, Callable[[Row], Any]] = {
+    def _record(self, round_id: str, rows: list[FileRow]) -> Json:
+        readers: dict[str, Callable[[FileRow], Any]] = {
             "table": lambda row: row.read("table", self._table),
             "dealer": lambda row: row.read("dealer", self._dealer),
             "at": lambda row: row.moment("at", "time"),
@@ -77,9 +77,9 @@ class PaperRounds:
         return self._past.at(record["table"], whole_rounds.aware(record["at"]))
 
 
-def _by_round(rows: list[Row]) -> dict[str, list[Row]]:
+def _by_round(rows: list[FileRow]) -> dict[str, list[FileRow]]:
     """By each round's id. A row with none belongs to the round above it."""
-    rounds: dict[str, list[Row]] = {}
+    rounds: dict[str, list[FileRow]] = {}
     spelt: dict[str, str] = {}
     round_id = None
     for row in rows:
@@ -95,7 +95,7 @@ def _by_round(rows: list[Row]) -> dict[str, list[Row]]:
     return rounds
 
 
-def _positions(rows: list[Row]) -> Json:
+def _positions(rows: list[FileRow]) -> Json:
     """The bank, the hands, and the round's void, which is written on the bank's row."""
     read = [(row, positions.read_pile(row)) for row in rows]
     banks = [(row, pile) for row, pile in read if positions.is_marked_bank(pile)] or [
@@ -123,7 +123,7 @@ def _positions(rows: list[Row]) -> Json:
     }
 
 
-def _agreed(rows: list[Row], name: str, read: Callable[[Row], Any]) -> Any:
+def _agreed(rows: list[FileRow], name: str, read: Callable[[FileRow], Any]) -> Any:
     """What belongs to the whole round may be on any of its rows, or on all if they agree."""
     given = [(row, value) for row in rows if (value := read(row)) is not None]
     for row, value in given[1:]:
@@ -138,7 +138,7 @@ def _agreed(rows: list[Row], name: str, read: Callable[[Row], Any]) -> Any:
     return given[0][1] if given else None
 
 
-def _place(rows: list[Row]) -> str:
+def _place(rows: list[FileRow]) -> str:
     first, last = rows[0].number, rows[-1].number
     if first == last:
         return f"row {first}"

@@ -27,7 +27,7 @@ def admit(
     since = [step for step in steps if step.number > seen]
     undisturbed = seen <= table.version and all(step.kind == "handover" for step in since)
     # A number that was given to paper is the paper's, unless another tablet has dealt under it.
-    on_paper = isinstance(move, moves.Slip) and move.round == felt.round_id
+    on_paper = isinstance(move, moves.FinishOnPaper) and move.round == felt.round_id
     if on_paper and (undisturbed or felt.stage == "bets"):
         return by if any(step.by == by for step in steps) else sender.username
     if not table.is_active:
@@ -65,4 +65,4 @@ def _dealt_last(username: str, steps: list[Step]) -> bool:
 def _may_pass_the_limit(felt: Felt, move: Document) -> bool:
     if isinstance(move, moves.Approve):
         return not any(approval.of == "payout" for approval in felt.evidence.approvals)
-    return isinstance(move, moves.Settle | moves.Pay | moves.Slip | moves.Handover)
+    return isinstance(move, moves.Settle | moves.Pay | moves.FinishOnPaper | moves.Handover)

@@ -18,17 +18,17 @@ from tables.rounds import records
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Booked(Result):
+class BookedResult(Result):
     """A round's amounts, read back from the books. Only its JSON has the cards and findings."""
 
     round: Round
 
     def to_json(self) -> Json:
-        return records.standing_result(self.round)
+        return records.current_result(self.round)
 
 
 class Payout(NamedTuple):
-    result: Booked
+    result: BookedResult
     needs_approval: bool
 
 
@@ -37,14 +37,14 @@ def payout(felt: Felt) -> Payout | None:
     if felt.stage != "settled":
         return None
     result = _booked(sql.one(Round, felt.round_id), felt)
-    return Payout(result, "payout" in approvals_needed(endings.play_of(felt), result, felt.rules))
+    return Payout(result, "payout" in approvals_needed(endings.record_of(felt), result, felt.rules))
 
 
 def shown(felt: Felt) -> dict[int, Shown]:
     """Each position whose cards are in, as first set and as it plays."""
     if not felt.bank.held:
         return {}
-    record = endings.play_of(felt)
+    record = endings.record_of(felt)
     piles = [record.bank, *(hand for hand in record.hands if hand.held and not hand.void)]
     return {pile.seat: reveal(pile, felt.rules) for pile in piles}
 
@@ -57,7 +57,7 @@ def meter_cents(rules: RuleSet) -> int | None:
     return bet.meter.seed_cents if standing is None else standing
 
 
-def _booked(round: Round, felt: Felt) -> Booked:
+def _booked(round: Round, felt: Felt) -> BookedResult:
     hands = tuple(_hand(stored, felt) for stored in round.result["hands"])
     due = _main_wager(round.result["bank"])
     # Whatever the hands won or lost, and the banker did not, is the house's half of a co-bank.
@@ -65,7 +65,7 @@ def _booked(round: Round, felt: Felt) -> Booked:
     bank = BankResult(shown=None, house_share_cents=share, **due)
     order = deal.comparison_order(felt.first_seat, felt.rules)
     played = tuple(seat for seat in order if seat in felt.hands)
-    return Booked(round.id, felt.first_seat, bank, hands, played, round=round)
+    return BookedResult(round.id, felt.first_seat, bank, hands, played, round=round)
 
 
 def _hand(stored: Json, felt: Felt) -> HandResult:

@@ -32,7 +32,7 @@ APPROVED_BY = "approved_by"
 SENT_BY = "sent_by"  # the relief who sent a step that was left waiting on the tablet
 
 
-class Command(NamedTuple):
+class StepRequest(NamedTuple):
     """A step as it is sent. The sender makes `id`, and states the `version` that it saw."""
 
     kind: str
@@ -44,7 +44,7 @@ class Command(NamedTuple):
 
 
 def create_table(code: str, rules: RuleSet, by: str = "", **fields: object) -> Table:
-    with locks.command(code):
+    with locks.locked_transaction(code):
         if Table.objects.filter(code__iexact=code).exists():
             raise Conflict("table-exists", f"There is already a table {code}.")
         table = Table.objects.create(code=code, rules_id=store_rules(rules, by), **fields)
@@ -56,7 +56,7 @@ def create_table(code: str, rules: RuleSet, by: str = "", **fields: object) -> T
 
 def change_table(code: str, by: str, rules: RuleSet | None = None, **fields: object) -> Table:
     """New rules or a new depth apply at once to a round that is not under way, else to the next."""
-    with locks.command(code):
+    with locks.locked_transaction(code):
         if rules:
             fields["rules_id"] = store_rules(rules, by)
         Table.objects.filter(code=code).update(**fields)
@@ -89,65 +89,67 @@ class Taken(NamedTuple):
     version: int  # the table's, just after this step; for a retry, as it was then
 
 
-def take_step(code: str, sender: Staff, command: Command) -> Taken:
+def take_step(code: str, sender: Staff, request: StepRequest) -> Taken:
     try:
-        with locks.command(code):
-            return _take(Table.get(code), sender, command)
+        with locks.locked_transaction(code):
+            return _take(Table.get(code), sender, request)
     except IntegrityError:
         # Another table, under its own lock, took this id at the same moment.
-        if Step.objects.filter(pk=command.id).exists():
+        if Step.objects.filter(pk=request.id).exists():
             raise Conflict(
-                "step-id-taken", f"id: {command.id} was used for a different step"
+                "step-id-taken", f"id: {request.id} was used for a different step"
             ) from None
         raise
 
 
-def _take(table: Table, sender: Staff, command: Command) -> Taken:
-    data, steps = command.move.to_json(), _open_steps(table)
+def _take(table: Table, sender: Staff, request: StepRequest) -> Taken:
+    data, steps = request.move.to_json(), _open_steps(table)
     before = felt_after(steps)
-    if (version := _already_taken(table, command, data)) is not None:
+    if (version := _already_taken(table, request, data)) is not None:
         return Taken(table, before, version)
     by = admission.admit(
         table,
         before,
         steps,
         sender,
-        command.move,
-        version=command.version,
-        entered_by=command.entered_by,
+        request.move,
+        version=request.version,
+        entered_by=request.entered_by,
     )
-    if command.approver:
-        data[APPROVED_BY] = command.approver.username
+    if request.approver:
+        data[APPROVED_BY] = request.approver.username
     if by != sender.username:
         data[SENT_BY] = sender.username
-    step = _next_step(table, command.id, command.kind, data, by)
-    felt = machine.apply(before, command.move, _stamp(step))
-    if isinstance(command.move, moves.Wager):
+    step = _next_step(table, request.id, request.kind, data, by)
+    felt = machine.apply(before, request.move, _stamp(step))
+    if isinstance(request.move, moves.SetWager):
         limits.check_most_payable(felt)
-    if table.dealer_id is None or isinstance(command.move, moves.Handover):
+    if table.dealer_id is None or isinstance(request.move, moves.Handover):
         table.dealer = sender
     table.seen_at = step.at
-    felt = _book(table, felt, [*steps, step], command.move, booked=before.stage == "settled")
+    felt = _book(table, felt, [*steps, step], request.move, booked=before.stage == "settled")
     return Taken(table, felt, table.version)
 
 
 def call_floor(code: str) -> None:
-    with locks.command(code):
+    with locks.locked_transaction(code):
         Table.objects.filter(code=code, called_at=None).update(called_at=timezone.now())
 
 
 def skip_booked_round(table: Table, by: str) -> None:
     """The open round came in by another route, such as its paper slip: move on without it."""
-    felt = machine.apply(felt_of(table), moves.Slip(), Stamp(table.version, timezone.now()))
+    felt = machine.apply(
+        felt_of(table), moves.FinishOnPaper(), Stamp(table.version, timezone.now())
+    )
     _write(table, [_open_round(table, felt, by, next_round=True)])
 
 
-def _already_taken(table: Table, command: Command, data: Json) -> int | None:
-    earlier = sql.get(Step, command.id)
+def _already_taken(table: Table, request: StepRequest, data: Json) -> int | None:
+    earlier = sql.get(Step, request.id)
     if earlier is None:
         return None
-    if (earlier.table_id, earlier.kind, _said(earlier)) != (table.code, command.kind, data):
-        raise Conflict("step-id-taken", f"id: {command.id} was used for a different step")
+    if (earlier.table_id, earlier.kind, _said(earlier)) != (table.code, request.kind, data):
+        raise Conflict("step-id-taken", f"id: {request.id} was used for a different step")
     return Step.objects.filter(chain=earlier.chain, link=earlier.link).latest("number").number
 
 
@@ -202,7 +204,7 @@ def _record(felt: Felt, steps: list[Step]) -> Record:
         if step.kind != OPEN and (index < admission.MAX_STEPS or step.kind != "handover")
     )
     known = {"table": last.table_id, "dealer": last.by, "at": last.at, "steps": log}
-    return endings.play_of(felt).model_copy(update=known)
+    return endings.record_of(felt).model_copy(update=known)
 
 
 def _open_round(table: Table, felt: Felt, by: str, *, next_round: bool) -> Step:

@@ -51,7 +51,7 @@ class Settled:
         return replace(self, record=record, result=settle(record, self.rules))
 
 
-def particulars(record: Record) -> tuple[str, str, datetime]:
+def table_dealer_and_time(record: Record) -> tuple[str, str, datetime]:
     """A record's table, dealer and time."""
     if record.table and record.dealer and record.at:
         return record.table, record.dealer, record.at
@@ -61,7 +61,7 @@ def particulars(record: Record) -> tuple[str, str, datetime]:
 
 def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
     """Settles a record that has its table, dealer and time. A live round claims the meter."""
-    table, dealer, at = particulars(record)
+    table, dealer, at = table_dealer_and_time(record)
     house = House.get()
     played_on = days.gaming_day(at, house)
     day = days.open_day(record.day or played_on, house)
@@ -185,7 +185,7 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
     postings.enter_reversal(reversal, standing or earlier)
     afresh = _posting(round, after, Booking.Event.CORRECTION, fix.at, day, played_on)
     postings.enter_due(afresh, after, result)
-    postings.enter_slips(afresh, after, result)
+    postings.enter_payment_errors(afresh, after, result)
     memo = f"{fix.reason} (asked by {fix.asked_by}, approved by {fix.approved_by})"
     reversal.booking.memo = afresh.booking.memo = memo
 
@@ -235,7 +235,7 @@ def _seeding(seed: Posting, bet: str, change_cents: int, entered: list[Posting])
 
 
 def _paid(posting: Posting, record: Record, result: Result) -> Posting:
-    postings.enter_slips(posting, record, result)
+    postings.enter_payment_errors(posting, record, result)
     posting.booking.figures["unconfirmed"] = -1
     return posting
 

@@ -45,7 +45,7 @@ def full_record(round: Round) -> Record:
     return read_record(full_json(round))
 
 
-def standing_result(round: Round) -> Json:
+def current_result(round: Round) -> Json:
     """The result after any corrections, with every finding on the round."""
     latest: Json = [round.result, *(fix.result for fix in round.corrections.all())][-1]
     found = round.findings.order_by("seat", "id")

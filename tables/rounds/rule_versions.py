@@ -10,7 +10,7 @@ def store_rules(rules: RuleSet, by: str = "") -> str:
     """Keeps a rule set, if it is new, and returns its digest."""
     stored = RuleVersion.objects.filter(pk=rules.digest)
     if not stored.exists():
-        with locks.command():
+        with locks.locked_transaction():
             locks.hold_property()
             if not stored.exists():
                 version = RuleVersion(

@@ -182,7 +182,7 @@ def _payments(record: Record, result: Result) -> dict[str, object]:
 
 
 def _moved(moved: Moved, due: Due) -> dict[str, int]:
-    off = due.slips(moved)
+    off = due.payment_errors(moved)
     amounts = {
         "payment": due.net_cents + off.payout_cents + off.commission_cents,
         "commission": due.commission_cents - off.commission_cents,

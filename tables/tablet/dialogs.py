@@ -32,7 +32,7 @@ def dialog(name: str, felt: Felt) -> Json | None:
         case "dragon" if dragon := dealing.dragon_offer(felt):
             return context | {"dragon": dragon}
         case "approve" | "paid-otherwise" if payout := booked_result.payout(felt):
-            return context | {"stops": pay_screen.stops(payout.result, felt)}
+            return context | {"stops": pay_screen.pay_instructions(payout.result, felt)}
     return None
 
 

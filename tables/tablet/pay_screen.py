@@ -19,7 +19,7 @@ class Field(NamedTuple):
     taken_cents: int = 0  # a stake that went into the tray before the deal, and is not in `due`
 
 
-class Stop(NamedTuple):
+class PayInstruction(NamedTuple):
     seat: int
     label: str
     outcome: str
@@ -41,12 +41,12 @@ class Stop(NamedTuple):
         return chips(abs(self.cents)) if self.cents else "—"
 
 
-def stops(result: Result, felt: Felt) -> list[Stop]:
+def pay_instructions(result: Result, felt: Felt) -> list[PayInstruction]:
     route = [_hand_stop(result.hand(seat), felt) for seat in result.order]
     return [*route, _banker_stop(result.bank)] if result.bank.seat != HOUSE else route
 
 
-def _hand_stop(hand: HandResult, felt: Felt) -> Stop:
+def _hand_stop(hand: HandResult, felt: Felt) -> PayInstruction:
     bets, rules = felt.hands[hand.seat], felt.rules
     lines, fields = _main(hand, "Wager")
     moved = side_bets.moved_cents(felt, bets)
@@ -72,14 +72,16 @@ def _hand_stop(hand: HandResult, felt: Felt) -> Stop:
     if any(rules.bets[name].envy_from_cents for name in hand.side):
         fields.append(Field("envy_paid", "Envy", plain(hand.envy_cents)))
     label = "House" if hand.seat == HOUSE else f"Seat {hand.seat}"
-    return Stop(hand.seat, label, hand.outcome, cents, lines, notes, fields)
+    return PayInstruction(hand.seat, label, hand.outcome, cents, lines, notes, fields)
 
 
-def _banker_stop(bank: BankResult) -> Stop:
+def _banker_stop(bank: BankResult) -> PayInstruction:
     share = bank.house_share_cents
     lines, fields = _main(bank, "Half" if share else "Net")
     notes = [f"House {'wins' if share > 0 else 'pays'} {chips(abs(share))}"] if share else []
-    return Stop(bank.seat, f"Seat {bank.seat}", "bank", bank.total_cents, lines, notes, fields)
+    return PayInstruction(
+        bank.seat, f"Seat {bank.seat}", "bank", bank.total_cents, lines, notes, fields
+    )
 
 
 def _main(due: Due, label: str) -> tuple[list[tuple[str, int]], list[Field]]:

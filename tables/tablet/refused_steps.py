@@ -27,7 +27,7 @@ class Refused(Document):
 
 def keep(code: str, dealer: Staff, refused: Refused) -> None:
     unsent = {step.id: step for step in refused.steps}
-    with locks.command(code):
+    with locks.locked_transaction(code):
         for model in (Step, RefusedStep):
             for known in model.objects.filter(pk__in=list(unsent)).values_list("pk", flat=True):
                 unsent.pop(known, None)

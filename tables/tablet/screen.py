@@ -32,7 +32,7 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
         booked_result.meter_cents(felt.rules),
         None if relieved else booked_result.payout(felt),
     )
-    stops = pay_screen.stops(payout.result, felt) if payout else []
+    stops = pay_screen.pay_instructions(payout.result, felt) if payout else []
     drawn, needs = spots(felt, stops), card_entry.needs(felt)
     context = {
         "table": table,

@@ -43,7 +43,7 @@ def sign_in(request: HttpRequest, code: str | None = None) -> HttpResponse:
             if table is None:
                 return redirect("practice:home")
             if table.dealer_id != dealer.pk:
-                handover = play.Command("handover", uuid.uuid4().hex, None, moves.Handover())
+                handover = play.StepRequest("handover", uuid.uuid4().hex, None, moves.Handover())
                 play.take_step(table.code, dealer, handover)
         except (NotAllowed, Conflict) as refusal:
             error = str(refusal)

@@ -15,7 +15,7 @@ from paigow.setting import Setting
 from paigow.showdown import Shown, is_bound, outcome_of
 from paigow.side_settlement import first_three_nets
 from tables.live import booked_result
-from tables.tablet.pay_screen import Stop
+from tables.tablet.pay_screen import PayInstruction
 
 
 class Tag(NamedTuple):
@@ -63,7 +63,7 @@ class Spot:
         return (self.shown.plays or self.shown.attempt) if self.shown else None
 
 
-def spots(felt: Felt, stops: list[Stop]) -> list[Spot]:
+def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
     """Every position, the house's first. There are `stops` once the round is settled."""
     shown, turns, bettors = booked_result.shown(felt), _turn_tags(felt), felt.bettors
     # The books have the last word: a stake may have run out.

@@ -60,7 +60,7 @@ def table(request: StaffRequest, code: str) -> HttpResponse:
 def poll(request: StaffRequest, code: str) -> HttpResponse:
     table, now = Table.get(code), timezone.now()
     if table.seen_at is None or now - table.seen_at > HEARTBEAT:
-        with locks.command():
+        with locks.locked_transaction():
             Table.objects.filter(code=code).update(seen_at=now)
     if request.GET.get("mark") == screen.mark(table, booked_result.meter_cents(table.rule_set)):
         return HttpResponse(status=204)
@@ -81,7 +81,7 @@ def dialog(request: StaffRequest, code: str, name: str) -> HttpResponse:
 @require_POST
 def step(request: StaffRequest, code: str, kind: str) -> HttpResponse:
     try:
-        command = step_requests.read_tablet_command(request, kind, load_json(request.body))
+        command = step_requests.read_tablet_step(request, kind, load_json(request.body))
         taken = play.take_step(code, request.user, command)
     except BadInput as refusal:
         return _answer(request, Table.get(code), refusal=refusal)

@@ -183,7 +183,7 @@ def test_a_folder_that_everyone_shares_is_refused_and_left_open(db, settings, mo
 
 
 def isolation_level():
-    with locks.command(), connection.cursor() as cursor:
+    with locks.locked_transaction(), connection.cursor() as cursor:
         cursor.execute("SHOW transaction_isolation")
         return cursor.fetchone()[0]
 

@@ -5,16 +5,16 @@ from datetime import date, datetime
 import pytest
 
 from casino.spreadsheet import amounts, dates, limits
-from casino.spreadsheet.header import Column
+from casino.spreadsheet.header import FileColumn
 from casino.spreadsheet.names import spelt_as
 from casino.spreadsheet.sheet import read_rows
 from paigow.errors import BadInput
 from tests.workbooks import workbook
 
 COLUMNS = [
-    Column("day", "date", required=True),
-    Column("player", "label"),
-    Column("paid_out", "amount", required=True),
+    FileColumn("day", "date", required=True),
+    FileColumn("player", "label"),
+    FileColumn("paid_out", "amount", required=True),
 ]
 CLEAN = "day,player,paid_out\n2026-03-14,Café 7,1250.00\n2026-04-03,,-13.50\n"
 READ = [(date(2026, 3, 14), "Café 7", 1250_00), (date(2026, 4, 3), None, -13_50)]

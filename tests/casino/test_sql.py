@@ -8,7 +8,7 @@ from django.forms.models import model_to_dict
 from django.utils import timezone
 
 from casino.db import sql
-from casino.history.chain import seal, sealed_models, spell
+from casino.history.chain import canonical_row, seal, sealed_models
 from casino.models import Job, Staff
 from pit.models import Review
 from tables.models import Finding
@@ -21,7 +21,9 @@ def test_select_reads_every_kind_of_history_as_the_orm_does(db):
     book(a_record())
     assert any(model.objects.exists() for model in sealed_models())
     for model in sealed_models():
-        assert sorted(map(spell, sql.select(model, ""))) == sorted(map(spell, model.objects.all()))
+        assert sorted(map(canonical_row, sql.select(model, ""))) == sorted(
+            map(canonical_row, model.objects.all())
+        )
 
 
 def test_insert_and_update_write_what_the_orm_reads_back(cast):

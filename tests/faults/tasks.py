@@ -56,6 +56,6 @@ def while_a_table_is_held(code, waiters, folder):
             cursor.execute("SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")
             return cursor.rowcount >= waiters
 
-    with locks.command(code):
+    with locks.locked_transaction(code):
         Path(folder, "held").touch()
         wait_for(queued, "the commands to queue")

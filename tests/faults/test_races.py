@@ -89,9 +89,9 @@ def two_tablets(race, cast):
     version = play.create_table("T1", catalog.game("standard")).version
 
     def tablet(seat):
-        move = moves.Seat.read({"seat": seat, "wager": 25})
+        move = moves.TakeSeat.read({"seat": seat, "wager": 25})
         return lambda: play.take_step(
-            "T1", cast.d1, play.Command("seat", f"s{seat}", version, move)
+            "T1", cast.d1, play.StepRequest("seat", f"s{seat}", version, move)
         )
 
     first, second = race(tablet(1), tablet(2))
@@ -172,7 +172,7 @@ def test_without_the_locks_each_race_is_lost(promise, race, cast, monkeypatch):
 def test_one_step_id_at_two_tables_at_once_is_a_conflict(race, cast):
     def tablet(code, dealer):
         play.create_table(code, catalog.game("standard"))
-        command = play.Command("seat", "same", None, moves.Seat(seat=1))
+        command = play.StepRequest("seat", "same", None, moves.TakeSeat(seat=1))
         return lambda: play.take_step(code, dealer, command)
 
     answers = race(tablet("T1", cast.d1), tablet("T2", cast.d2))

@@ -92,7 +92,7 @@ def _count_and_close(dealer, pit_boss):
         ("closer", 23, {100_00: 99, 25_00: 4}),
     ]:
         at = timezone.make_aware(datetime.combine(DAY, time(hour)))
-        chips.sign("T1", kind, counted, chips.Signed(dealer, pit_boss, at=at))
+        chips.sign("T1", kind, counted, chips.Signers(dealer, pit_boss, at=at))
     drop.book([drop.DropCount("T1", DAY, 250_00)], "books")
     closing.close(DAY, "books", "The progressive table was not counted")
 

@@ -51,7 +51,9 @@ def reseal(name):
             for model in chain.sealed_models()
             for row in model.objects.filter(chain=name, link=link.number)
         ]
-        previous = chain.digest(keyring.sealing_key(), previous, link, map(chain.spell, rows))
+        previous = chain.digest(
+            keyring.sealing_key(), previous, link, map(chain.canonical_row, rows)
+        )
         Link.objects.filter(pk=link.pk).update(digest=previous)
 
 

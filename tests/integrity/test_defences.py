@@ -108,7 +108,7 @@ def test_an_emptied_key_file_is_not_used_as_a_key(db):
     book(a_record())
     keyring.path().write_text("")
     assert len(keyring.sealing_key()) == 64
-    assert "missing or unreadable" in keyring.trouble()
+    assert "missing or unreadable" in keyring.problem()
 
 
 def test_a_ruined_database_file_is_named_without_a_traceback(tmp_path, chung):

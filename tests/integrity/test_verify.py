@@ -142,9 +142,9 @@ def test_every_column_of_every_sealed_row_is_hashed(house):
     assert len(rows) >= 17
     for row in rows:
         for field in row._meta.concrete_fields:
-            spelt = chain.spell(row)
+            spelt = chain.canonical_row(row)
             setattr(row, field.attname, other(getattr(row, field.attname)))
-            assert (chain.spell(row) == spelt) == isinstance(field, models.AutoField), field
+            assert (chain.canonical_row(row) == spelt) == isinstance(field, models.AutoField), field
 
 
 def test_a_row_deleted_from_any_sealed_table_is_found(house):
@@ -283,7 +283,7 @@ def test_a_flag_that_reads_as_it_was_sealed_but_filters_otherwise_is_found(db):
 def test_values_that_change_type_in_the_database_are_sealed_as_they_will_be_read(table):
     data = {10: 1e22, 2: -0.0, 3: (1.5, "é")}
     step = Step(id="s", table=table, number="-1", data=data, by=7, at="2026-03-14 21:05:00+02:00")
-    with locks.command("T1"):
+    with locks.locked_transaction("T1"):
         chain.seal("T1", "a step", [step])
     assert said(verify()) == ""
 

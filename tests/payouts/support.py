@@ -23,7 +23,7 @@ def at(hours, day=DAY):
 
 def sign(cast, kind, dollars, hours, table="T1", note="", carry_on=False):
     whole, cents = divmod(round(dollars * 100), 100)
-    signed = chips.Signed(cast.d1, cast.pit1, note, at=at(hours))
+    signed = chips.Signers(cast.d1, cast.pit1, note, at=at(hours))
     return chips.sign(table, kind, {100: whole, chips.LOOSE: cents}, signed, carry_on=carry_on)
 
 
@@ -41,7 +41,7 @@ def play(round_id, hours, *, wins=None, loses=None, paid=None, **fields):
 def correct(round, **changes):
     said = {"reason": "Seen on video", "asked_by": "pit1", "approved_by": "pit2"}
     fix = Correction.read(said | {"at": timezone.now().isoformat()} | changes)
-    with locks.command(round.table_id):
+    with locks.locked_transaction(round.table_id):
         booking.correct(round.id, fix)
 
 

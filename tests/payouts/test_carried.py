@@ -15,7 +15,7 @@ from payouts.models import Booking, ClosedDay, Overrun
 from payouts.reconciliation import Status
 from payouts.reports.adjustment import Adjustments
 from payouts.reports.base import Query
-from payouts.reports.drilldown import Behind
+from payouts.reports.drilldown import Drilldown
 from payouts.reports.journal import Journal
 from payouts.reports.query_form import QueryForm
 from payouts.reports.rake import Rake
@@ -139,7 +139,7 @@ def test_a_corrected_count_stays_where_the_chips_were_counted(cast, deal):
     deal(30.05, 100)
     typo = sign(cast, "closer", 9_050, 30.17, carry_on=True)
     deal(31, 20)
-    chips.correct(typo, {100: 905}, chips.Signed(cast.d1, cast.pit1, "A zero too many", at=at(32)))
+    chips.correct(typo, {100: 905}, chips.Signers(cast.d1, cast.pit1, "A zero too many", at=at(32)))
     finish_both_days(cast, 886)
     assert variances() == BALANCED
 
@@ -274,7 +274,7 @@ def test_voiding_a_closed_day_s_round_changes_no_count_of_rounds(cast, set_clock
     correct(play("late", 10, wins=20), void=True)
     correct(old, void=True)
     assert [row["rounds"] for row in report(Rake, DAY, NEXT, "day")["rows"]] == [1, 1]
-    assert report(Behind, NEXT, figure="rounds")["total"] == {"amount": 1}
+    assert report(Drilldown, NEXT, figure="rounds")["total"] == {"amount": 1}
     assert [tile.rounds_today for tile in floor.tiles(cast.pit1, NEXT, at(40))] == [1]
 
 
@@ -282,7 +282,7 @@ def test_a_day_that_the_first_release_closed_stays_as_signed(overpaid_after_the_
     """That release left the correction out of the overrun, and signed for a variance of $100."""
     correct_paid(overpaid_after_the_hour, 200, 290)
     where = {"table": "T1", "day": NEXT, "at": at(30.17), "counted_on": DAY}
-    with locks.command(closing_day=True):
+    with locks.locked_transaction(closing_day=True):
         chain.seal("T1", "Closer 1", [Overrun(**where, rounds=1, win_cents=-190_00)])
         signed = ClosedDay(day=DAY, by="books", at=at(41), heads=chain.heads())
         chain.seal(chain.PROPERTY, "close", [signed])

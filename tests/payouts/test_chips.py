@@ -7,9 +7,9 @@ from casino.models import House
 from paigow import catalog
 from paigow.errors import BadInput, Conflict, NotAllowed
 from payouts import chips, closing
-from payouts.chips import Signed
+from payouts.chips import Signers
 from payouts.models import ChipSlip
-from payouts.reports.registers import Corrections, Slips
+from payouts.reports.registers import Corrections, FillsAndCredits
 from payouts.reports.table_win import Master
 from tables.live.play import create_table
 from tests.payouts.support import DAY, NEXT, at, enter_drop, line, play, report, sign
@@ -29,7 +29,7 @@ def test_the_worked_example_of_table_win(cast):
 
 def test_a_tray_is_counted_in_the_chips_and_coins_that_pai_gow_uses(cast):
     one_of_each = dict.fromkeys((25, 50, 1_00, 2_00, 2_50, 5_00, 10_00, 20_00, 25_000_00), 1)
-    assert chips.sign("T1", "opener", one_of_each, Signed(cast.d1, cast.pit1)).cents == 25_041_25
+    assert chips.sign("T1", "opener", one_of_each, Signers(cast.d1, cast.pit1)).cents == 25_041_25
 
 
 def test_hold_is_undefined_at_zero_drop(cast):
@@ -45,7 +45,7 @@ def test_hold_is_undefined_at_zero_drop(cast):
 )
 def test_it_takes_a_dealer_and_a_pit_boss_to_sign(cast, signers):
     with pytest.raises(NotAllowed):
-        Signed(*(getattr(cast, name) for name in signers))
+        Signers(*(getattr(cast, name) for name in signers))
 
 
 def test_slips_out_of_turn_are_refused(cast):
@@ -76,11 +76,11 @@ def test_an_opener_that_differs_from_the_closer_needs_a_note_and_is_reported(cas
 def test_a_void_slip_keeps_its_number_and_counts_for_nothing(cast):
     sign(cast, "opener", 1_000, 8)
     wrong = sign(cast, "fill", 500, 9)
-    chips.void(wrong, Signed(cast.d2, cast.pit2, "Wrong table"))
+    chips.void(wrong, Signers(cast.d2, cast.pit2, "Wrong table"))
     sign(cast, "fill", 300, 10)
     with pytest.raises(Conflict, match="already void"):
-        chips.void(wrong, Signed(cast.d2, cast.pit2, "Again"))
-    register = report(Slips)
+        chips.void(wrong, Signers(cast.d2, cast.pit2, "Again"))
+    register = report(FillsAndCredits)
     assert [(row["slip"], row.get("fill"), row["note"]) for row in register["rows"]] == [
         ("Fill 1", None, "Void, was $500.00: Wrong table"),
         ("Fill 2", "300.00", ""),
@@ -90,7 +90,7 @@ def test_a_void_slip_keeps_its_number_and_counts_for_nothing(cast):
 
 def test_a_form_sent_twice_is_one_slip(cast):
     sign(cast, "opener", 1_000, 8)
-    signed = Signed(cast.d1, cast.pit1, at=at(9))
+    signed = Signers(cast.d1, cast.pit1, at=at(9))
     assert chips.sign("T1", "fill", {500: 20}, signed) == chips.sign(
         "T1", "fill", {500: 20}, signed
     )
@@ -147,7 +147,7 @@ def test_play_before_a_late_closer_needs_no_count_of_its_own(cast):
 def test_correcting_a_closer_corrects_the_opener_that_it_became(cast):
     sign(cast, "opener", 1_000, 8)
     typo = sign(cast, "closer", 10_000, 30, carry_on=True)
-    chips.correct(typo, {100: 1_000}, Signed(cast.d1, cast.pit1, "One zero too many"))
+    chips.correct(typo, {100: 1_000}, Signers(cast.d1, cast.pit1, "One zero too many"))
     assert (line().chips("closer"), line(NEXT).chips("opener")) == (1_000_00, 1_000_00)
     assert chips.session_of("T1").open_slip.day == NEXT
     assert ChipSlip.objects.get(pk=typo.pk).is_void
@@ -157,7 +157,7 @@ def test_correcting_a_closer_leaves_a_separately_counted_opener_as_counted(cast)
     sign(cast, "opener", 1_000, 8)
     typo = sign(cast, "closer", 1_100, 10)
     sign(cast, "opener", 1_000, 12, note="The closer looks wrong")
-    chips.correct(typo, {100: 990}, Signed(cast.d1, cast.pit1, "Recounted on video"))
+    chips.correct(typo, {100: 990}, Signers(cast.d1, cast.pit1, "Recounted on video"))
     opener = chips.session_of("T1").open_slip
     assert (opener.cents, opener.gap_cents) == (1_000_00, 10_00)
 

@@ -116,7 +116,7 @@ def test_a_closed_day_s_reports_never_change(cast):
     enter_drop(60, reason="Found in the box")
     House.objects.create(pk=1, variance_threshold_cents=500_00)
     with pytest.raises(Conflict, match="is closed"):
-        chips.correct(chips.session_of("T1").closer, {}, chips.Signed(cast.d1, cast.pit1, "Typo"))
+        chips.correct(chips.session_of("T1").closer, {}, chips.Signers(cast.d1, cast.pit1, "Typo"))
     with pytest.raises(Conflict, match="is closed"):
         reconciliation.explain("T1", DAY, -100_00, "Paid twice", "books")
     assert printed() == before
@@ -133,10 +133,10 @@ def test_a_closed_day_s_reports_never_change(cast):
 def test_a_later_correction_cancels_the_old_variance_and_leaves_today_s_count_alone(cast):
     round = short_day(cast)
     closing.close(DAY, "books", "Waiting for the video")
-    signed = chips.Signed(cast.d1, cast.pit1)
+    signed = chips.Signers(cast.d1, cast.pit1)
     chips.sign("T1", "opener", {100: 805}, signed)
     correct(round, hands=[{"seat": 1, "wager": 100, "paid": 195, **WINNER}])
-    chips.sign("T1", "closer", {100: 805}, chips.Signed(cast.d1, cast.pit1))
+    chips.sign("T1", "closer", {100: 805}, chips.Signers(cast.d1, cast.pit1))
     enter_drop(0, TODAY)
     variance = report(Variance, DAY, TODAY)
     assert [(row["status"], row["variance"]) for row in variance["rows"]] == [
@@ -172,10 +172,10 @@ def settle_on_the_tablet(dealer):
 
 
 def test_an_unconfirmed_round_blocks_the_closer_and_the_close(cast):
-    chips.sign("T1", "opener", {100: 100}, chips.Signed(cast.d1, cast.pit1))
+    chips.sign("T1", "opener", {100: 100}, chips.Signers(cast.d1, cast.pit1))
     settle_on_the_tablet(cast.d1)
     with pytest.raises(Conflict, match="not yet paid"):
-        chips.sign("T1", "closer", {100: 81}, chips.Signed(cast.d1, cast.pit1))
+        chips.sign("T1", "closer", {100: 81}, chips.Signers(cast.d1, cast.pit1))
     House.objects.create(pk=1, chip_counts=False)
     with pytest.raises(Conflict, match="T1-0001 at T1 is settled but not confirmed"):
         closing.close(TODAY, "books", "In a hurry")
@@ -186,10 +186,10 @@ def test_an_unconfirmed_round_blocks_the_closer_and_the_close(cast):
 def test_play_after_an_early_close_is_tomorrow_s_and_is_no_adjustment(cast):
     tomorrow = TODAY + timedelta(days=1)
     closing.close(TODAY, "books")
-    chips.sign("T1", "opener", {100: 100}, chips.Signed(cast.d1, cast.pit1))
+    chips.sign("T1", "opener", {100: 100}, chips.Signers(cast.d1, cast.pit1))
     settle_on_the_tablet(cast.d1)
     step(cast.d1, "pay")
-    chips.sign("T1", "closer", {100: 81}, chips.Signed(cast.d1, cast.pit1))
+    chips.sign("T1", "closer", {100: 81}, chips.Signers(cast.d1, cast.pit1))
     enter_drop(0, tomorrow)
     assert (line(tomorrow).recorded, line(tomorrow).variance) == (-19_00, 0)
 

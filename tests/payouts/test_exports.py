@@ -17,7 +17,7 @@ from payouts import closing, days, pack
 from payouts.exports import as_pdf
 from payouts.reports.base import Query
 from payouts.reports.catalog import REPORTS
-from payouts.reports.sheet import Kind
+from payouts.reports.sheet import ColumnKind
 from tests.payouts.support import DAY, NEXT, enter_drop, play, sign
 from tests.support import a_record, book
 
@@ -56,7 +56,7 @@ def test_every_report_reads_back_the_same_in_every_format(busy_days, export):
         for number, row in enumerate([*sheet.rows, sheet.total], HEADER + 1):
             for place, column in enumerate(sheet.columns):
                 cents = row.cells.get(column.key)
-                if column.kind == Kind.MONEY and cents is not None:
+                if column.kind == ColumnKind.MONEY and cents is not None:
                     assert float(lines[number][place]) == cells[number][place].value == cents / 100
                     assert f"${abs(cents) / 100:,.2f}" in text
 

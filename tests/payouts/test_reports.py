@@ -13,7 +13,7 @@ from payouts.ledger import read_meter
 from payouts.reports import drilldown
 from payouts.reports.base import Query
 from payouts.reports.catalog import REPORTS
-from payouts.reports.drilldown import Behind
+from payouts.reports.drilldown import Drilldown
 from payouts.reports.journal import Journal
 from payouts.reports.query_form import QueryForm
 from payouts.reports.rake import Rake
@@ -31,8 +31,8 @@ def command(*arguments):
 
 def opened(url):
     """What a figure's link shows."""
-    query = QueryForm(Behind(), dict(parse_qsl(urlsplit(url).query))).query()
-    return Behind().on_screen(query)
+    query = QueryForm(Drilldown(), dict(parse_qsl(urlsplit(url).query))).query()
+    return Drilldown().on_screen(query)
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ def ask(asker, round_id="R1", change=None, follows=0):
 def correct(round_id, **change):
     """Books a correction at once, as if pit1 had asked and pit2 had approved."""
     fix = Correction.read({"reason": "Seen on video", "at": timezone.now(), **SIGNED, **change})
-    with locks.command(Round.objects.get(pk=round_id).table_id):
+    with locks.locked_transaction(Round.objects.get(pk=round_id).table_id):
         booking.correct(round_id, fix)
 
 

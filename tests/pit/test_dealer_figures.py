@@ -120,7 +120,7 @@ def test_an_honest_month_through_the_books_raises_no_alert(cast, client_of):
     book(*month)
     page = client_of(cast.pit1).get(url("dealers"), MARCH)
     checks = [check for _, _, checks in page.context["rows"] for check in checks]
-    assert len(checks) == 2 * len(dealers.Checks._fields)
+    assert len(checks) == 2 * len(dealers.ChanceChecks._fields)
     assert not any(check.too_few or check.alert for check in checks)
 
 

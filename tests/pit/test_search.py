@@ -92,9 +92,9 @@ def test_stretches_and_pages_give_every_match_once_even_at_equal_times(db, monke
         for n in range(40)
     ]
     book(*rounds)
-    answers = [search.find(search.Query(seat=1))]
+    answers = [search.find(search.SearchQuery(seat=1))]
     while mark := answers[-1].stopped_at:
-        answers.append(search.find(search.Query(seat=1), mark))
+        answers.append(search.find(search.SearchQuery(seat=1), mark))
     ids = [hit.round.id for answer in answers for hit in answer.hits]
     assert ids == [f"R{n:02d}" for n in reversed(range(40)) if n % 4]
     assert 0 < max(len(answer.hits) for answer in answers) <= min(PAGE_SIZE, stretch + 2)

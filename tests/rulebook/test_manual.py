@@ -11,7 +11,7 @@ from paigow.record import read_record
 from paigow.rotation import Rotation
 from paigow.rules import Remedies, Remedy, RuleSet
 from paigow.settlement import settle
-from paigow.sidebets import Line, SideBet
+from paigow.sidebets import PayLine, SideBet
 from rulebook import files, wording
 from tests.support import BANK, ROOT, WINNER, a_record
 
@@ -84,7 +84,7 @@ def test_every_game_bet_and_word_of_the_format_is_described():
     assert set(table("Game")) == set(catalog.names())
     assert set(table("Bet")) == set(catalog.names("side_bets"))
     words = [word for kind in (Shape, Holding, Remedy) for word in get_args(kind)]
-    for model in (Rule, Conditions, SideBet, Line, Pattern):
+    for model in (Rule, Conditions, SideBet, PayLine, Pattern):
         words += [field.alias for field in model.model_fields.values()]
 
     assert [word for word in words if f"`{word}`" not in MANUAL] == []

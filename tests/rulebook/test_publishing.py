@@ -78,7 +78,7 @@ def test_a_round_under_way_finishes_by_the_rules_that_it_began_with(cast, draft,
 def test_rules_changed_at_noon_leave_the_mornings_audit_as_it_was(cast, draft, edit, publish):
     start_round(cast.d1)
     morning = finish_round(cast.d1, MIS_SET_BANK)
-    audit = records.standing_result(morning)
+    audit = records.current_result(morning)
     assert [finding["kind"] for finding in audit["findings"]] == ["house-way"]
 
     # By the new way, the morning's mis-set is the right setting.
@@ -90,9 +90,9 @@ def test_rules_changed_at_noon_leave_the_mornings_audit_as_it_was(cast, draft, e
 
     assert (afternoon.findings.count(), afternoon.result["commission"]) == (0, "0.75")
     morning.refresh_from_db()
-    assert records.standing_result(morning) == audit
+    assert records.current_result(morning) == audit
     for round in (morning, afternoon):
-        assert settle(records.full_record(round)).to_json() == records.standing_result(round)
+        assert settle(records.full_record(round)).to_json() == records.current_result(round)
 
 
 @pytest.mark.django_db(transaction=True)

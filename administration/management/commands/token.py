@@ -34,7 +34,7 @@ class Command(ChungCommand):
                 f"--table: there is no table {quote(table)}; an administrator can add it, "
                 "and so can import_rounds --create",
             )
-        with locks.command():
+        with locks.locked_transaction():
             locks.hold_property()
             staff = Staff.objects.filter(username=name).first() or new_staff(name, Role(role))
             if staff.role != role:

@@ -28,7 +28,7 @@ class Command(ChungCommand):
         house.require()
         with house.in_use(alone=True):
             house.ready_database()
-            with locks.command():
+            with locks.locked_transaction():
                 said = change_log.differences(
                     {"Time zone": time_zone.stored() or ""}, {"Time zone": zone}
                 )

@@ -4,7 +4,7 @@ from typing import Any
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
 from casino.models import Role, Staff
-from casino.spreadsheet.command_options import add_file_arguments, naming_the_option
+from casino.spreadsheet.command_options import add_file_arguments, suggesting_dates_option
 from casino.spreadsheet.dates import Order
 from paigow.errors import BadInput, quote
 from payouts import drop_import
@@ -31,7 +31,7 @@ class Command(ChungCommand):
             raise BadInput(
                 "not-an-accountant", f"--by: {quote(by)} is not an active accountant's username"
             )
-        with naming_the_option(), open_input(file) as given:
+        with suggesting_dates_option(), open_input(file) as given:
             counts = drop_import.read(given, dates)
         if check:
             changes = sum(counted.changes for counted in counts)

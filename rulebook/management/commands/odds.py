@@ -63,7 +63,7 @@ class Command(ChungCommand):
             notes = (*wording.notes(odds, rules), wording.side_warning(odds, rules))
             self._section(title, wording.pay_table(odds), *filter(None, notes))
 
-    def _section(self, title: str, table: wording.Table, *notes: str) -> None:
+    def _section(self, title: str, table: wording.OddsTable, *notes: str) -> None:
         rows = [table.headings, *table.rows]
         first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
         lines = [

@@ -3,7 +3,7 @@ from typing import Any
 
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
-from casino.spreadsheet.command_options import add_file_arguments, naming_the_option
+from casino.spreadsheet.command_options import add_file_arguments, suggesting_dates_option
 from casino.spreadsheet.dates import Order
 from tables.imports import columns, importer
 from tables.imports.files import open_rounds
@@ -30,7 +30,11 @@ class Command(ChungCommand):
         if options["template"]:
             self.stdout.write(columns.template())
             return
-        with naming_the_option(), open_input(file) as given, open_rounds(given, dates) as source:
+        with (
+            suggesting_dates_option(),
+            open_input(file) as given,
+            open_rounds(given, dates) as source,
+        ):
             summary = (importer.check if check else importer.run)(source, create=create)
         booked = "Would book" if check else "Booked"
         paid = f" and the payments of {summary.payments} more" if summary.payments else ""

@@ -45,5 +45,5 @@ def test_a_payout_read_back_pays_as_the_engine_settled(cast, answer):
         booked_result.payout(felt).result,
         settle(read_record(Round.objects.get().record), rules),
     )
-    assert pay_screen.stops(booked, felt) == pay_screen.stops(settled, felt)
+    assert pay_screen.pay_instructions(booked, felt) == pay_screen.pay_instructions(settled, felt)
     assert booked.to_json() == settled.to_json()

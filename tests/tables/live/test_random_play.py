@@ -150,7 +150,7 @@ def test_money_is_conserved_and_nobody_is_skipped(game, settings, depth, offer):
         auditor.watch(felt, after)
         felt = after
         if felt.is_over:
-            check_money(endings.play_of(felt), rules)
+            check_money(endings.record_of(felt), rules)
             auditor.end_round(felt)
             opening = endings.carry_over(felt, number, rules, depth, rng.getrandbits(20))
             # Through JSON, as after a restart.

@@ -130,7 +130,7 @@ def test_a_round_opened_by_the_first_engine_replays_as_it_did(steps, net_cents):
     for number, (kind, said) in enumerate(dealt + played):
         stamp = Stamp(number, datetime(2026, 3, 14, tzinfo=UTC))
         felt = machine.apply(felt, moves.KINDS[kind].read(said), stamp)
-    assert settle(endings.play_of(felt), rules).hand(1).net_cents == net_cents
+    assert settle(endings.record_of(felt), rules).hand(1).net_cents == net_cents
 
 
 def test_an_ace_high_bet_pays_without_its_cards(at_table):

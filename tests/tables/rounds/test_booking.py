@@ -74,7 +74,7 @@ def test_a_correction_that_finds_a_jackpot_never_overdraws_the_meter(db):
     book(progressive("R1", LOSER, meter="50000"), progressive("R2", JACKPOT, meter="50000.20"))
     people = {"asked_by": "pit1", "approved_by": "pit2", "at": "2026-03-15T01:00:00-07:00"}
     hands = progressive("R1", JACKPOT)["hands"]
-    with locks.command("T1"):
+    with locks.locked_transaction("T1"):
         booking.correct("R1", Correction.read({"reason": "Misread", "hands": hands, **people}))
     assert ledger.read_meter("progressive") == 10_000_00
     assert Finding.objects.filter(kind="meter", round="R1", cost_cents=40_000_20).exists()

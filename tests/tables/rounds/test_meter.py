@@ -53,7 +53,7 @@ def deal(cast, api_of):
 def correct(round_id, kind):
     change = {"void": True} if kind == "void" else {"hands": hands(kind)}
     people = {"asked_by": "pit1", "approved_by": "pit2", "at": timezone.now()}
-    with locks.command("T1", "T2"):
+    with locks.locked_transaction("T1", "T2"):
         booking.correct(round_id, Correction.read({"reason": "Video", **change, **people}))
 
 
