@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-postgres simulate lint wheel-check bench
+.PHONY: run test test-postgres simulate lint codes wheel-check bench
 
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo $(ARGS)
@@ -27,6 +27,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+# Brings the manual's list of refusal codes up to date with the source.
+codes: .venv/installed-dev
+	$(BIN)/python -m tests.refusal_codes
 
 wheel-check: .venv/installed-dev
 	.ci/check-wheel

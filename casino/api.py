@@ -72,7 +72,9 @@ class FormatByQuery(DefaultContentNegotiation):
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
     ) -> tuple[BaseRenderer, str]:
-        return super().select_renderer(request, renderers, request.query_params.get("format"))
+        asked = request.query_params.get("format")
+        chosen: tuple[BaseRenderer, str] = super().select_renderer(request, renderers, asked)
+        return chosen
 
 
 class Schema(SpectacularAPIView):

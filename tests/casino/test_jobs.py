@@ -13,7 +13,7 @@ from tests.services import wait_for
 pytestmark = pytest.mark.django_db
 
 FAULTS = {
-    "refusal": BadInput("That day is not closed."),
+    "refusal": BadInput("day-open", "That day is not closed."),
     "bug": KeyError("a secret"),
     "disk": OSError(errno.ENOSPC, "No space left on device"),
     "database": OperationalError("the connection is lost"),

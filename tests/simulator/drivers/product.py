@@ -11,7 +11,7 @@ from django.urls import reverse
 from casino.house import Use
 from casino.models import Role, Staff, Token
 from paigow import catalog
-from tables import play
+from tables.live import play
 from tables.models import Finding
 from tests.simulator.model.clock import START
 from tests.support import PASSWORD, PIN
@@ -26,7 +26,7 @@ PAGES = {
     "refused-steps": "tablet:refused",
     "adjust": "pit:adjust",
     "void": "pit:void",
-    "import": "paper:upload",
+    "import": "imports:upload",
     "publish": "rulebook:publish",
     "sign-chips": "payouts:sign",
     "day": "payouts:day",
