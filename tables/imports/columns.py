@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from casino import house
 from casino.spreadsheet.header import FileColumn
 from casino.spreadsheet.writing import as_csv
 from tables.models import Table
@@ -71,7 +72,7 @@ def columns(bets: Iterable[str]) -> list[FileColumn]:
 
 def template() -> str:
     """A file to fill in, with the side bets that the house's tables offer."""
-    tables = Table.objects.filter(is_active=True)
+    tables = Table.objects.filter(is_active=True) if house.exists() else ()
     bets = sorted({bet for table in tables for bet in table.rule_set.bets})
     names = [column.name for column in _FIXED if column.name not in _RARE]
     for after, prefix in (("wager", "side"), ("fee_taken", "side_paid")):

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from casino import house
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
 from casino.spreadsheet.command_options import add_file_arguments, suggesting_dates_option
@@ -21,7 +22,7 @@ class Command(ChungCommand):
 
     def use_with(self, options: dict[str, Any]) -> Use:
         if options["template"]:
-            return Use.NONE
+            return Use.READS if house.exists() else Use.NONE
         return Use.MAKES if options["create"] else Use.WRITES
 
     def handle(
