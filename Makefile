@@ -14,7 +14,7 @@ test: .venv/installed-dev
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.services $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
-# A long run of the simulator, on a new seed unless SEED is given. See docs/simulator.md.
+# A long run of the simulator, on a new seed unless SEED is given. See docs/programmers/simulator.md.
 SEED ?= $(shell date +%s)
 RUNS ?= 150
 simulate: .venv/installed-dev

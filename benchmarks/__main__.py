@@ -1,4 +1,6 @@
-"""`make bench`, or `make bench ARGS="booking load"`. docs/performance.md gives each method.
+"""`make bench`, or `make bench ARGS="booking load"`.
+
+docs/operators/performance.md gives each method.
 
 Every server is a throwaway on loopback, and every loop is bounded in count and time.
 """

@@ -1,4 +1,4 @@
-"""Settings come from the environment alone. docs/running.md lists the variables."""
+"""Settings come from the environment alone. docs/operators/running.md lists the variables."""
 
 from datetime import timedelta
 from functools import cache

@@ -1,4 +1,7 @@
-"""A rule set: every choice that a house makes about a game. docs/rules.md lists the settings."""
+"""A rule set: every choice that a house makes about a game.
+
+docs/administrators/games.md lists the settings.
+"""
 
 import hashlib
 from decimal import Decimal

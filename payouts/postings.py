@@ -1,4 +1,6 @@
-"""How a round's money is entered in the ledger. docs/architecture.md has a worked example.
+"""How a round's money is entered in the ledger.
+
+docs/programmers/architecture.md has a worked example.
 
 `verify` works these out again for old rounds, so a change here needs a new `paigow.engine`.
 """

@@ -1,4 +1,4 @@
-"""Checks the stored history and the books. docs/integrity.md says what that can prove."""
+"""Checks the stored history and the books. docs/operators/integrity.md says what that can prove."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,1 +1,1 @@
-"""The REST API for rounds and tables. docs/api.md describes it."""
+"""The REST API for rounds and tables. docs/programmers/api.md describes it."""

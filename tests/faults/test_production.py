@@ -1,4 +1,4 @@
-"""The set-up of docs/running.md, really run: server processes, Redis, a Celery worker and beat."""
+"""The production set-up of the manual, really run: servers, Redis, a Celery worker and beat."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""docs/rules.md, read as a user would, against the engine."""
+"""docs/administrators/games.md, read as a user would, against the engine."""
 
 import re
 import tomllib
@@ -15,7 +15,7 @@ from paigow.sidebets import PayLine, SideBet
 from rulebook import files, wording
 from tests.support import BANK, ROOT, WINNER, a_record
 
-MANUAL = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/administrators/games.md").read_text(encoding="utf-8")
 WORKED = {
     rules.name: rules
     for text in re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)

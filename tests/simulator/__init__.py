@@ -1,1 +1,4 @@
-"""A simulator of the whole house. docs/simulator.md says how to run it and how to teach it."""
+"""A simulator of the whole house.
+
+docs/programmers/simulator.md says how to run it and how to teach it.
+"""

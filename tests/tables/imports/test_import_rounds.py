@@ -214,7 +214,7 @@ def test_a_damaged_file_is_read_or_refused_and_nothing_else(cast, table):
 
 
 def test_the_manuals_example_books_as_it_says(run):
-    manual = (ROOT / "docs" / "imports.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/pit/imports.md").read_text(encoding="utf-8")
     run(manual.split("```csv\n")[1].split("```")[0], "--create")
     assert Round.objects.get(pk="P-2").findings.get().cost_cents == 3_00
 
