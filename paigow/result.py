@@ -8,6 +8,7 @@ from paigow.documents import Json
 from paigow.engine import Engine
 from paigow.money import plain
 from paigow.record import Moved
+from paigow.result_json import FindingJson, HandJson, PositionJson, ResultJson
 from paigow.showdown import Outcome, Shown
 
 # A finding's code is its kind, except where a kind has more than one cause.
@@ -35,17 +36,20 @@ class Finding:
     def kind(self) -> str:
         return FINDING_KINDS.get(self.code, self.code)
 
+    def written(self) -> FindingJson:
+        return FindingJson(
+            code=self.code,
+            kind=self.kind,
+            seat=self.seat,
+            message=self.message,
+            rule=self.rule,
+            cost=None if self.cost_cents is None else plain(self.cost_cents),
+            gained_by=self.gained_by,
+            lost_by=self.lost_by,
+        )
+
     def to_json(self) -> Json:
-        return {
-            "code": self.code,
-            "kind": self.kind,
-            "seat": self.seat,
-            "message": self.message,
-            "rule": self.rule,
-            "cost": None if self.cost_cents is None else plain(self.cost_cents),
-            "gained_by": self.gained_by,
-            "lost_by": self.lost_by,
-        }
+        return self.written().model_dump()
 
 
 class PaymentErrors(NamedTuple):
@@ -80,16 +84,19 @@ class Due:
             0 if fee is None else self.fee_cents - fee,
         )
 
-    def _json(self) -> Json:
+    def written(self) -> PositionJson:
         plays = self.shown and self.shown.plays
-        return {
-            "seat": self.seat,
-            "net": plain(self.net_cents),
-            "commission": plain(self.commission_cents),
-            "fee": plain(self.fee_cents),
-            "low": show(plays.low) if plays else None,
-            "high": show(plays.high) if plays else None,
-        }
+        return PositionJson(
+            seat=self.seat,
+            net=plain(self.net_cents),
+            commission=plain(self.commission_cents),
+            fee=plain(self.fee_cents),
+            low=show(plays.low) if plays else None,
+            high=show(plays.high) if plays else None,
+        )
+
+    def to_json(self) -> Json:
+        return self.written().model_dump(exclude_defaults=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,16 +132,17 @@ class HandResult(Due):
         side = sum(max(bet.net_cents, 0) for bet in self.side.values())
         return max(self.net_cents, 0) + side + self.envy_cents
 
-    def to_json(self) -> Json:
-        return self._json() | {
-            "outcome": self.outcome,
-            "basis": "computed" if self.shown else "declared",
-            "action": plain(self.action_cents),
-            "side": {name: plain(bet.net_cents) for name, bet in self.side.items()},
-            "lines": {name: bet.line for name, bet in self.side.items() if bet.line},
-            "envy": plain(self.envy_cents),
-            "tax": any(bet.taxable for bet in self.side.values()),
-        }
+    def written(self) -> HandJson:
+        return HandJson(
+            **vars(Due.written(self)),
+            outcome=self.outcome,
+            basis="computed" if self.shown else "declared",
+            action=plain(self.action_cents),
+            side={name: plain(bet.net_cents) for name, bet in self.side.items()},
+            lines={name: bet.line for name, bet in self.side.items() if bet.line},
+            envy=plain(self.envy_cents),
+            tax=any(bet.taxable for bet in self.side.values()),
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -144,9 +152,6 @@ class BankResult(Due):
     @property
     def total_cents(self) -> int:
         return self.net_cents - self.fee_cents
-
-    def to_json(self) -> Json:
-        return self._json()
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,14 +203,14 @@ class Result:
         return -banker - sum(hand.total_cents for hand in self.hands if hand.seat)
 
     def to_json(self) -> Json:
-        return {
-            "id": self.id,
-            "first_seat": self.first_seat,
-            "bank": self.bank.to_json(),
-            "hands": [hand.to_json() for hand in self.hands],
-            "commission": plain(self.commission_cents),
-            "fees": plain(self.fees_cents),
-            "house": plain(self.house_cents),
-            **({"meter": plain(self.meter.after_cents)} if self.meter else {}),
-            "findings": [finding.to_json() for finding in self.findings],
-        }
+        return ResultJson(
+            id=self.id,
+            first_seat=self.first_seat,
+            bank=self.bank.written(),
+            hands=[hand.written() for hand in self.hands],
+            commission=plain(self.commission_cents),
+            fees=plain(self.fees_cents),
+            house=plain(self.house_cents),
+            meter=plain(self.meter.after_cents) if self.meter else None,
+            findings=[finding.written() for finding in self.findings],
+        ).model_dump(exclude_defaults=True)

@@ -6,11 +6,8 @@ from pydantic import BaseModel
 
 from paigow.felt.state import Depth
 from paigow.record import Record
-from paigow.showdown import Outcome
+from paigow.result_json import Dollars, ResultJson
 from tables.live.step_requests import Signature
-
-# Dollars with two decimals, as in "23.75".
-Dollars = str
 
 
 class LiveRound(Record):
@@ -19,51 +16,7 @@ class LiveRound(Record):
     approval: Signature | None = None
 
 
-class FindingResult(BaseModel):
-    code: str
-    kind: str
-    seat: int
-    message: str
-    rule: str
-    cost: Dollars | None
-    gained_by: int | None
-    lost_by: int | None
-
-
-class BankResult(BaseModel):
-    seat: int
-    net: Dollars
-    commission: Dollars
-    fee: Dollars
-    low: str | None
-    high: str | None
-
-
-class HandResult(BankResult):
-    outcome: Outcome
-    basis: Literal["computed", "declared"]
-    action: Dollars
-    side: dict[str, Dollars]
-    lines: dict[str, str]
-    envy: Dollars
-    tax: bool
-
-
-class Result(BaseModel):
-    """The amounts due."""
-
-    id: str
-    first_seat: int | None
-    bank: BankResult
-    hands: list[HandResult]
-    commission: Dollars
-    fees: Dollars
-    house: Dollars
-    meter: Dollars | None = None
-    findings: list[FindingResult]
-
-
-class StoredRound(Result):
+class StoredRound(ResultJson):
     record: dict[str, Any]
 
 
@@ -108,5 +61,5 @@ class TableState(BaseModel):
     needs: list[Need]
     house_way: list[HouseWayCheck]
     meter: Dollars | None
-    result: Result | None
+    result: ResultJson | None
     needs_approval: bool

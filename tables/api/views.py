@@ -12,6 +12,7 @@ from paigow.documents import Json
 from paigow.errors import NotAllowed, quote
 from paigow.felt import moves
 from paigow.record import read_record
+from paigow.result_json import ResultJson
 from tables.api import live_rounds, shapes
 from tables.api.state import table_state
 from tables.live import play, step_requests
@@ -30,7 +31,7 @@ class Rounds(Route):
     @extend_schema(
         operation_id="book_round",
         request=shapes.LiveRound,
-        responses={201: shapes.Result, 200: shapes.Result, **errors(400, 409, 415)},
+        responses={201: ResultJson, 200: ResultJson, **errors(400, 409, 415)},
     )
     def post(self, request: Request) -> Response:
         """Books a live round with its payment: 201, or 200 if the same round is sent again."""

@@ -9,6 +9,7 @@ from paigow.documents import Json
 from paigow.felt import endings
 from paigow.felt.state import Felt
 from paigow.result import BankResult, HandResult, Result, SideResult
+from paigow.result_json import HandJson, PositionJson, ResultJson
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed
 from paigow.showdown import Shown, reveal
@@ -58,8 +59,9 @@ def meter_cents(rules: RuleSet) -> int | None:
 
 
 def _booked(round: Round, felt: Felt) -> BookedResult:
-    hands = tuple(_hand(stored, felt) for stored in round.result["hands"])
-    due = _main_wager(round.result["bank"])
+    stored = ResultJson(**round.result, findings=[])
+    hands = tuple(_hand(hand, felt) for hand in stored.hands)
+    due = _main_wager(stored.bank)
     # Whatever the hands won or lost, and the banker did not, is the house's half of a co-bank.
     share = -sum(hand.gross_cents for hand in hands) - due["gross_cents"]
     bank = BankResult(shown=None, house_share_cents=share, **due)
@@ -68,27 +70,27 @@ def _booked(round: Round, felt: Felt) -> BookedResult:
     return BookedResult(round.id, felt.first_seat, bank, hands, played, round=round)
 
 
-def _hand(stored: Json, felt: Felt) -> HandResult:
+def _hand(stored: HandJson, felt: Felt) -> HandResult:
     side = {}
-    for name, stake in felt.hands[stored["seat"]].side_cents.items():
-        net, line = money.parse(stored["side"][name]), stored["lines"].get(name, "")
+    for name, stake in felt.hands[stored.seat].side_cents.items():
+        net, line = money.parse(stored.side[name]), stored.lines.get(name, "")
         # The stored result says only that one of the hand's bets is taxable.
-        side[name] = SideResult(stake, net, line, taxable=stored["tax"])
+        side[name] = SideResult(stake, net, line, taxable=stored.tax)
     return HandResult(
         shown=None,
-        outcome=stored["outcome"],
-        action_cents=money.parse(stored["action"]),
+        outcome=stored.outcome,
+        action_cents=money.parse(stored.action),
         side=side,
-        envy_cents=money.parse(stored["envy"]),
+        envy_cents=money.parse(stored.envy),
         **_main_wager(stored),
     )
 
 
-def _main_wager(stored: Json) -> dict[str, int]:
-    commission = money.parse(stored["commission"])
+def _main_wager(stored: PositionJson) -> dict[str, int]:
+    commission = money.parse(stored.commission)
     return {
-        "seat": stored["seat"],
-        "gross_cents": money.parse(stored["net"]) + commission,
+        "seat": stored.seat,
+        "gross_cents": money.parse(stored.net) + commission,
         "commission_cents": commission,
-        "fee_cents": money.parse(stored["fee"]),
+        "fee_cents": money.parse(stored.fee),
     }

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from casino.models import Token
 from paigow import catalog
+from paigow.result_json import ResultJson
 from payouts.models import Entry
 from tables.api import shapes
 from tables.live import play
@@ -30,7 +31,7 @@ def test_a_round_is_booked_once_however_often_it_is_sent(dealer):
     first, again = dealer.post(ROUNDS, live_record()), dealer.post(ROUNDS, live_record())
     assert (first.status_code, again.status_code) == (201, 200)
     assert first.json() == again.json()
-    assert shapes.Result(**first.json()).hands[0].net == "12.35"
+    assert ResultJson(**first.json()).hands[0].net == "12.35"
     assert Round.objects.count() == 1
 
 
