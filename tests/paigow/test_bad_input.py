@@ -1,4 +1,3 @@
-import contextlib
 import copy
 import json
 import random
@@ -15,6 +14,7 @@ from paigow.record import Bank, Hand, Record, read_record
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from tests.paigow.rounds import BANK, LOSES, WINS, hand, pile, record
+from tests.refusals import refused
 
 
 @pytest.mark.parametrize("typed", ["As Th Jk", "as,10H,JOKER", "  A♠   t♥️ , jk "])
@@ -31,62 +31,73 @@ SEVEN_SPADES = [hand(1, "7s 7s 7s"), hand(2, "7s 7s 7s")]
 
 
 @pytest.mark.parametrize(
-    ("round_", "words"),
+    ("round_", "refusal"),
     [
-        (record(hand(2, WINS.replace("As", "1x"))), ["seat 2", "low", "'1x'"]),
-        (record(hand(2, WINS.replace("As", ""))), ["seat 2", "6 cards"]),
-        (record(hand(2, WINS.replace("As", "Jc"))), ["Jc", "twice", "seat 2"]),
-        (record(hand(2, WINS, "5.001")), ["seat 2", "wager", "fraction of a cent"]),
-        (record(hand(2, WINS, 0)), ["seat 2", "wager", "more than zero"]),
-        (record(hand(2, WINS, True)), ["seat 2", "wager", "not an amount"]),
-        (record(hand(2, WINS, tip=5)), ["seat 2", "'tip'"]),
-        (record(hand(2)), ["seat 2", "declared"]),
-        (record(hand(2, WINS), hand(2, LOSES)), ["seat 2", "two hands"]),
-        (record(hand(7, WINS)), ["seat 7", "1 to 6"]),
-        (record(hand(2, WINS, side={"fortune": 5})), ["seat 2", "'fortune'"]),
-        (record(hand(2, WINS, side={"mania-3": 5}), game="mania"), ["seat 2", "first_three"]),
-        (record(hand(2, WINS, dragon_of=3)), ["seat 2", "dragon_of"]),
-        (record(hand(2, WINS), bank=pile(2, BANK)), ["seat 2", "holds the bank"]),
-        (record(hand(2, WINS), bank=pile(1, BANK), game="face-up"), ["no player bank"]),
-        (record(hand(2, WINS), game="cardroom"), ["house never banks"]),
-        (record(hand(2, WINS), bank=pile(0)), ["bank", "0 cards"]),
-        (record(hand(2, WINS), dice=[1, 2, 7]), ["dice", "7"]),
-        (record(hand(2, WINS), dice=None), ["dice", "missing"]),
-        (record(hand(2, WINS), game="keno"), ["game", "'keno'"]),
-        (record(hand(2, WINS), rules={"rake": 1}), ["rules", "'rake'"]),
-        (record(hand(2, WINS), rules={"house_way": "mine"}), ["house_way", "'mine'"]),
-        (record(hand(2, WINS), rules={"commission": 101}), ["commission", "101"]),
-        (record(hand(2, WINS), id="no spaces"), ["id", "'no spaces'"]),
-        (record(hand(2, WINS), at="noon"), ["at", "'noon'"]),
-        (record(), ["hands"]),
-        (record(*SEVEN_SPADES, bank="7s 2h 3d", game="three-card"), ["7s", "more than 6"]),
-        (record(hand(1, "Jk 2s 9h"), bank="7s 2h 3d", game="three-card"), ["seat 1", "Jk"]),
+        (record(hand(2, WINS.replace("As", "1x"))), ["not-a-card", "seat 2", "low", "'1x'"]),
+        (record(hand(2, WINS.replace("As", ""))), ["wrong-card-count", "seat 2", "6 cards"]),
+        (record(hand(2, WINS.replace("As", "Jc"))), ["card-repeated", "Jc", "seat 2"]),
+        (record(hand(2, WINS, "5.001")), ["fraction-of-a-cent", "seat 2", "wager"]),
+        (record(hand(2, WINS, 0)), ["amount-too-small", "seat 2", "wager"]),
+        (record(hand(2, WINS, True)), ["not-an-amount", "seat 2", "wager"]),
+        (record(hand(2, WINS, tip=5)), ["unknown-field", "seat 2", "'tip'"]),
+        (record(hand(2)), ["hand-incomplete", "seat 2", "declared"]),
+        (record(hand(2, WINS), hand(2, LOSES)), ["seat-repeated", "seat 2"]),
+        (record(hand(7, WINS)), ["no-such-seat", "seat 7", "1 to 6"]),
+        (record(hand(2, WINS, side={"fortune": 5})), ["unknown-side-bet", "seat 2", "'fortune'"]),
+        (
+            record(hand(2, WINS, side={"mania-3": 5}), game="mania"),
+            ["hand-incomplete", "seat 2", "first_three"],
+        ),
+        (record(hand(2, WINS, dragon_of=3)), ["no-hand-at-seat", "seat 2", "dragon_of"]),
+        (record(hand(2, WINS), bank=pile(2, BANK)), ["banker-makes-no-bets", "seat 2"]),
+        (record(hand(2, WINS), bank=pile(1, BANK), game="face-up"), ["no-player-bank", "seat 1"]),
+        (record(hand(2, WINS), game="cardroom"), ["no-house-bank", "cardroom"]),
+        (record(hand(2, WINS), bank=pile(0)), ["wrong-card-count", "bank", "0 cards"]),
+        (record(hand(2, WINS), dice=[1, 2, 7]), ["bad-dice", "dice", "7"]),
+        (record(hand(2, WINS), dice=None), ["dice-missing", "dice"]),
+        (record(hand(2, WINS), game="keno"), ["unknown-built-in", "game", "'keno'"]),
+        (record(hand(2, WINS), rules={"rake": 1}), ["unknown-field", "rules", "'rake'"]),
+        (
+            record(hand(2, WINS), rules={"house_way": "mine"}),
+            ["unknown-built-in", "house_way", "'mine'"],
+        ),
+        (record(hand(2, WINS), rules={"commission": 101}), ["bad-field", "commission", "101"]),
+        (record(hand(2, WINS), id="no spaces"), ["bad-field", "id", "'no spaces'"]),
+        (record(hand(2, WINS), at="noon"), ["not-a-time", "at", "'noon'"]),
+        (record(), ["no-wager", "hands"]),
+        (
+            record(*SEVEN_SPADES, bank="7s 2h 3d", game="three-card"),
+            ["card-repeated", "7s", "more than 6"],
+        ),
+        (
+            record(hand(1, "Jk 2s 9h"), bank="7s 2h 3d", game="three-card"),
+            ["no-joker", "seat 1", "Jk"],
+        ),
     ],
 )
-def test_a_refusal_names_its_cause(round_, words):
-    with pytest.raises(BadInput) as refusal:
+def test_a_refusal_names_its_cause(round_, refusal):
+    with refused(*refusal):
         settle(read_record(round_))
-    assert [word for word in words if word not in str(refusal.value)] == []
 
 
 @pytest.mark.parametrize(
-    ("text", "words"),
+    ("text", "refusal"),
     [
-        ("{", "not valid JSON"),
-        ("[]", "object"),
-        (b'{"id": "\xff"}', "UTF-8"),
-        ('{"id": 1, "id": 2}', "twice"),
-        ('{"meter": NaN}', "NaN"),
-        ('{"meter": ' + "9" * 5000 + "}", "too long"),
-        ('{"id": "\\u0000"}', "not text"),
-        ('{"a":' * 13 + "1" + "}" * 13, "nested"),
-        ("[" * 100_000, "nested"),
-        (" " * 300_000, "too long"),
+        ("{", ["not-json"]),
+        ("[]", ["not-json"]),
+        (b'{"id": "\xff"}', ["not-text", "UTF-8"]),
+        ('{"id": 1, "id": 2}', ["field-repeated", "'id'"]),
+        ('{"meter": NaN}', ["not-json", "NaN"]),
+        ('{"meter": ' + "9" * 5000 + "}", ["not-json"]),
+        ('{"id": "\\u0000"}', ["not-text"]),
+        ('{"a":' * 13 + "1" + "}" * 13, ["nested-too-deep"]),
+        ("[" * 100_000, ["nested-too-deep"]),
+        (" " * 300_000, ["record-too-large"]),
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_bad_json(text, words):
-    with pytest.raises(BadInput, match=words):
+def test_bad_json(text, refusal):
+    with refused(*refusal):
         load_json(text)
 
 
@@ -94,7 +105,7 @@ def test_a_whole_number_may_be_written_with_a_point():
     sent = '{"id": "r", "dice": [3.0, 4.0, 2e0], "hands": [{"seat": 1.0, "wager": 25.50}]}'
     read = read_record(load_json(sent))
     assert (read.dice, read.hands[0].seat, read.hands[0].wager_cents) == ((3, 4, 2), 1, 25_50)
-    with pytest.raises(BadInput, match="dice #1: should be a valid integer"):
+    with refused("bad-field", "dice #1"):
         read_record(load_json(sent.replace("3.0", "3.5")))
 
 
@@ -167,15 +178,21 @@ def test_only_a_refusal_comes_of_a_damaged_record():
 
 
 def test_only_a_refusal_comes_of_a_damaged_rule_set():
-    chance = random.Random(0)
+    chance, settled = random.Random(0), 0
     for name in chance.choices(["progressive", "face-up", "bonus"], k=600):
         rule_set = mutated(catalog.game(name).to_json(), chance)
-        settles(json.dumps(record(hand(1, WINS), game=name, rule_set=rule_set)))
+        settled += settles(json.dumps(record(hand(1, WINS), game=name, rule_set=rule_set)))
+    assert 10 < settled < 300
 
 
 def test_only_a_refusal_comes_of_mistyped_cards():
-    chance = random.Random(0)
+    chance, read, codes = random.Random(0), [], set()
     for _ in range(5000):
         text = "".join(chance.choices("AaKkJ10T29shdc♠♥ ,;\t\0İ\ufe0f🃏", k=chance.randint(0, 6)))
-        with contextlib.suppress(BadInput):
-            assert parse(show(parse(text))) == parse(text)
+        try:
+            read.append(parse(text))
+        except BadInput as refusal:
+            codes.add(refusal.code)
+    assert codes == {"not-a-card"}
+    assert sum(map(bool, read)) > 20
+    assert [parse(show(cards)) for cards in read] == read

@@ -2,8 +2,8 @@
 
 import pytest
 
-from paigow.errors import BadInput
 from tests.paigow.rounds import hand, play
+from tests.refusals import refused
 
 ACE_HIGH = "Kc Jd / Ah 9s 7d 4c 2h"
 SEVEN_CARD_STRAIGHT_FLUSH = "Ad Kd / Qd Jd Td 9d 8d"
@@ -47,5 +47,5 @@ def test_a_three_card_bet_that_was_paid_outlives_a_void(engine, paid, net, findi
 
 
 def test_a_record_from_a_newer_engine_is_refused():
-    with pytest.raises(BadInput, match="engine"):
+    with refused("bad-field", "engine"):
         play(hand(1, declared="lose"), engine=3)

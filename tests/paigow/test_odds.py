@@ -9,10 +9,10 @@ import pytest
 
 from paigow import catalog
 from paigow.cards import DECK
-from paigow.errors import BadInput
 from paigow.odds import MainOdds, deals, main_odds, side, side_odds, three_card
 from paigow.odds.kinds import Draw, kinds
 from paigow.patterns import Pattern
+from tests.refusals import refused
 
 COMMON = [184_644, 307_472, 4_188_528, 6_172_088, 7_672_500, 11_034_204]
 LOW_PAI_GOWS = [31_080, 248_640, 963_480]
@@ -148,7 +148,7 @@ def test_three_card_exactly():
 
 
 def test_a_way_for_another_game_is_refused():
-    with pytest.raises(BadInput, match="'classic' does not set 3 cards"):
+    with refused("house-way-for-other-game", "'classic'", "3"):
         main_odds(catalog.game("three-card"), catalog.game("standard").house_way)
 
 

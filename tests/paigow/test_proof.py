@@ -8,10 +8,10 @@ import pytest
 from paigow import catalog
 from paigow.cards import DECK, JOKER, parse
 from paigow.classes import classes, split
-from paigow.errors import BadInput
 from paigow.patterns import holdings
 from paigow.proof import prove
 from tests.paigow.rounds import WINS, hand, play
+from tests.refusals import refused
 
 
 def edited(game="standard", first=(), without=None, **settings):
@@ -59,7 +59,7 @@ def test_the_built_in_ways_are_sound(game, settings):
 @pytest.mark.parametrize(("game", "shape"), [("standard", "two-trips"), ("three-card", "trips")])
 def test_a_gap_is_shown_with_a_hand_that_falls_in_it(game, shape):
     rules = edited(game, without=shape)
-    with pytest.raises(BadInput, match="no rule") as refusal:
+    with refused("house-way-has-gap") as refusal:
         prove(rules)
     assert "three-of-a-kind" in holdings(example_in(refusal, rules.cards))
 
@@ -72,13 +72,13 @@ def test_a_foul_is_shown_with_its_hand_and_its_rule():
         "say": "Play the threes low.",
     }
     rules = edited(first=[rule])
-    with pytest.raises(BadInput, match=r"fouls .*Play the threes low") as refusal:
+    with refused("house-way-fouls", rule["say"]) as refusal:
         prove(rules)
     assert rules.setter.is_foul(*rules.setter.set(example_in(refusal))[:2])
 
 
 def test_five_aces_need_a_rule_only_if_the_joker_is_a_bug():
-    with pytest.raises(BadInput, match="no rule") as refusal:
+    with refused("house-way-has-gap") as refusal:
         prove(edited(without="five-aces"))
     assert JOKER in example_in(refusal)
     # A wild joker stands only for cards that are not held.
@@ -89,5 +89,5 @@ def test_five_aces_need_a_rule_only_if_the_joker_is_a_bug():
 def test_an_unproved_way_that_fouls_settles_nothing():
     rule = {"shape": "one-pair", "low": ["group1", "group1"], "say": "Play the pair low."}
     way = edited(first=[rule]).house_way.to_json()
-    with pytest.raises(BadInput, match="fouls"):
+    with refused("house-way-fouls"):
         play(hand(1, WINS), rules={"house_way": way})
