@@ -1,14 +1,14 @@
 """Work that can wait. A job's row is the truth, and whoever holds its lease is running it.
 
-A task is a function `(run: Run, **arguments) -> dict`. It may be started again after a crash, so
-it must be safe to repeat; only one attempt's result and file are kept. If its result has a `url`,
-the job's page leads there.
+A task is a function `(run: Run, **arguments) -> dict`, named in `settings.CHUNG_TASKS`. It may be
+started again after a crash, so it must be safe to repeat; only one attempt's result and file are
+kept. If its result has a `url`, the job's page leads there.
 """
 
 import logging
 import shutil
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -16,16 +16,17 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.db import Error, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from kombu.exceptions import OperationalError as BrokerDown
 
+from casino import celery
 from casino.db import wal
 from casino.models import Job, Role, Staff
 from casino.refusals import is_disk_full
-from paigow.documents import Json
 from paigow.errors import BadInput
 
 logger = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ class Run:
 
 
 def start(
-    task: Callable[..., Json],
+    task: str,
     title: str,
     owner: Staff | None,
     *,
@@ -65,8 +66,10 @@ def start(
     **arguments: Any,
 ) -> Job:
     """Queues `task`. A job with the same `key` is returned instead, unless it failed."""
+    if task not in settings.CHUNG_TASKS:
+        raise ImproperlyConfigured(f"CHUNG_TASKS has no task named {task!r}")
     fields = {
-        "task": f"{task.__module__}.{task.__qualname__}",
+        "task": task,
         "arguments": arguments,
         "title": title[:200],
         "owner": owner,
@@ -142,7 +145,7 @@ def _attempt(job: Job) -> dict[str, Any]:
     try:
         if job.attempts > MAX_ATTEMPTS:
             raise BadInput("job-cut-off", f"It was cut off {MAX_ATTEMPTS} times. Start it again.")
-        result = import_string(job.task)(Run(job), **job.arguments)
+        result = import_string(settings.CHUNG_TASKS[job.task])(Run(job), **job.arguments)
     except BadInput as error:
         message = str(error)
     except Exception as error:
@@ -175,10 +178,8 @@ def _announce(job_id: str) -> None:
     if not settings.CELERY_BROKER_URL:
         _wake_runner.release()
         return
-    from casino import celery
-
     try:
-        celery.run.apply_async((job_id,), retry=False)
+        celery.app.send_task("casino.run", (job_id,), retry=False)
     except BrokerDown:
         logger.warning("the broker is down: job %s waits for a sweep", job_id)
 

@@ -17,6 +17,7 @@ from django_htmx.middleware import HtmxDetails
 
 from casino.models import Role, Staff
 from casino.signatures import signed_in_by_pin
+from paigow.errors import NotAllowed
 
 View: TypeAlias = Callable[..., HttpResponseBase]
 V = TypeVar("V", bound=View)
@@ -38,6 +39,15 @@ class StaffRequest(HttpRequest):
 def hidden_round(reader: Staff | None) -> str | None:
     """The id of a round that this person has for a second look, and so may not see yet."""
     return import_string(settings.CHUNG_HIDDEN_ROUND)(reader) if reader else None
+
+
+def check_may_see(reader: Staff, round_id: str) -> None:
+    if round_id == hidden_round(reader):
+        raise NotAllowed(
+            "round-hidden",
+            f"Round {round_id} was drawn for your second look. "
+            "It opens once you have entered it from the video.",
+        )
 
 
 def for_roles(*roles: Role) -> Callable[[View], View]:

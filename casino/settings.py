@@ -30,16 +30,22 @@ _rate = env.str("CHUNG_RATE_LIMIT", "") or "12000"
 if not _rate.isdecimal() or not int(_rate):
     raise SystemExit(f"CHUNG_RATE_LIMIT: {_rate!r} is not a number of requests a minute")
 CHUNG_RATE_LIMIT = int(_rate)
-# How long a command waits for a lock before it is refused as busy.
+# How long a write waits for a lock before it is refused as busy.
 CHUNG_LOCK_SECONDS = 30
 CHUNG_WAL_BYTES = 4 * 1024 * 1024
+# What a job can run. Jobs' rows hold these names, so a function may move but its name stays.
+CHUNG_TASKS = {
+    "daily-pack": "payouts.pack.make",
+    "export": "payouts.exports.export",
+    "odds": "rulebook.odds.runs.work_out",
+    "re-audit": "integrity.reaudit.replay_table",
+    "verify": "integrity.verifications.verify_record",
+}
 # Called every half minute, by Celery beat or the embedded runner, to queue work that is due.
 CHUNG_ROUTINES = ["payouts.pack.queue_due"]
 # Asked before a house from the first release, which stored no time zone, is given one.
 CHUNG_BOOKED_IN_ANOTHER_ZONE = "payouts.zone_evidence.booked_in_another_zone"
-# Each is called as guard(staff, round_id) before the API shows a round, and may raise NotAllowed.
-CHUNG_ROUND_GUARDS: list[str] = ["pit.access.check_may_see"]
-# Called with a report's reader, for the id of the round that it must leave out, if any.
+# Called with a member of staff, for the id of the round that they may not see yet, if any.
 CHUNG_HIDDEN_ROUND = "pit.access.hidden_from"
 # Called with a table's code before its closer is written, and may raise Conflict.
 CHUNG_CLOSER_GUARD = "tables.live.closer_guard.check_between_rounds"

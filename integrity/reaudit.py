@@ -44,7 +44,7 @@ def start(
         for place, (code, size) in enumerate(sizes):
             title, key = f"Re-audit of table {code}", f"{_key(audit_id)}{place}"
             jobs.start(
-                replay_table, title, owner, key=key, roles=ROLES, table=code, size=size, **asked
+                "re-audit", title, owner, key=key, roles=ROLES, table=code, size=size, **asked
             )
     return audit_id
 

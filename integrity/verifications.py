@@ -17,7 +17,7 @@ ROLES: Final = (Role.PIT, Role.ACCOUNTING)
 
 def start(owner: Staff, earlier: str) -> Job:
     """`earlier` is chain heads, as they were typed."""
-    return jobs.start(verify_record, "Verify the record", owner, roles=ROLES, earlier=earlier)
+    return jobs.start("verify", "Verify the record", owner, roles=ROLES, earlier=earlier)
 
 
 def verify_record(run: jobs.Run, *, earlier: str) -> Json:
@@ -31,4 +31,4 @@ def verify_record(run: jobs.Run, *, earlier: str) -> Json:
 
 
 def every() -> QuerySet[Job]:
-    return Job.objects.filter(task=f"{__name__}.{verify_record.__name__}").select_related("owner")
+    return Job.objects.filter(task="verify").select_related("owner")

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from payouts import days
 from payouts.models import Account, Booking
 from payouts.models.ledger import RESTATING, UNUSUAL
-from payouts.reports.base import Query
+from payouts.query import Query
 
 # What bookings' entries put into the tray.
 RECORDED_WIN = Sum("entries__cents", filter=Q(entries__debit=Account.TRAY), default=0) - Sum(

@@ -16,12 +16,11 @@ from typing import NamedTuple, Self
 from django.db.models import Q
 
 from paigow.documents import Json
-from payouts import bookings, days, ledger, sessions
+from payouts import bookings, days, figures, ledger, tray_sessions
 from payouts.models import Booking, ClosedDay, Overrun, Total
 from payouts.models.ledger import ADJUSTMENT
-from payouts.reports import figures
-from payouts.reports.base import Query
-from payouts.sessions import ONE_DAY
+from payouts.query import Query
+from payouts.tray_sessions import ONE_DAY
 
 _ROUNDS_AT_ONCE = 500
 
@@ -123,7 +122,7 @@ def from_history(query: Query) -> Iterator[Carried]:
 
 def _rounds_to_place(
     query: Query,
-) -> Iterator[tuple[Booking, sessions.LinkRange | None, list[Booking]]]:
+) -> Iterator[tuple[Booking, tray_sessions.LinkRange | None, list[Booking]]]:
     """Each round that may be carried: its settlement, its session and all its bookings."""
     onward = replace(query, last=date.max)
     unusual: dict[str, dict[str, date]] = defaultdict(dict)
@@ -133,7 +132,7 @@ def _rounds_to_place(
     eve = max(query.first, date.min + ONE_DAY) - ONE_DAY
     in_play = Total.objects.filter(**replace(onward, first=eve).where())
     for table in sorted({*unusual, *in_play.values_list("table", flat=True).distinct()}):
-        spans = sessions.spans(table, min([query.first, *unusual[table].values()]))
+        spans = tray_sessions.spans(table, min([query.first, *unusual[table].values()]))
         last_before = max((n for n, span in enumerate(spans) if span.day < query.first), default=0)
         near = (span for span in spans[last_before:] if span.day - ONE_DAY <= query.last)
         ids = sorted(set(unusual[table]).union(*(span.rounds_of_other_days() for span in near)))
@@ -146,7 +145,7 @@ def _rounds_to_place(
             for booked in by_round.values():
                 events = {booking.event: booking for booking in booked}
                 if settled := events.get(Booking.Event.SETTLE):
-                    span = sessions.span_of(settled, events.get(Booking.Event.SLIP), spans)
+                    span = tray_sessions.span_of(settled, events.get(Booking.Event.SLIP), spans)
                     yield settled, span, booked
 
 

@@ -14,11 +14,10 @@ from casino.history import chain
 from casino.models import House
 from paigow import money
 from paigow.errors import Conflict
-from payouts import carried, days, reconciliation
+from payouts import carried, days, figures, reconciliation
 from payouts.models import Booking, ClosedDay
+from payouts.query import Query
 from payouts.reconciliation import Status, TableDay
-from payouts.reports import figures
-from payouts.reports.base import Query
 
 
 class Problem(NamedTuple):

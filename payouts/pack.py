@@ -11,8 +11,8 @@ from payouts import days, exports
 from payouts.exports import as_pdf
 from payouts.exports.printout import Printout
 from payouts.models import ChipSlip, ClosedDay, Total
+from payouts.query import Query
 from payouts.reports import catalog
-from payouts.reports.base import Query
 
 # How far back the routine looks, for a server that was switched off.
 CATCH_UP_DAYS = 7
@@ -42,7 +42,9 @@ def start(day: date, *, afresh: bool = False) -> Job:
     if afresh or job_of(day) is None:
         Job.objects.filter(key=_key(day), state=Job.State.DONE).update(key=None)
     title = f"Daily pack for {day}" + ("" if days.is_closed(day) else ", before its close")
-    return jobs.start(make, title, None, key=_key(day), roles=[Role.ACCOUNTING], day=str(day))
+    return jobs.start(
+        "daily-pack", title, None, key=_key(day), roles=[Role.ACCOUNTING], day=str(day)
+    )
 
 
 def make(run: jobs.Run, day: str) -> Json:

@@ -18,10 +18,9 @@ from casino.db import locks
 from casino.history import chain
 from casino.models import House
 from paigow.errors import Conflict
-from payouts import carried, days, drop
+from payouts import carried, days, drop, figures
 from payouts.models import ChipSlip, ClosedDay, Drop, Explanation
-from payouts.reports import figures
-from payouts.reports.base import Query
+from payouts.query import Query
 
 
 class Status(StrEnum):

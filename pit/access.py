@@ -1,7 +1,6 @@
 """Who may see a round, and who is too close to it to judge it."""
 
 from casino.models import Staff
-from paigow.errors import NotAllowed
 from pit.models import Sample
 from tables.models import Round, Step
 from tables.rounds import records
@@ -11,15 +10,6 @@ def hidden_from(staff: Staff) -> str | None:
     """The id of the round that this person is re-entering from video. There is one at most."""
     waiting = Sample.objects.filter(by=staff.username, look=None)
     return next(iter(waiting.values_list("round_id", flat=True)), None)
-
-
-def check_may_see(staff: Staff, round_id: str) -> None:
-    if round_id == hidden_from(staff):
-        raise NotAllowed(
-            "round-hidden",
-            f"Round {round_id} was drawn for your second look. "
-            "It opens once you have entered it from the video.",
-        )
 
 
 def people_involved(round: Round) -> dict[str, str]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from casino.db import locks
 from casino.history import chain
 from casino.models import Role, Staff
+from casino.roles import check_may_see
 from casino.seen import check
 from paigow.documents import Json
 from paigow.errors import BadInput, Conflict, NotAllowed
@@ -77,7 +78,7 @@ def draft(
     id: UUID, round_id: str, asker: Staff, reason: str, change: Json, follows: int
 ) -> Proposal:
     """A proposal that could be made now, unsaved. `follows` counts the corrections it knows of."""
-    access.check_may_see(asker, round_id)
+    check_may_see(asker, round_id)
     proposal = Proposal(
         id=id,
         round=Round.objects.get(pk=round_id),
@@ -143,7 +144,7 @@ def approve(proposal_id: UUID, approver: Staff, seen: str | None = None) -> mode
 
 def decline(proposal: Proposal, staff: Staff, note: str) -> None:
     """Declines another's proposal, which needs a note, or withdraws one's own."""
-    access.check_may_see(staff, proposal.round_id)
+    check_may_see(staff, proposal.round_id)
     if staff.username != proposal.by:
         if reason := why_not(proposal, staff):
             raise NotAllowed("needs-second-person", reason)

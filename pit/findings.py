@@ -8,6 +8,7 @@ from django.utils import timezone
 from casino.db import locks
 from casino.history import chain
 from casino.models import Staff
+from casino.roles import check_may_see
 from casino.seen import check
 from paigow.errors import BadInput, Conflict, NotAllowed
 from pit import access
@@ -84,7 +85,7 @@ def review(
 ) -> None:
     """Acknowledges or escalates a finding."""
     round = finding.round
-    access.check_may_see(staff, round.id)
+    check_may_see(staff, round.id)
     if state == State.ESCALATED and not note:
         raise BadInput("reason-needed", "Add a note that says why you are escalating it.")
     if state == State.ACKNOWLEDGED and (did := access.people_involved(round).get(staff.username)):

@@ -13,8 +13,8 @@ from casino.history import chain
 from casino.models import Staff
 from casino.seen import check
 from paigow.felt.state import Felt, Place
-from payouts.reports import figures
-from payouts.reports.base import Query
+from payouts import figures
+from payouts.query import Query
 from pit import findings
 from pit.models import Dismissal
 from tables.live import play

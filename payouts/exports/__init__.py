@@ -8,7 +8,8 @@ from django.utils.module_loading import import_string
 from casino.jobs import Run
 from paigow.documents import Json
 from payouts.exports.printout import Printout
-from payouts.reports.base import Query, Report
+from payouts.query import Query
+from payouts.reports.base import Report
 from payouts.reports.query_form import QueryForm
 
 FORMATS = ("csv", "xlsx", "pdf")
@@ -25,9 +26,9 @@ def file_name(report: Report, query: Query, format: str) -> str:
 
 
 def export(run: Run, report: str, parameters: dict[str, str], format: str) -> Json:
-    """The job of a long export. `report` is its class, by dotted path."""
+    """The job of a long export. `report` is its `name`."""
     # Reading the rows is the first four fifths of the work.
-    made: Report = import_string(report)(
+    made = Report.named(report)(
         run.job.owner, lambda done, of: run.progress(min(done, of) * 4, of * 5)
     )
     query = QueryForm(made, parameters).query()

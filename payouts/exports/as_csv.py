@@ -5,7 +5,7 @@ from typing import IO, Any
 
 from casino.spreadsheet.writing import ENCODING, escape_formula
 from payouts.exports.printout import Printout
-from payouts.reports.sheet import Row
+from payouts.sheet import Row
 
 
 def write(printouts: Sequence[Printout], file: IO[bytes]) -> None:

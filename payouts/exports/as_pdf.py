@@ -14,7 +14,7 @@ from casino import charts
 from paigow.documents import Json
 from paigow.errors import BadInput
 from payouts.exports.printout import Printout
-from payouts.reports.sheet import Column, ColumnKind, Row, in_dollars
+from payouts.sheet import Column, ColumnKind, Row, in_dollars
 
 MAX_ROWS = 10_000
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from xlsxwriter import Workbook
 
 from payouts.exports.printout import Printout
-from payouts.reports.sheet import ColumnKind, Row, as_shown
+from payouts.sheet import ColumnKind, Row, as_shown
 
 _NUMBER_FORMATS = {
     ColumnKind.TEXT: "@",

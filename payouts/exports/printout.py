@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from casino.models import House
 from payouts import days
-from payouts.reports.base import Query, Report
-from payouts.reports.sheet import Row, Sheet
+from payouts.query import Query
+from payouts.reports.base import Report
+from payouts.sheet import Row, Sheet
 
 
 @dataclass

@@ -7,10 +7,11 @@ from django.urls import reverse
 
 from payouts import carried
 from payouts.models import Drop
-from payouts.reports.base import Query, Report
+from payouts.query import Query
+from payouts.reports.base import Report
 from payouts.reports.drilldown import booking_row, describe
 from payouts.reports.registers import change_made_by
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
+from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 _COLUMNS = (
     Column("round", "Round or drop", ColumnKind.TEXT),

@@ -1,102 +1,26 @@
 """What a report is. Any app may define one, and serve it with `payouts.views.reports.page`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from datetime import date
-from typing import Any, ClassVar, Self, TypeAlias
-from urllib.parse import urlencode
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from typing import ClassVar, TypeAlias
 
-from django.urls import reverse
+from django.conf import settings
 
 from casino.models import Role, Staff
 from casino.roles import hidden_round
-from payouts.models.ledger import FILED_BY, Filed
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet
+from payouts.query import LABELS, Query
+from payouts.sheet import Row, Sheet
 
 # Told how much is done, and of how much.
 Progress: TypeAlias = Callable[[int, int], None]
 
-# What a report can be grouped or filtered by.
-LABELS = {
-    "table": "Table",
-    "dealer": "Dealer",
-    "day": "Day",
-    "shift": "Shift",
-    "game": "Game",
-    "banked": "Banked by",
-    "bet": "Bet",
-    "account": "Account",
-    "table-day": "Table and day",
-    "figure": "Figure",
-    "for": "For the closed day",
-}
-
-
-@dataclass(frozen=True)
-class Query:
-    """Gaming days, both ends included; a grouping; and filters, none of them blank."""
-
-    first: date
-    last: date
-    by: str = ""
-    filters: Mapping[str, str] = field(default_factory=dict)
-    hidden_round: str | None = None  # kept from its reader, so it is in no row and no sum
-
-    def filed(self) -> dict[str, str]:
-        """The filters that bookings are filed by."""
-        return {name: value for name, value in self.filters.items() if name in FILED_BY}
-
-    def where(self) -> dict[str, Any]:
-        """Lookups for rows that are filed as bookings are."""
-        return {"day__range": (self.first, self.last), **self.filed()}
-
-    def has_day(self, day: date) -> bool:
-        return self.first <= day <= self.last
-
-    def covers(self, row: Filed) -> bool:
-        filed = all(getattr(row, name) == value for name, value in self.filters.items())
-        return filed and self.has_day(row.day)
-
-    def only(self, day: date | None = None, **filters: str) -> Self:
-        """A part of this query."""
-        first, last = day or self.first, day or self.last
-        return replace(self, first=first, last=last, filters={**self.filters, **filters})
-
-    def within(self, key: Any) -> Self:
-        """The part of this query that the row for `key` covers."""
-        return self.only(**{self.by: key})
-
-    def parameters(self) -> dict[str, str]:
-        period = {"from": self.first.isoformat(), "to": self.last.isoformat()}
-        return period | ({"by": self.by} if self.by else {}) | dict(self.filters)
-
-    def url(self, name: str, by: str = "") -> str:
-        """The page of the report with this URL name, for the same days and filters."""
-        return f"{reverse(name)}?{urlencode(replace(self, by=by).parameters())}"
-
-    @property
-    def key_column(self) -> Column:
-        return Column(
-            "key", LABELS[self.by], ColumnKind.DAY if self.by == "day" else ColumnKind.TEXT
-        )
-
-    @property
-    def caveats(self) -> list[str]:
-        """The same words whether or not the round adds to a figure, or they would tell of it."""
-        if not self.hidden_round:
-            return []
-        return [
-            f"Left out: round {self.hidden_round}, until you have filed your second look at it."
-        ]
-
-    @property
-    def period(self) -> str:
-        return str(self.first) if self.first == self.last else f"{self.first} to {self.last}"
+_BY_NAME: dict[str, type["Report"]] = {}
 
 
 class Report(ABC):
-    name: ClassVar[str]  # for files
+    name: ClassVar[str]  # for files and jobs. Jobs' rows hold it, so it never changes
     url_name: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str]
@@ -114,6 +38,15 @@ class Report(ABC):
     ) -> None:
         """With no `reader`, as for a command or the daily pack, nothing is kept back."""
         self.reader, self.progress = reader, progress
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            _BY_NAME[cls.name] = cls
+
+    @staticmethod
+    def named(name: str) -> "type[Report]":
+        import_module(settings.ROOT_URLCONF)  # every report has a page, so this defines them all
+        return _BY_NAME[name]
 
     def hidden_round(self) -> str | None:
         return hidden_round(self.reader)

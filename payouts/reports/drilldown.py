@@ -8,12 +8,12 @@ from django.urls import reverse
 
 from casino.models import Role
 from paigow.errors import BadInput
-from payouts import bookings, ledger
+from payouts import bookings, figures, ledger
+from payouts.figures import Figure
 from payouts.models import Booking, Entry
-from payouts.reports import figures
-from payouts.reports.base import Query, Report
-from payouts.reports.figures import Figure
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
+from payouts.query import Query
+from payouts.reports.base import Report
+from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 # Past this, a page leads to the rounds through their days and tables.
 ROUNDS_ON_A_PAGE = 2_000

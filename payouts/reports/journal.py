@@ -2,12 +2,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from payouts import reconciliation
+from payouts import figures, reconciliation
 from payouts.models import ChipSlip
+from payouts.query import Query
 from payouts.reconciliation import TableDay
-from payouts.reports import figures
-from payouts.reports.base import Query, Report
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
+from payouts.reports.base import Report
+from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 # What the counts add to the ledger's own entries: the debit, the credit, and the report behind it.
 _COUNTED = {

@@ -11,7 +11,8 @@ from paigow.errors import BadInput
 from payouts import days
 from payouts.forms import DayField
 from payouts.models import Meter, Total, Tray
-from payouts.reports.base import LABELS, Query, Report
+from payouts.query import LABELS, Query
+from payouts.reports.base import Report
 
 
 class QueryForm(forms.Form):

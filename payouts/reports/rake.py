@@ -3,9 +3,10 @@ from dataclasses import replace
 from django.template.defaultfilters import pluralize
 
 from casino.models import Role
-from payouts.reports import figures
-from payouts.reports.base import Query, Report
-from payouts.reports.sheet import Row, Sheet
+from payouts import figures
+from payouts.query import Query
+from payouts.reports.base import Report
+from payouts.sheet import Row, Sheet
 
 
 class Rake(Report):

@@ -10,9 +10,10 @@ from casino.models import House
 from paigow import money
 from payouts import bookings, days
 from payouts.models import Booking, ChipSlip, Drop, TaxFlag
-from payouts.reports.base import Query, Report
+from payouts.query import Query
+from payouts.reports.base import Report
 from payouts.reports.drilldown import BOOKING_COLUMNS, booking_row, describe
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
+from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 _NOTE = Column("note", "Note", ColumnKind.TEXT)
 _Linked: TypeAlias = tuple[int, Row]  # a row, after its place in its table's chain

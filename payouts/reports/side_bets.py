@@ -2,10 +2,11 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date, timedelta
 
-from payouts.reports import figures
-from payouts.reports.base import Query, Report
-from payouts.reports.figures import LIABILITY
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up, share
+from payouts import figures
+from payouts.figures import LIABILITY
+from payouts.query import Query
+from payouts.reports.base import Report
+from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up, share
 
 _OPENING, _CLOSING = Column("opening", "Opening"), Column("closing", "Closing")
 

@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 
 from payouts import reconciliation
 from payouts.models import ChipSlip
+from payouts.query import Query
 from payouts.reconciliation import TableDay, left_out
-from payouts.reports.base import Query, Report
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up, share
+from payouts.reports.base import Report
+from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up, share
 
 
 class _ByTableDay(Report):

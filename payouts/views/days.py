@@ -12,11 +12,10 @@ from django.views.decorators.http import require_POST
 from casino.models import House, Job, Role
 from casino.roles import StaffRequest, for_roles
 from casino.seen import fingerprint
-from payouts import closing, days, drop, pack, reconciliation
+from payouts import closing, days, drop, figures, pack, reconciliation
 from payouts.forms import CloseForm, DayField, ExplanationForm, RecountForm, signing
 from payouts.models import ChipSlip, Drop, Tray
-from payouts.reports import figures
-from payouts.reports.base import Query
+from payouts.query import Query
 from payouts.reports.rake import Rake
 from payouts.reports.table_win import Master, Variance
 from payouts.views import sheet_html

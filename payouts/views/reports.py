@@ -16,10 +16,11 @@ from paigow.errors import BadInput
 from payouts import days, exports
 from payouts.exports.printout import Printout
 from payouts.forms import refusals_on
+from payouts.query import Query
 from payouts.reports import catalog
-from payouts.reports.base import Query, Report
+from payouts.reports.base import Report
 from payouts.reports.query_form import QueryForm
-from payouts.reports.sheet import Column, Row
+from payouts.sheet import Column, Row
 from payouts.views.sheet_html import cells, chart, table
 
 ROWS_A_PAGE = 100
@@ -104,10 +105,10 @@ def _export(request: StaffRequest, report: Report, query: Query, format: str) ->
         )
     if report.is_long(query):
         job = jobs.start(
-            exports.export,
+            "export",
             f"{report.title_for(query)}, {query.period}",
             request.user,
-            report=f"{type(report).__module__}.{type(report).__qualname__}",
+            report=report.name,
             parameters=query.parameters(),
             format=format,
         )

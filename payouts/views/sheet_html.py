@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from casino import charts
 from paigow.documents import Json
-from payouts.reports.sheet import Column, Row, Sheet, in_dollars
+from payouts.sheet import Column, Row, Sheet, in_dollars
 
 
 def cells(columns: Sequence[Column], rows: Sequence[Row]) -> list[list[Json]]:

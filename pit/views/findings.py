@@ -4,9 +4,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.models import Role
-from casino.roles import StaffRequest, for_roles
+from casino.roles import StaffRequest, check_may_see, for_roles
 from paigow.errors import BadInput
-from pit import access, findings
+from pit import findings
 from pit.forms import QueueForm, QueuePlaceForm, ReviewForm
 from pit.models import State
 from pit.paging import PAGE_SIZE
@@ -48,7 +48,7 @@ def queue(request: StaffRequest) -> HttpResponse:
 @explains_refusal
 def review(request: StaffRequest, finding_id: int) -> HttpResponse:
     finding = get_object_or_404(Finding, pk=finding_id)
-    access.check_may_see(request.user, finding.round_id)
+    check_may_see(request.user, finding.round_id)
     form = ReviewForm(request.POST)
     try:
         if form.is_valid():

@@ -7,16 +7,15 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from casino.models import Staff
-from casino.roles import StaffRequest, View
+from casino.roles import StaffRequest, View, check_may_see
 from paigow.errors import NotAllowed
-from pit import access
 from tables.models import Round
 from tables.rounds import records
 
 
 def visible_round(staff: Staff, round_id: str) -> Round:
     """A round with its history. Use it in a view that `explains_refusal`."""
-    access.check_may_see(staff, round_id)
+    check_may_see(staff, round_id)
     rounds = records.with_history(Round.objects.select_related("dealer", "table"))
     return get_object_or_404(rounds, pk=round_id)
 

@@ -36,7 +36,7 @@ def job_for(choice: Choice, *, retry: bool = True) -> Job:
     if job and not (retry and job.state == Job.State.FAILED):
         return job
     title, rules = f"The odds of {choice.rules.title}", choice.rules.to_json()
-    return jobs.start(work_out, title, None, key=key, roles=READERS, rules=rules, player=player)
+    return jobs.start("odds", title, None, key=key, roles=READERS, rules=rules, player=player)
 
 
 def main_wager_odds(job: Job) -> MainWagerOdds | None:

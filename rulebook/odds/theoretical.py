@@ -13,11 +13,12 @@ from casino.models import Job, Role
 from casino.roles import StaffRequest, for_roles
 from paigow.odds import theory
 from paigow.rules import RuleSet
+from payouts import figures
 from payouts.models import Account, Total
-from payouts.reports import figures
-from payouts.reports.base import Query, Report
+from payouts.query import Query
+from payouts.reports.base import Report
 from payouts.reports.query_form import QueryForm
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
+from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up
 from payouts.views import reports
 from rulebook.odds import runs
 from rulebook.odds.choice import Choice

@@ -1,5 +1,3 @@
-from django.conf import settings
-from django.utils.module_loading import import_string
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from pydantic import create_model
 from rest_framework.exceptions import NotFound
@@ -8,6 +6,7 @@ from rest_framework.response import Response
 
 from casino.api import Route, errors
 from casino.models import Role
+from casino.roles import check_may_see
 from paigow.documents import Json
 from paigow.errors import NotAllowed, quote
 from paigow.felt import moves
@@ -51,8 +50,7 @@ class OneRound(Route):
         round = records.with_history(Round.objects.filter(pk=id)).first()
         if round is None:
             raise NotFound(f"There is no round {quote(id)}.")
-        for guard in settings.CHUNG_ROUND_GUARDS:
-            import_string(guard)(self.token.staff, round.id)
+        check_may_see(self.token.staff, round.id)
         return Response(records.current_result(round) | {"record": records.full_json(round)})
 
 

@@ -25,7 +25,7 @@ def count_rounds(run, folder):
 
 
 def start(folder):
-    return str(jobs.start(count_rounds, "Count rounds", None, folder=folder).id)
+    return str(jobs.start("count-rounds", "Count rounds", None, folder=folder).id)
 
 
 def outcome(job_id):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from casino.db import locks
 from paigow.record import Correction
 from payouts import chips, drop, reconciliation
-from payouts.reports.base import Query
+from payouts.query import Query
 from tables.rounds import booking
 from tests.support import LOSER, WINNER, a_record, book
 

@@ -12,9 +12,9 @@ from casino.history import chain
 from paigow.errors import Conflict
 from payouts import chips, closing
 from payouts.models import Booking, ClosedDay, Overrun
+from payouts.query import Query
 from payouts.reconciliation import Status
 from payouts.reports.adjustment import Adjustments
-from payouts.reports.base import Query
 from payouts.reports.drilldown import Drilldown
 from payouts.reports.journal import Journal
 from payouts.reports.query_form import QueryForm

@@ -15,8 +15,8 @@ from paigow.settlement import settle
 from payouts import chips, closing, reconciliation
 from payouts.exports.printout import Printout
 from payouts.models import Booking
+from payouts.query import Query
 from payouts.reconciliation import Status
-from payouts.reports.base import Query
 from payouts.reports.catalog import REPORTS
 from payouts.reports.journal import Journal
 from payouts.reports.rake import Rake

@@ -15,9 +15,9 @@ from casino import jobs
 from casino.models import House, Job
 from payouts import closing, days, pack
 from payouts.exports import as_pdf
-from payouts.reports.base import Query
+from payouts.query import Query
 from payouts.reports.catalog import REPORTS
-from payouts.reports.sheet import ColumnKind
+from payouts.sheet import ColumnKind
 from tests.payouts.support import DAY, NEXT, enter_drop, play, sign
 from tests.support import a_record, book
 

@@ -5,9 +5,8 @@ from django.urls import reverse
 
 from casino import jobs
 from casino.models import Job
-from payouts import closing
+from payouts import closing, figures
 from payouts.reconciliation import Status
-from payouts.reports import figures
 from payouts.reports.catalog import REPORTS
 from pit import second_look
 from tests.payouts.support import DAY, NEXT, enter_drop, line, play, sign

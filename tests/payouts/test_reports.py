@@ -10,8 +10,8 @@ from django.db import connection
 from payouts.api import RakeReport
 from payouts.exports.printout import Printout
 from payouts.ledger import read_meter
+from payouts.query import Query
 from payouts.reports import drilldown
-from payouts.reports.base import Query
 from payouts.reports.catalog import REPORTS
 from payouts.reports.drilldown import Drilldown
 from payouts.reports.journal import Journal

@@ -10,7 +10,7 @@ from paigow import catalog
 from paigow.cards import show
 from paigow.odds import theory
 from paigow.odds.simulation import OPPONENTS, shuffle, simulate
-from payouts.reports.base import Query
+from payouts.query import Query
 from rulebook.odds.theoretical import Theoretical
 from tests.paigow.rounds import hand, pile, play
 from tests.support import LOSER, WINNER, a_record, book

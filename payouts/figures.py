@@ -15,8 +15,8 @@ from django.db.models import Q, Sum
 from payouts import bookings, ledger
 from payouts.ledger import BY_BET
 from payouts.models import Account, Booking, Total
-from payouts.reports.base import Query
-from payouts.reports.sheet import Column, ColumnKind, Row, Sheet, add_up
+from payouts.query import Query
+from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up
 
 
 @dataclass(frozen=True)
