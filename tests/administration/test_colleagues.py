@@ -2,15 +2,14 @@
 
 from datetime import timedelta
 
-import pytest
 from django.urls import reverse
 from django.utils import timezone
 
 from administration import colleagues, people
 from casino.history.models import Change
 from casino.models import Role, Staff, Trust
-from paigow.errors import Conflict, NotAllowed
 from tests.forms import hidden_fields
+from tests.refusals import refused
 
 
 def newcomer(by, username, role=Role.PIT, own_password=True):
@@ -43,14 +42,14 @@ def test_a_page_opened_before_a_reset_confirms_nobody(cast, client_of):
 
 
 def test_a_password_that_an_administrator_chose_cannot_be_confirmed(cast):
-    with pytest.raises(Conflict):
+    with refused("already-confirmed"):
         colleagues.confirm(cast.pit1, newcomer(cast.admin, "pat", own_password=False))
 
 
 def test_newcomers_confirm_neither_themselves_nor_each_other(cast):
     pat, lee = newcomer(cast.admin, "pat"), newcomer(cast.admin, "lee")
     for by in (pat, lee, cast.admin, cast.d1):
-        with pytest.raises(NotAllowed):
+        with refused("needs-second-person"):
             colleagues.confirm(by, pat)
 
 
@@ -69,7 +68,7 @@ def test_resetting_everyone_who_is_trusted_means_a_days_wait(cast, monkeypatch):
     people.set_secrets(cast.admin, cast.pit1, password="known to the administrator")
     people.change(cast.admin, cast.pit2, "", Role.PIT, is_active=False)
     people.change(cast.admin, cast.books, "", Role.DEALER, is_active=True)
-    with pytest.raises(NotAllowed, match="nobody can until"):
+    with refused("needs-second-person"):
         colleagues.confirm(lee, pat)
 
     tomorrow = timezone.now() + timedelta(hours=25)

@@ -11,8 +11,8 @@ from django.urls import reverse
 from casino.history.models import Change
 from casino.models import Role, Staff, Token
 from casino.signatures import identify
-from paigow.errors import NotAllowed
 from tests.forms import hidden_fields
+from tests.refusals import refused
 from tests.support import PASSWORD, PIN
 
 NEW_PASSWORD = "a different long phrase"
@@ -89,7 +89,7 @@ def test_a_deactivated_person_is_signed_out_and_cannot_sign_in(admin, cast):
     post(admin, "person", cast.pit1, role="pit")
 
     assert theirs.get(reverse("administration:account")).url.startswith(reverse("sign-in"))
-    with pytest.raises(NotAllowed):
+    with refused("wrong-secret"):
         sign_in("pit1", password=PASSWORD)
 
 
@@ -111,14 +111,15 @@ def test_new_secrets_replace_the_old_and_stay_out_of_the_log(admin, cast):
     post(admin, "secrets", cast.pit1, pin="998877", password=NEW_PASSWORD)
 
     assert sign_in("pit1", pin="998877") == sign_in("pit1", password=NEW_PASSWORD) == cast.pit1
-    with pytest.raises(NotAllowed):
+    with refused("wrong-secret"):
         sign_in("pit1", pin=PIN)
     assert log() == [("admin", "pit1", "New PIN. New password.")]
 
 
 def test_a_locked_out_dealer_is_shown_and_unlocked(admin, cast):
-    for pin in ["0000"] * 5 + [PIN]:
-        with pytest.raises(NotAllowed):
+    tries = [("0000", "wrong-secret")] * 4 + [("0000", "locked-out"), (PIN, "locked-out")]
+    for pin, code in tries:
+        with refused(code):
             sign_in("d1", pin=pin)
     assert admin.get(reverse("administration:staff")).text.count("Locked out") == 1
 

@@ -6,7 +6,6 @@ import zoneinfo
 
 import psycopg
 import pytest
-from django.core.management import CommandError
 from django.db import connection, transaction
 from django.utils import timezone
 
@@ -16,6 +15,7 @@ from casino.history.models import Change
 from casino.models import Clock
 from payouts.models import Booking
 from tests.integrity.tampering import command
+from tests.refusals import refused
 from tests.server import ALL_DAYS, Chung
 from tests.support import ROOT, a_record, book
 
@@ -78,13 +78,13 @@ def test_with_no_house_a_backup_is_refused_and_nothing_is_made(chung, tmp_path):
     ],
 )
 def test_empty_tables_are_no_house(db, arguments):
-    with pytest.raises(CommandError, match="there is no house"):
+    with refused("no-house"):
         command(*arguments)
 
 
 def test_a_check_or_a_refusal_makes_no_house(db, rounds):
     command("import_rounds", "--create", "--check", rounds)
-    with pytest.raises(CommandError, match="there is no table"):
+    with refused("unknown-table"):
         command("token", "pat", "--role", "dealer", "--table", "T9")
     assert not house.exists()
 
@@ -92,7 +92,7 @@ def test_a_check_or_a_refusal_makes_no_house(db, rounds):
 def test_a_backup_of_another_house_is_not_written_over(db, tmp_path):
     command("token", "pat", "--role", "pit")
     nightly = shutil.copy(FIRST_FORMAT, tmp_path / "nightly")
-    with pytest.raises(CommandError, match="a backup of another house"):
+    with refused("backup-of-another-house"):
         command("backup", nightly, "--replace")
     assert nightly.read_bytes() == FIRST_FORMAT.read_bytes()
 
@@ -100,7 +100,7 @@ def test_a_backup_of_another_house_is_not_written_over(db, tmp_path):
 def test_a_house_books_in_its_own_zone_on_any_machine(db, machine_in, rounds):
     command("token", "pat", "--role", "pit")
     machine_in("UTC", variable="UTC")
-    with pytest.raises(CommandError, match=f"this house keeps {LOS_ANGELES} time"):
+    with refused("time-zone-differs", LOS_ANGELES):
         command("import_rounds", "--create", rounds)
     machine_in("UTC")
     assert timezone.get_default_timezone_name() == "UTC"
@@ -116,7 +116,7 @@ def test_a_backup_of_a_house_in_another_zone_is_refused_whole(
     command("set_time_zone", "UTC")
     assert Change.objects.first().what == f"Time zone: {LOS_ANGELES} → UTC."
     machine_in("UTC", variable="UTC")
-    with pytest.raises(CommandError, match=f"this house keeps {LOS_ANGELES} time"):
+    with refused("time-zone-differs", LOS_ANGELES):
         command("restore", tmp_path / "b", "--replace")
     assert time_zone.stored() == "UTC"
 
@@ -126,7 +126,7 @@ def test_a_house_with_no_stored_zone_adopts_only_one_that_fits_its_rounds(db, ma
     for variable in ("", "UTC"):
         machine_in("UTC", variable)
         assert "intact" in command("verify")[0]
-        with pytest.raises(CommandError, match="were not booked in UTC time"):
+        with refused("time-zone-differs"):
             command("import_rounds", rounds)
     machine_in(LOS_ANGELES)
     command("import_rounds", rounds)
@@ -177,7 +177,7 @@ def test_a_folder_that_everyone_shares_is_refused_and_left_open(db, settings, mo
     monkeypatch.setattr("tempfile.tempdir", str(settings.CHUNG_DATA.resolve()))
     settings.CHUNG_DATA.mkdir()
     settings.CHUNG_DATA.chmod(0o1777)
-    with pytest.raises(CommandError, match="a folder of its own"):
+    with refused("data-folder-shared"):
         command("token", "pat", "--role", "pit")
     assert settings.CHUNG_DATA.stat().st_mode & 0o777 == 0o777
 

@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from casino.seen import Stale, check, fingerprint
+from casino.seen import check, fingerprint
+from tests.refusals import refused
 
 SHOWN = {"day": date(2026, 3, 1), "variances": [("T1", -100_00)]}
 
@@ -13,5 +14,5 @@ def test_the_same_facts_pass_in_any_order():
 
 @pytest.mark.parametrize("seen", ["", fingerprint(SHOWN | {"variances": [("T1", -1800_00)]})])
 def test_other_facts_or_none_are_stale(seen):
-    with pytest.raises(Stale, match="The list has changed"):
+    with refused("stale-page", "The list"):
         check(seen, SHOWN, "The list")

@@ -69,7 +69,7 @@ def test_half_a_request_does_nothing(server, caller):
 
 def test_an_unknown_route_or_host_is_refused_in_json(caller):
     status, answer = caller.ask("GET", "/api/v1/nothing/")
-    assert (status, list(answer)) == (404, ["error"])
+    assert (status, answer["code"]) == (404, "not-found")
     status, answer = caller.ask("GET", "/api/v1/tables/T1/", Host="elsewhere.example")
     assert (status, "CHUNG_HOSTS" in answer["error"]) == (400, True)
 

@@ -12,7 +12,7 @@ from casino.forms import PinField
 from casino.models import House, Role, Staff, Token
 from casino.signatures import signature
 from casino.views import setup_code
-from paigow.errors import NotAllowed
+from tests.refusals import refused
 from tests.support import PASSWORD, PIN
 
 FIRST = {"house": "Riverside", "username": "boss", "new_password": PASSWORD, "again": PASSWORD}
@@ -29,7 +29,7 @@ def sign(username="pit1", pin=PIN, address="127.0.0.1"):
 
 def wrong_pins(count):
     for number in range(count):
-        with pytest.raises(NotAllowed):
+        with refused("wrong-secret" if number < 4 else "locked-out"):
             sign(pin="0000", address=f"192.0.2.{number}")
 
 
@@ -108,7 +108,7 @@ def test_five_wrong_passwords_lock_out_that_person_alone(client, cast):
 def test_five_wrong_pins_from_any_tablets_lock_out_the_pin_and_the_password(client, cast):
     wrong_pins(5)
 
-    with pytest.raises(NotAllowed, match=LOCKED):
+    with refused("locked-out"):
         sign()
     assert LOCKED in sign_in(client, "pit1").text
 
@@ -134,7 +134,7 @@ def test_usernames_that_differ_only_in_case_each_keep_their_own(cast):
 
 def test_a_refused_form_is_not_stored(cast):
     request = RequestFactory().post("/?typed=9876", {"dealer_pin": PIN, "pit_boss_pin": "9876"})
-    with pytest.raises(NotAllowed):
+    with refused("wrong-secret"):
         signature(request, "pit1", "9876", Role.PIT)
     attempt = AccessAttempt.objects.get()
     assert (attempt.post_data, attempt.get_data) == ("", "")
@@ -152,7 +152,7 @@ def test_a_lockout_ends_after_fifteen_minutes(cast):
 
     wrong_pins(5)
     wait(14)
-    with pytest.raises(NotAllowed, match=LOCKED):
+    with refused("locked-out"):
         sign()
 
     wait(2)
@@ -163,14 +163,14 @@ def test_a_signature_needs_an_active_person_in_the_role(cast):
     Staff.objects.filter(username="pit2").update(is_active=False)
 
     for username in ("d1", "pit2", "nobody"):
-        with pytest.raises(NotAllowed, match="This needs the PIN of a pit boss"):
+        with refused("wrong-signer"):
             sign(username)
 
 
 def test_someone_without_a_pin_cannot_sign_with_none(cast):
     Staff.objects.filter(username="pit1").update(pin="")
 
-    with pytest.raises(NotAllowed):
+    with refused("wrong-secret"):
         sign(pin="")
 
 

@@ -8,7 +8,7 @@ from casino.spreadsheet import amounts, dates, limits
 from casino.spreadsheet.header import FileColumn
 from casino.spreadsheet.names import spelt_as
 from casino.spreadsheet.sheet import read_rows
-from paigow.errors import BadInput
+from tests.refusals import refused
 from tests.workbooks import workbook
 
 COLUMNS = [
@@ -67,48 +67,51 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(way):
 
 HEAD = "day,player,paid_out\n"
 REFUSED = [
-    ("", "the file is empty"),
-    (b"PK\x03\x04 and more", "a damaged workbook, or a zipped file"),
-    (b"%PDF-1.7", "a PDF"),
-    ("a,b\n1,2\n", "no header was found"),
-    ("day,player\n", "row 1: the header has no 'paid_out' column"),
-    ("day,paid_out,Paid Out\n", "two columns hold 'paid_out'"),
+    ("", ["file-empty"]),
+    (b"PK\x03\x04 and more", ["workbook-damaged"]),
+    (b"%PDF-1.7", ["wrong-file-type", "PDF"]),
+    ("a,b\n1,2\n", ["no-header"]),
+    ("day,player\n", ["column-missing", "row 1", "'paid_out'"]),
+    ("day,paid_out,Paid Out\n", ["column-repeated", "'paid_out'"]),
     (
         "day,paid_out,playr\n2026-03-14,1,x\n",
-        "'playr', which is no known column: if it is 'player'",
+        ["unknown-column", "'playr'", "'player'"],
     ),
-    (HEAD + "2026-03-14,x,1,250.00\n", "row 2: has 4 cells"),
-    ("day,paid_out,player\n2026-03-14,5,\n2026-03-14,1,250.00,\n", "row 3: has 4 cells"),
-    (HEAD + '2026-03-14,"x,1\n2026-03-15,y,2\n', "row 2: a quotation mark"),
-    (HEAD + '2026-03-14,",1\n2026-03-15,",2\n', "row 2: a quotation mark"),
-    (HEAD + "2026-03-14,x\0,1\n", "line 2 holds a character that is not text"),
-    ((HEAD + "2026-03-14,陈龙,1\n").encode("gbk"), "save the file as UTF-8"),
-    (HEAD + "2026-03-14," + "x" * 70_000, "row 2, player: is over the limit"),
-    (HEAD + "x" * 200_000, "row 2: a cell is over the limit"),
-    (HEAD + "\n" * 19_000_000 + "x", "limit of 1,048,576 lines"),
-    (CLEAN + "Total,,1300.00\n", "row 4, paid_out: the total is $1,300.00, but its rows add up"),
-    (CLEAN + "Total,,-13.50\n", "its rows add up to $1,236.50"),
-    (CLEAN + "2026-03-14,Total,-13.50\n", "its rows add up to $1,250.00"),
-    ("day,paid_out,notes\n2026-03-14,8,250.00\n", "'8,250.00' may be one amount that its comma"),
-    ("day,paid_out,notes\n2026-03-14,8250,50\n", "'8250,50' may be one amount"),
-    ("day,paid_out,player\n2026-03-14,$8,250.00\n", "'$8,250.00' may be one amount"),
-    ("day,paid_out,player\n2026-03-14,8,250\n2026-03-15,9\n", "'8,250' may be one amount"),
-    ("day,Paid out (cents)\n2026-03-14,500\n", "'Paid out (cents)' may not hold amounts in"),
-    ("day,Paid out ($000)\n2026-03-14,5\n", "may not hold amounts in dollars"),
-    ("day,Paid out (€)\n2026-03-14,5\n", "may not hold amounts in dollars"),
-    ("Day (UTC),paid_out\n2026-03-14,5\n", "'Day (UTC)' may not hold dates"),
-    ("Paid out, in thousands\n" + CLEAN, "the title says 'in thousands'"),
-    ("Title\n\n" + HEAD + "2026-03-14,,1.250\n", "row 4, paid_out: '1.250' could be 1250 or"),
-    (HEAD + "03/04/2026,,1\n", "row 2, day: '03/04/2026' could be 4 March 2026 or 3 April 2026"),
-    (HEAD + "3/14/2026,,1\n14/3/2026,,1\n", "'14/3/2026' in row 3 has the day first"),
-    (HEAD + "46095,,1\n", "format the column as a date"),
-    (HEAD + "25/03/14,,1\n", "write the year with four digits"),
+    (HEAD + "2026-03-14,x,1,250.00\n", ["row-too-wide", "row 2"]),
+    ("day,paid_out,player\n2026-03-14,5,\n2026-03-14,1,250.00,\n", ["row-too-wide", "row 3"]),
+    (HEAD + '2026-03-14,"x,1\n2026-03-15,y,2\n', ["quote-not-closed", "row 2"]),
+    (HEAD + '2026-03-14,",1\n2026-03-15,",2\n', ["quote-not-closed", "row 2"]),
+    (HEAD + "2026-03-14,x\0,1\n", ["not-text", "line 2"]),
+    ((HEAD + "2026-03-14,陈龙,1\n").encode("gbk"), ["not-text", "UTF-8"]),
+    (HEAD + "2026-03-14," + "x" * 70_000, ["cell-too-long", "row 2"]),
+    (HEAD + "x" * 200_000, ["cell-too-long", "row 2"]),
+    (HEAD + "\n" * 19_000_000 + "x", ["too-many-lines", "1,048,576"]),
+    (CLEAN + "Total,,1300.00\n", ["total-disagrees", "row 4", "$1,300.00"]),
+    (CLEAN + "Total,,-13.50\n", ["total-disagrees", "$1,236.50"]),
+    (CLEAN + "2026-03-14,Total,-13.50\n", ["total-disagrees", "$1,250.00"]),
+    ("day,paid_out,notes\n2026-03-14,8,250.00\n", ["amount-cut-by-comma", "'8,250.00'"]),
+    ("day,paid_out,notes\n2026-03-14,8250,50\n", ["amount-cut-by-comma", "'8250,50'"]),
+    ("day,paid_out,player\n2026-03-14,$8,250.00\n", ["amount-cut-by-comma", "'$8,250.00'"]),
+    ("day,paid_out,player\n2026-03-14,8,250\n2026-03-15,9\n", ["amount-cut-by-comma", "'8,250'"]),
+    ("day,Paid out (cents)\n2026-03-14,500\n", ["unknown-unit", "'Paid out (cents)'"]),
+    ("day,Paid out ($000)\n2026-03-14,5\n", ["unknown-unit"]),
+    ("day,Paid out (€)\n2026-03-14,5\n", ["unknown-unit"]),
+    ("Day (UTC),paid_out\n2026-03-14,5\n", ["unknown-unit", "'Day (UTC)'"]),
+    ("Paid out, in thousands\n" + CLEAN, ["unknown-unit", "'in thousands'"]),
+    ("Title\n\n" + HEAD + "2026-03-14,,1.250\n", ["amount-ambiguous", "row 4", "'1.250'"]),
+    (
+        HEAD + "03/04/2026,,1\n",
+        ["date-order-unknown", "row 2", "'03/04/2026'", "4 March 2026", "3 April 2026"],
+    ),
+    (HEAD + "3/14/2026,,1\n14/3/2026,,1\n", ["date-orders-mixed", "'14/3/2026'", "row 3"]),
+    (HEAD + "46095,,1\n", ["not-a-date"]),
+    (HEAD + "25/03/14,,1\n", ["date-ambiguous"]),
 ]
 
 
-@pytest.mark.parametrize(("content", "message"), REFUSED, ids=[m for _, m in REFUSED])
-def test_a_refusal_names_its_cause(content, message):
-    with pytest.raises(BadInput, match=re.escape(message)):
+@pytest.mark.parametrize(("content", "refusal"), REFUSED, ids=[named[0] for _, named in REFUSED])
+def test_a_refusal_names_its_cause(content, refusal):
+    with refused(*refusal):
         read(content)
 
 
@@ -116,7 +119,7 @@ def test_the_option_says_which_way_dates_run():
     either = HEAD + "03/04/2026,,1\n"
     assert read(either, "mdy")[0][0] == date(2026, 3, 4)
     assert read(either, "dmy")[0][0] == date(2026, 4, 3)
-    with pytest.raises(BadInput, match="not a date with the month first"):
+    with refused("not-a-date"):
         read(HEAD + "14/03/2026,,1\n", "mdy")
 
 
@@ -143,10 +146,19 @@ def test_amounts(written, cents):
 
 
 @pytest.mark.parametrize(
-    "written", ["1,250", "1,25,0", "1.2.3", "1,250,00", "€5", "5k", "0.005", "1.2E+03", "(-5)", "$"]
+    ("written", "code"),
+    [
+        ("1,250", "amount-ambiguous"),
+        ("0.005", "fraction-of-a-cent"),
+        ("1.2E+03", "amount-rounded"),
+        *(
+            (text, "not-an-amount")
+            for text in ["1,25,0", "1.2.3", "1,250,00", "€5", "5k", "(-5)", "$"]
+        ),
+    ],
 )
-def test_an_amount_in_doubt_is_refused(written):
-    with pytest.raises(BadInput):
+def test_an_amount_in_doubt_is_refused(written, code):
+    with refused(code):
         amounts.cents(written, set())
 
 
@@ -176,19 +188,19 @@ def test_times(written, meant):
 
 
 @pytest.mark.parametrize(
-    "written",
+    ("written", "code"),
     [
-        "2026-03-14",
-        "14 March 2026",
-        "2026-03-14 0.25",
-        "21:05",
-        "2026-02-30 21:05",
-        "2026-03-14 25:00",
-        "2026-03-14 21:05 EST",
+        ("2026-03-14", "not-a-time"),
+        ("14 March 2026", "not-a-time"),
+        ("2026-03-14 0.25", "not-a-date"),
+        ("21:05", "not-a-date"),
+        ("2026-02-30 21:05", "not-a-date"),
+        ("2026-03-14 25:00", "not-a-time"),
+        ("2026-03-14 21:05 EST", "unknown-zone"),
     ],
 )
-def test_a_time_in_doubt_is_refused(written):
-    with pytest.raises(BadInput):
+def test_a_time_in_doubt_is_refused(written, code):
+    with refused(code):
         dates.moment(written, None)
 
 
@@ -201,10 +213,10 @@ def test_a_name_is_mended_only_where_one_person_fits():
 
 def test_reading_stops_at_the_limits():
     huge = io.BytesIO(bytes(25 * limits.MEGABYTE))
-    with pytest.raises(BadInput, match="limit of 20 MB"):
+    with refused("file-too-large", "20 MB"):
         limits.read_whole(huge)
     assert huge.tell() == limits.MAX_BYTES + 1
-    with pytest.raises(BadInput, match="limit of 1 rows"):
+    with refused("too-many-rows", "1"):
         read(CLEAN, max_rows=1)
 
 
@@ -223,14 +235,14 @@ def test_a_workbook_reads_as_a_clean_file():
 
 
 @pytest.mark.parametrize(
-    ("sheets", "message"),
+    ("sheets", "refusal"),
     [
-        ({"March": TYPED, "April": TYPED}, "the sheets 'March' and 'April' could both be"),
-        ({"March": [*TYPED[:3], ["2026-03-14", None, 1.125]]}, "has a fraction of a cent"),
-        ({"March": [*TYPED[:3], ["2026-03-14", None, "=1+2"]]}, "'=1+2' is not an amount"),
-        ({"Notes": [["x"]], "March": [["day", "player"]]}, "the header has no 'paid_out'"),
+        ({"March": TYPED, "April": TYPED}, ["sheet-ambiguous", "'March'", "'April'"]),
+        ({"March": [*TYPED[:3], ["2026-03-14", None, 1.125]]}, ["fraction-of-a-cent"]),
+        ({"March": [*TYPED[:3], ["2026-03-14", None, "=1+2"]]}, ["not-an-amount", "'=1+2'"]),
+        ({"Notes": [["x"]], "March": [["day", "player"]]}, ["column-missing", "'paid_out'"]),
     ],
 )
-def test_a_workbook_in_doubt_is_refused(sheets, message):
-    with pytest.raises(BadInput, match=re.escape(message)):
+def test_a_workbook_in_doubt_is_refused(sheets, refusal):
+    with refused(*refusal):
         read(workbook(**sheets))

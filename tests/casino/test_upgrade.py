@@ -4,6 +4,8 @@ from importlib import import_module
 from types import SimpleNamespace
 
 from django.apps import apps
+from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import connection
 
 from casino import jobs
@@ -26,3 +28,13 @@ def test_a_queued_export_runs(cast, table):
 def test_every_stored_name_still_leads_somewhere(settings):
     assert set(job_names.TASKS.values()) <= set(settings.CHUNG_TASKS)
     assert all(Report.named(name).name == name for name in job_names.REPORTS.values())
+
+
+def test_a_tablet_stays_signed_in(cast, client):
+    # As the first release wrote it: Django's own hash, and the backend's path at that time.
+    session = client.session
+    session[SESSION_KEY] = str(cast.d1.pk)
+    session[BACKEND_SESSION_KEY] = "casino.signatures.PinBackend"
+    session[HASH_SESSION_KEY] = AbstractBaseUser.get_session_auth_hash(cast.d1)
+    session.save()
+    assert client.get("/manage/account/").context["user"] == cast.d1

@@ -99,7 +99,7 @@ class Floor:
                 if status in (200, 201):
                     return answer
                 assert status == 503, answer
-                assert list(answer) == ["error"]
+                assert set(answer) == {"error", "code"}
             self.retries += 1
             return None
 

@@ -41,7 +41,7 @@ def test_play_resumes_when_postgresql_comes_back(postgres):
             postgres.start()
             floor.play_on(2)
         assert (health[0], api[0], page[0]) == (503, 503, 503)
-        assert "database" in api[1]["error"]
+        assert api[1]["code"] == "unavailable"
         assert "The database is busy or not answering" in page[1]
         assert "Traceback" not in page[1]
         floor.check_books()

@@ -43,7 +43,7 @@ def test_a_full_disk_is_a_clear_refusal_and_play_resumes_with_space():
 
         status, answer = caller.ask("POST", "/api/v1/rounds/", second)
         assert status == 507
-        assert "disk is full" in answer["error"]
+        assert answer["code"] == "disk-full"
         assert caller.ask("GET", "/healthz") == (503, {"error": "The server's disk is full."})
 
         (server.disk / "filler").unlink()
@@ -73,5 +73,5 @@ def test_postgresqls_word_for_a_full_disk_gets_the_same_refusal(cast, table, api
     }
     response = api.post("/api/v1/rounds/", record | {"dice": [9]})
     assert response.status_code == 507
-    assert "disk is full" in response.json()["error"]
+    assert response.json()["code"] == "disk-full"
     assert not Round.objects.exists()

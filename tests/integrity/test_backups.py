@@ -19,6 +19,7 @@ from paigow.errors import BadInput
 from tables.models import Round
 from tests.integrity import house as sample
 from tests.integrity.tampering import command
+from tests.refusals import refused
 from tests.support import WINNER, a_record, book, step
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -52,7 +53,7 @@ def test_a_restore_brings_back_everything_and_play_goes_on(tmp_path):
     book(a_record(id="afterwards"))
     job.path.unlink()
 
-    with pytest.raises(CommandError, match="already holds a house"):
+    with refused("house-exists"):
         command("restore", tmp_path / "b")
     assert Round.objects.filter(pk="afterwards").exists()
     command("restore", tmp_path / "b", "--replace")
@@ -91,17 +92,18 @@ def test_backup_and_restore_refuse_to_lose_a_file_or_take_a_wrong_key(tmp_path):
     backup, other = tmp_path / "b", tmp_path / "other"
     command("backup", backup)
     other.write_text("k" * 64)
-    for arguments, complaint in [
-        (["backup", backup], "already exists"),
-        (["backup", tmp_path], "is not a file"),
-        (["backup", tmp_path / "no" / "b"], "no such folder"),
-        (["backup", tmp_path / "c", "--key", tmp_path / "c"], "a file of its own"),
-        (["backup", tmp_path / "c", "--key", other], "already holds something else"),
-        (["restore", backup, "--replace", "--key", other], "is not this backup's key"),
-        (["restore", tmp_path / "absent"], "No such file"),
+    for arguments, code in [
+        (["backup", backup], "file-exists"),
+        (["backup", tmp_path], "no-such-file"),
+        (["backup", tmp_path / "no" / "b"], "no-such-file"),
+        (["backup", tmp_path / "c", "--key", tmp_path / "c"], "bad-option"),
+        (["backup", tmp_path / "c", "--key", other], "bad-option"),
+        (["restore", backup, "--replace", "--key", other], "wrong-key"),
     ]:
-        with pytest.raises(CommandError, match=complaint):
+        with refused(code):
             command(*arguments)
+    with pytest.raises(CommandError, match="absent"):
+        command("restore", tmp_path / "absent")
     assert "Saved 1 round " in command("backup", backup, "--replace")[0]
 
 
@@ -136,30 +138,33 @@ def test_a_damaged_backup_is_refused_and_changes_nothing(tmp_path):
     book(a_record(id="R2"))
     before, whole = everything(), good.read_bytes()
 
-    def refused(complaint):
-        with pytest.raises(CommandError, match=complaint):
+    def changes_nothing(*refusal):
+        with refused(*refusal):
             command("restore", bad, "--replace")
         assert (everything(), triggers.missing()) == (before, [])
 
     for content in (b"", b"not a backup", whole[: len(whole) // 2], whole[:-1]):
         bad.write_bytes(content)
-        refused("damaged, cut short or not a Chung backup")
-    for edit, complaint in [
-        (lambda files, _: files.update({"tables/tables_hand.jsonl": b""}), "has 0 rows"),
-        (lambda _, said: said["tables"].pop("tables_round"), "cannot be restored"),
-        (lambda _, said: said["tables"]["tables_round"]["columns"].pop(), "not as its migrations"),
-        (lambda _, said: said["migrations"].append(["tables", "0999_x"]), "a later release"),
-        (lambda _, said: said.update(format="other"), "manifest cannot be read"),
+        changes_nothing("backup-damaged")
+    for edit, refusal in [
+        (
+            lambda files, _: files.update({"tables/tables_hand.jsonl": b""}),
+            ["backup-damaged", "tables_hand"],
+        ),
+        (lambda _, said: said["tables"].pop("tables_round"), ["backup-damaged"]),
+        (lambda _, said: said["tables"]["tables_round"]["columns"].pop(), ["backup-damaged"]),
+        (lambda _, said: said["migrations"].append(["tables", "0999_x"]), ["later-release"]),
+        (lambda _, said: said.update(format="other"), ["backup-damaged", "manifest"]),
         (
             lambda files, said: (
                 said["exports"].append("../x"),
                 files.update({"exports/../x": ""}),
             ),
-            "outside the exports folder",
+            ["backup-damaged", "exports"],
         ),
     ]:
         rewritten(good, bad, edit)
-        refused(complaint)
+        changes_nothing(*refusal)
 
 
 def test_a_flipped_bit_is_refused_unless_it_changes_nothing(tmp_path):

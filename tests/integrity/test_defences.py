@@ -1,11 +1,12 @@
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
 from casino.history import chain, keyring, triggers
 from casino.history.models import Link
 from integrity.verify import verify
 from tests.integrity.tampering import command, said, sql
+from tests.refusals import refused
 from tests.support import a_record, book
 
 NAME = "payouts_entry_no_update"
@@ -82,7 +83,7 @@ def test_a_lost_key_is_never_replaced_and_putting_it_back_mends_all(db, caplog):
     assert "chain.key, is missing" in report.key_trouble[0]
     # The rules, the table, the round, and a line of the log each for its dealer and table.
     assert "5 links were not checked" in report.key_trouble[1]
-    with pytest.raises(CommandError, match="cannot be proved untouched"):
+    with refused("history-damaged"):
         command("verify")
 
     keyring.path().write_text(key)

@@ -1,14 +1,13 @@
 """The chain's key is asked for until there is a copy of it away from the server."""
 
-import pytest
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import CommandError
 from playwright.sync_api import expect
 
 from casino.history import keyring
 from casino.history.models import Change
 from tests.integrity.tampering import command
+from tests.refusals import refused
 from tests.support import a_record, book
 
 PAGE, FILE = "/pit/integrity/key/", "/pit/integrity/key/file/"
@@ -46,7 +45,7 @@ def test_backup_and_the_integrity_page_ask_until_the_key_is_saved(cast, client_o
         return ["no copy away from this server" in text for text in (said, page)]
 
     book(a_record())
-    with pytest.raises(CommandError, match="would be lost with it"):
+    with refused("bad-option"):
         command("backup", tmp_path / "c", "--key", settings.CHUNG_DATA / "k")
     assert asked() == [True, True]
     command("backup", tmp_path / "c", "--key", tmp_path / "k")

@@ -1,18 +1,16 @@
 import csv
 from datetime import date
 
-import pytest
-
 from casino import jobs
 from casino.history import chain
 from casino.models import Job
 from integrity import reaudit, replaying
 from paigow import catalog
-from paigow.errors import BadInput
 from tables.models import Finding, Round
 from tables.rounds.rule_versions import store_rules
 from tests.integrity.house import DAY
 from tests.integrity.tampering import unguarded
+from tests.refusals import refused
 from tests.support import BANK, LOSER, WINNER, a_record, book
 
 EVER = (date(2000, 1, 1), date(2199, 1, 1))
@@ -45,7 +43,7 @@ def test_there_is_a_job_for_each_table_with_the_busiest_first(house):
     assert [(job["table"], job["size"]) for job in started] == [("T1", 7), ("progressive", 2)]
     assert audit.sums["rounds"] == 9
     assert replayed(*EVER, table="T1", game="standard").sums["rounds"] == 9
-    with pytest.raises(BadInput, match="No such rounds"):
+    with refused("no-rounds"):
         reaudit.start(None, DAY, DAY, game="fortune")
 
 

@@ -1,15 +1,14 @@
 import json
 
-import pytest
 from django.db import transaction
 
 from integrity.verify import verify
-from paigow.errors import BadInput
 from payouts.models import Meter, Total
 from payouts.models.ledger import FILED_BY
 from tests.integrity import house as sample
 from tests.integrity.tampering import command
 from tests.pit.support import SIGNED
+from tests.refusals import refused
 from tests.support import a_record, book
 
 EVER = ("--from", "2000-01-01", "--to", "2199-01-01")
@@ -37,12 +36,12 @@ def test_an_export_imported_into_an_empty_house_gives_the_same_totals(db, tmp_pa
 
 def test_a_file_cannot_book_what_no_house_could_have_exported(db):
     fix = {"reason": "Video", "at": "2026-03-15T10:00:00-07:00", "void": True, **SIGNED}
-    for fields, complaint in [
-        ({"day": "2025-12-31"}, "before the round was played"),
-        ({"day": "9999-12-31"}, "in the future"),
-        ({"corrections": [fix | {"day": "2025-12-31"}]}, "before the round was played"),
-        ({"corrections": [fix | {"approved_by": "pit1"}]}, "their own entry"),
-        ({"corrections": [fix | {"approved_by": "d1"}]}, "a round that they dealt"),
+    for fields, code in [
+        ({"day": "2025-12-31"}, "day-out-of-range"),
+        ({"day": "9999-12-31"}, "day-out-of-range"),
+        ({"corrections": [fix | {"day": "2025-12-31"}]}, "day-out-of-range"),
+        ({"corrections": [fix | {"approved_by": "pit1"}]}, "same-person-twice"),
+        ({"corrections": [fix | {"approved_by": "d1"}]}, "same-person-twice"),
     ]:
-        with pytest.raises(BadInput, match=complaint):
+        with refused(code):
             book(a_record(**fields))

@@ -5,8 +5,7 @@ from functools import partial
 from io import StringIO
 from uuid import uuid4
 
-import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.db import connection, models
 
 from casino.db import locks
@@ -29,6 +28,7 @@ from tables.models import (
     stored_rules,
 )
 from tests.integrity.tampering import after, command, delete_links, reseal, said, sql, unguarded
+from tests.refusals import refused
 from tests.support import a_record, book
 
 
@@ -169,6 +169,7 @@ def test_a_round_deleted_with_its_link_leaves_a_gap(house):
 
 
 def test_the_last_round_deleted_is_found_by_a_head_printed_earlier(house, tmp_path):
+    book(a_record(id="before", table="standard", at="2026-03-19T12:00:00-07:00"))
     book(a_record(id="last", table="standard", at="2026-03-20T12:00:00-07:00"))
     (tmp_path / "heads").write_text(command("verify")[0])
     with unguarded():
@@ -177,10 +178,10 @@ def test_the_last_round_deleted_is_found_by_a_head_printed_earlier(house, tmp_pa
     assert verify().intact
 
     out = StringIO()
-    with pytest.raises(CommandError, match="damaged"):
+    with refused("history-damaged"):
         call_command("verify", "--heads", tmp_path / "heads", stdout=out)
     assert "table standard: " in out.getvalue()
-    assert "1 link after round standard-1 went missing" in out.getvalue()
+    assert "1 link after round before went missing" in out.getvalue()
     # Later play takes the missing link's number, but cannot take its hash.
     book(a_record(id="next", table="standard", at="2026-03-20T12:00:00-07:00"))
     assert "rewritten" in said(verify(heads.parse((tmp_path / "heads").read_text())))
@@ -195,7 +196,7 @@ def test_heads_are_taken_as_typed_and_refused_when_mistyped(house):
     name, number, digest = chain.heads()[-1].split(":")
     assert "intact" in command("verify", "--head", f"{name}:{number}:{digest[:16].upper()}")[0]
     assert "whole chain is gone" in said(verify(heads.parse(f"T9:1:{digest}")))
-    with pytest.raises(CommandError, match="'T1:4' is not a chain head"):
+    with refused("bad-heads", "'T1:4'"):
         command("verify", "--head", "T1:4")
 
 

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from casino.db import locks
 from casino.history import chain
-from paigow.errors import Conflict
 from payouts import chips, closing
 from payouts.models import Booking, ClosedDay, Overrun
 from payouts.query import Query
@@ -24,6 +23,7 @@ from payouts.reports.table_win import Master, Variance
 from pit import floor
 from tables.models import Round
 from tests.payouts.support import DAY, NEXT, at, correct, enter_drop, line, play, report, sign
+from tests.refusals import refused
 from tests.support import BANK, WINNER, step
 
 pytestmark = pytest.mark.usefixtures("table")
@@ -214,7 +214,7 @@ def test_a_closer_waits_for_the_round_in_play(cast):
     sign(cast, "opener", 1_000, 8)
     step(cast.d1, "seat", seat=1, wager=20)
     step(cast.d1, "dice", dice=[9])
-    with pytest.raises(Conflict, match="T1-0001 is being played"):
+    with refused("round-in-play", "T1-0001"):
         sign(cast, "closer", 1_000, 9)
     step(cast.d1, "slip")
     sign(cast, "closer", 1_000, 9)

@@ -5,7 +5,6 @@ from django.db import connection
 
 from casino.models import House
 from paigow import catalog
-from paigow.errors import BadInput, Conflict, NotAllowed
 from payouts import chips, closing
 from payouts.chips import Signers
 from payouts.models import ChipSlip
@@ -13,6 +12,7 @@ from payouts.reports.registers import Corrections, FillsAndCredits
 from payouts.reports.table_win import Master
 from tables.live.play import create_table
 from tests.payouts.support import DAY, NEXT, at, enter_drop, line, play, report, sign
+from tests.refusals import refused
 
 pytestmark = pytest.mark.usefixtures("table")
 
@@ -44,18 +44,18 @@ def test_hold_is_undefined_at_zero_drop(cast):
     "signers", [("pit1", "pit1"), ("d1", "d1"), ("d1", "d2"), ("pit2", "pit1")]
 )
 def test_it_takes_a_dealer_and_a_pit_boss_to_sign(cast, signers):
-    with pytest.raises(NotAllowed):
+    with refused("wrong-signer" if len(set(signers)) == 2 else "same-person-twice"):
         Signers(*(getattr(cast, name) for name in signers))
 
 
 def test_slips_out_of_turn_are_refused(cast):
     for kind in ("fill", "credit", "closer"):
-        with pytest.raises(Conflict, match="not open"):
+        with refused("table-not-open"):
             sign(cast, kind, 100, 8)
     sign(cast, "opener", 100, 8)
-    with pytest.raises(Conflict, match="already open, by Opener 1"):
+    with refused("table-already-open", "Opener 1"):
         sign(cast, "opener", 100, 9)
-    with pytest.raises(BadInput, match="needs some chips"):
+    with refused("no-chips"):
         sign(cast, "fill", 0, 9)
     assert ChipSlip.objects.count() == 1
 
@@ -63,7 +63,7 @@ def test_slips_out_of_turn_are_refused(cast):
 def test_an_opener_that_differs_from_the_closer_needs_a_note_and_is_reported(cast):
     sign(cast, "opener", 1_000, 8)
     sign(cast, "closer", 900, 10)
-    with pytest.raises(Conflict, match=r"Closer 1 left \$900.00"):
+    with refused("opener-differs", "Closer 1", "$900.00"):
         sign(cast, "opener", 875, 12)
     sign(cast, "opener", 875, 12, note="A green chip is missing")
     [row] = report(Corrections)["rows"]
@@ -78,7 +78,7 @@ def test_a_void_slip_keeps_its_number_and_counts_for_nothing(cast):
     wrong = sign(cast, "fill", 500, 9)
     chips.void(wrong, Signers(cast.d2, cast.pit2, "Wrong table"))
     sign(cast, "fill", 300, 10)
-    with pytest.raises(Conflict, match="already void"):
+    with refused("already-void"):
         chips.void(wrong, Signers(cast.d2, cast.pit2, "Again"))
     register = report(FillsAndCredits)
     assert [(row["slip"], row.get("fill"), row["note"]) for row in register["rows"]] == [
@@ -94,7 +94,7 @@ def test_a_form_sent_twice_is_one_slip(cast):
     assert chips.sign("T1", "fill", {500: 20}, signed) == chips.sign(
         "T1", "fill", {500: 20}, signed
     )
-    with pytest.raises(Conflict, match="already signed, as Fill 1"):
+    with refused("form-already-sent", "Fill 1"):
         chips.sign("T1", "fill", {500: 40}, signed)
     assert line().chips("fill") == 100_00
 
@@ -165,6 +165,6 @@ def test_correcting_a_closer_leaves_a_separately_counted_opener_as_counted(cast)
 def test_a_house_without_chip_counts_closes_on_its_rounds_alone(cast):
     House.objects.create(pk=1, chip_counts=False)
     play("R1", 9, wins=20)
-    with pytest.raises(Conflict, match="turned off"):
+    with refused("chip-counts-off"):
         sign(cast, "opener", 1_000, 8)
     assert closing.close(DAY, "books").waived == []

@@ -8,7 +8,6 @@ from django.core.management import call_command
 from casino.history import chain
 from casino.models import House
 from paigow import catalog
-from paigow.errors import Conflict
 from paigow.random_rounds import random_round
 from paigow.record import read_record
 from paigow.settlement import settle
@@ -23,6 +22,7 @@ from payouts.reports.rake import Rake
 from payouts.reports.registers import Corrections
 from payouts.reports.table_win import Master, Variance
 from tests.payouts.support import DAY, TODAY, at, correct, enter_drop, line, play, report, sign
+from tests.refusals import refused
 from tests.support import BANK, WINNER, a_record, book, step
 
 pytestmark = pytest.mark.usefixtures("table")
@@ -64,7 +64,7 @@ def test_a_whole_day_closes_to_zero_variance(cast):
 def test_an_overpayment_confirmed_as_shown_is_exactly_the_variance(cast):
     simulate_day(cast, overpaid=37_50)
     assert report(Variance)["total"]["variance"] == "-37.50"
-    with pytest.raises(Conflict, match=r"variance of −\$37.50"):
+    with refused("close-needs-reason", "−$37.50"):
         closing.close(DAY, "books")
     reconciliation.explain("T1", DAY, -37_50, "Seat 4 was paid twice", "books")
     assert closing.close(DAY, "books").waived == []
@@ -95,7 +95,7 @@ def test_an_explanation_lapses_when_the_variance_changes(cast):
     reconciliation.explain("T1", DAY, -100_00, "Paid twice", "books")
     enter_drop(40, reason="Two bills were stuck in the box")
     assert line().status == Status.UNEXPLAINED
-    with pytest.raises(Conflict, match="has changed"):
+    with refused("stale-page"):
         reconciliation.explain("T1", DAY, -100_00, "Paid twice", "books")
 
 
@@ -115,9 +115,9 @@ def test_a_closed_day_s_reports_never_change(cast):
     play("earlier-in-the-month", -36, wins=20)
     enter_drop(60, reason="Found in the box")
     House.objects.create(pk=1, variance_threshold_cents=500_00)
-    with pytest.raises(Conflict, match="is closed"):
+    with refused("day-closed"):
         chips.correct(chips.session_of("T1").closer, {}, chips.Signers(cast.d1, cast.pit1, "Typo"))
-    with pytest.raises(Conflict, match="is closed"):
+    with refused("day-closed"):
         reconciliation.explain("T1", DAY, -100_00, "Paid twice", "books")
     assert printed() == before
     assert report(Rake, TODAY)["total"]["commission"] == "2.00"
@@ -159,7 +159,7 @@ def test_a_drop_that_comes_after_the_close_is_an_adjustment(cast):
 
 def test_an_open_table_blocks_the_close_whatever_the_reason(cast):
     sign(cast, "opener", 1_000, 8)
-    with pytest.raises(Conflict, match="T1 on 2026-03-14 is still open"):
+    with refused("close-blocked", "T1", "2026-03-14"):
         closing.close(DAY + timedelta(days=2), "books", "In a hurry")
 
 
@@ -174,10 +174,10 @@ def settle_on_the_tablet(dealer):
 def test_an_unconfirmed_round_blocks_the_closer_and_the_close(cast):
     chips.sign("T1", "opener", {100: 100}, chips.Signers(cast.d1, cast.pit1))
     settle_on_the_tablet(cast.d1)
-    with pytest.raises(Conflict, match="not yet paid"):
+    with refused("payment-unconfirmed"):
         chips.sign("T1", "closer", {100: 81}, chips.Signers(cast.d1, cast.pit1))
     House.objects.create(pk=1, chip_counts=False)
-    with pytest.raises(Conflict, match="T1-0001 at T1 is settled but not confirmed"):
+    with refused("close-blocked", "T1-0001", "T1"):
         closing.close(TODAY, "books", "In a hurry")
     step(cast.d1, "pay")
     closing.close(TODAY, "books")
@@ -212,6 +212,6 @@ def test_a_table_in_play_with_no_count_is_on_the_checklist(cast):
 
 def test_a_day_closes_once_and_not_before_it_begins(cast):
     closing.close(DAY, "books")
-    for day, message in ((DAY, "already closed"), (TODAY + timedelta(days=1), "not begun")):
-        with pytest.raises(Conflict, match=message):
+    for day, code in ((DAY, "day-closed"), (TODAY + timedelta(days=1), "day-not-begun")):
+        with refused(code):
             closing.close(day, "books")

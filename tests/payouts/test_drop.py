@@ -1,9 +1,8 @@
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 
 from casino.history import triggers
 from casino.models import House
-from paigow.errors import BadInput, Conflict
 from payouts import closing, drop
 from payouts.models import Drop
 from payouts.reconciliation import Status
@@ -11,6 +10,7 @@ from payouts.reports.registers import Corrections, Drops
 from payouts.reports.table_win import Master
 from tests.forms import send
 from tests.payouts.support import DAY, NEXT, TODAY, enter_drop, line, report, sign
+from tests.refusals import refused
 
 pytestmark = pytest.mark.usefixtures("table")
 
@@ -25,7 +25,7 @@ def closer(cast):
 def test_a_drop_is_entered_once_and_recounted_with_a_reason(cast):
     enter_drop(800)
     assert enter_drop(800) == []
-    with pytest.raises(Conflict, match=r"already entered as \$800.00"):
+    with refused("recount-needs-reason", "$800.00"):
         enter_drop(8_000)
     enter_drop(8_000, reason="A zero was missed")
     assert line().drop == 8_000_00
@@ -33,15 +33,15 @@ def test_a_drop_is_entered_once_and_recounted_with_a_reason(cast):
 
 
 @pytest.mark.parametrize(
-    ("bad", "message"),
+    ("bad", "refusal"),
     [
-        (drop.DropCount("T9", DAY, 1), "'T9' is not known"),
-        (drop.DropCount("T1", DAY.replace(year=2999), 1), "in the future"),
-        (drop.DropCount("T1", NEXT, -1), "must be from"),
+        (drop.DropCount("T9", DAY, 1), ["unknown-table", "'T9'"]),
+        (drop.DropCount("T1", DAY.replace(year=2999), 1), ["day-not-begun"]),
+        (drop.DropCount("T1", NEXT, -1), ["drop-out-of-range"]),
     ],
 )
-def test_one_bad_drop_books_none(bad, message):
-    with pytest.raises(BadInput, match=message):
+def test_one_bad_drop_books_none(bad, refusal):
+    with refused(*refusal):
         drop.book([drop.DropCount("T1", DAY, 100), bad], "books")
     assert not Drop.objects.exists()
 
@@ -63,7 +63,7 @@ def test_nothing_is_shown_until_every_shift_is_in(closer):
     enter_drop(350, shift="day")
     assert (line().status, drop.is_blind(closer)) == (Status.DROP_DUE, True)
     assert report(Master)["rows"][0]["win"] is None
-    with pytest.raises(Conflict, match="T1 on 2026-03-14 has no drop for grave"):
+    with refused("close-needs-reason", "T1", "2026-03-14", "grave"):
         closing.close(DAY, "books")
     enter_drop(0, shift="grave")
     assert (line().drop, line().status, drop.is_blind(closer)) == (600_00, Status.BALANCED, False)
@@ -76,14 +76,14 @@ def test_a_count_s_shift_is_sealed_with_it(transactional_db, change):
     triggers.remove()
     Drop.objects.update(**change)
     triggers.install()
-    with pytest.raises(CommandError, match="damaged"):
+    with refused("history-damaged"):
         call_command("verify")
 
 
 def test_a_recount_changes_only_its_shift(closer):
     for shift in ("day", "swing", "grave"):
         enter_drop(200, shift=shift)
-    with pytest.raises(Conflict, match=r"swing drop of T1 .* already entered as \$200.00"):
+    with refused("recount-needs-reason", "swing", "T1", "$200.00"):
         enter_drop(220, shift="swing")
     enter_drop(220, shift="swing", reason="Two bills were stuck")
     assert (line().drop, line().variance) == (620_00, 20_00)
@@ -93,16 +93,16 @@ def test_a_recount_changes_only_its_shift(closer):
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "message"),
+    ("first", "second", "refusal"),
     [
-        ("", "day", "for the whole day, so it takes no shift"),
-        ("day", "", "by shift, so it needs one of day, swing, grave"),
-        ("day", "night", "'night' is not one of day, swing, grave"),
+        ("", "day", ["drop-is-whole-day"]),
+        ("day", "", ["drop-is-by-shift"]),
+        ("day", "night", ["unknown-shift", "'night'"]),
     ],
 )
-def test_a_box_cannot_be_counted_in_both_the_day_and_a_shift(first, second, message):
+def test_a_box_cannot_be_counted_in_both_the_day_and_a_shift(first, second, refusal):
     enter_drop(100, shift=first)
-    with pytest.raises(BadInput, match=message):
+    with refused(*refusal):
         enter_drop(100, shift=second, reason="Even with a reason")
 
 

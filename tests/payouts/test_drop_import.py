@@ -1,10 +1,9 @@
 import io
-import re
 from collections import Counter
 from datetime import date
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -12,6 +11,7 @@ from paigow.errors import BadInput
 from payouts import closing, drop, drop_import
 from payouts.models import Drop
 from tests.fuzz import damaged
+from tests.refusals import refused
 
 COUNTS = """\
 day,table,drop,box,reason
@@ -57,16 +57,16 @@ def test_each_shift_may_come_in_a_file_of_its_own(run):
 
 
 @pytest.mark.parametrize(
-    ("shift", "message"),
+    ("shift", "refusal"),
     [
-        ("night", "row 4: shift: 'night' is not one of day, swing, grave"),
-        ("2", "row 4: shift: '2' is not one of"),
-        ("Day", "row 4, table: row 3 counts the same day"),
-        ("", "give every row of this table's day its shift"),
+        ("night", ["unknown-shift", "row 4: shift: 'night'", "day, swing, grave"]),
+        ("2", ["unknown-shift", "row 4: shift: '2'"]),
+        ("Day", ["counted-twice", "row 4, table", "row 3"]),
+        ("", ["counted-twice", "shift"]),
     ],
 )
-def test_a_shift_in_doubt_is_refused(run, shift, message):
-    with pytest.raises(CommandError, match=re.escape(message)):
+def test_a_shift_in_doubt_is_refused(run, shift, refusal):
+    with refused(*refusal):
         run(COUNTS.replace("box", "shift").replace("swing", shift))
     assert not Drop.objects.exists()
 
@@ -94,34 +94,34 @@ def test_merged_cells_run_down_their_rows(run):
 
 def test_a_recount_needs_its_reason(run):
     run(COUNTS)
-    with pytest.raises(CommandError, match=r"row 2: .*needs a reason"):
+    with refused("recount-needs-reason", "row 2"):
         run(COUNTS.replace("8000.00", "8100.00"))
     run(COUNTS.replace("8000.00,,", "8100.00,,Two notes stuck together"))
     assert entered() == [8100_00, 1950_50]
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "refusal"),
     [
-        ("700.00", "", "row 4, drop: is empty"),
-        ("700.00", "-", "row 4, drop: is empty: write 0"),
-        ("2026-03-15,t1,700.00,swing", ",,9250.50,", "row 4, table: is empty"),
-        ("700.00", "(700.00)", "row 4, drop: '(700.00)' is negative"),
-        ("swing", "Day", "row 4, table: row 3 counts the same day"),
-        ("swing", "", "row 4, table: row 3 counts the same day"),
-        ("t1", "T7", "row 4: table: 'T7' is not known"),
-        ("2026-03-15,t1", "2199-03-15,t1", "row 4: day: 2199-03-15 is in the future"),
-        ("2026-03-15,t1", "03/04/2026,t1", "--dates mdy"),
+        ("700.00", "", ["cell-empty", "row 4, drop"]),
+        ("700.00", "-", ["cell-empty", "row 4, drop", "write 0"]),
+        ("2026-03-15,t1,700.00,swing", ",,9250.50,", ["cell-empty", "row 4, table"]),
+        ("700.00", "(700.00)", ["negative-amount", "row 4, drop: '(700.00)'"]),
+        ("swing", "Day", ["counted-twice", "row 4, table", "row 3"]),
+        ("swing", "", ["counted-twice", "row 4, table", "row 3"]),
+        ("t1", "T7", ["unknown-table", "row 4: table: 'T7'"]),
+        ("2026-03-15,t1", "2199-03-15,t1", ["day-not-begun", "row 4: day: 2199-03-15"]),
+        ("2026-03-15,t1", "03/04/2026,t1", ["date-order-unknown", "--dates mdy"]),
     ],
 )
-def test_a_bad_row_is_named_and_nothing_is_booked(run, old, new, message):
-    with pytest.raises(CommandError, match=re.escape(message)):
+def test_a_bad_row_is_named_and_nothing_is_booked(run, old, new, refusal):
+    with refused(*refusal):
         run(COUNTS.replace(old, new))
     assert not Drop.objects.exists()
 
 
 def test_only_an_accountant_is_named_as_counting(run):
-    with pytest.raises(CommandError, match="--by: 'd1'"):
+    with refused("not-an-accountant", "--by", "'d1'"):
         run(COUNTS, "--by", "d1")
 
 
@@ -166,19 +166,19 @@ BOXES = "day,table,box,drop\n2026-03-14,T1,A,700.00\n2026-03-14,T1,B,300.00\n"
 
 @pytest.mark.parametrize("word", ["Total", "TOTAL:", "Sub-total", "All boxes", "Total for T1"])
 def test_a_total_among_the_boxes_is_checked_and_not_counted(run, word):
-    with pytest.raises(CommandError, match=r"its rows add up to \$1,000.00"):
+    with refused("total-disagrees", "$1,000.00"):
         run(BOXES + f"2026-03-14,T1,{word},1100.00\n")
     run(BOXES + f"2026-03-14,T1,{word},1000.00\n")
     assert entered() == [1000_00, 0]
 
 
 def test_a_total_by_another_name_is_refused(run):
-    with pytest.raises(CommandError, match="'Gesamt' holds as much as the other boxes"):
+    with refused("box-is-a-total", "'Gesamt'"):
         run(BOXES + "2026-03-14,T1,Gesamt,1000.00\n")
 
 
 def test_a_column_for_each_shift_is_refused_with_the_cure(run):
-    with pytest.raises(CommandError, match="give each shift a row of its own"):
+    with refused("columns-sideways"):
         run("Date,Table,Day,Swing,Grave,Total\n2026-03-14,T1,700,300,150,1150\n")
 
 

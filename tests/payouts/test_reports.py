@@ -4,8 +4,9 @@ from io import StringIO
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.db import connection
+from django.utils.html import escape
 
 from payouts.api import RakeReport
 from payouts.exports.printout import Printout
@@ -20,6 +21,7 @@ from payouts.reports.rake import Rake
 from payouts.reports.registers import Corrections, Tax
 from payouts.reports.side_bets import Progressive, SideBets
 from tests.payouts.support import DAY, NEXT, at, play, report
+from tests.refusals import refused
 from tests.support import BANK, LOSER, WINNER, a_record, book
 
 
@@ -106,24 +108,25 @@ def test_filters_and_figures_to_date(three_rounds):
 
 
 @pytest.mark.parametrize(
-    ("query", "error"),
+    ("query", "field"),
     [
-        ("from=yesterday", "from: Write a day as"),
-        ("from=2026-03-15&to=2026-03-14", "from: 2026-03-15 is after"),
-        ("from=2026-03-15&to=99999-01-01", "to: Write a day as"),
-        ("to=soon", "to: Write a day as"),
-        ("by=seat", "by: Choose one of table, dealer"),
-        ("table=T9", "table: There is none"),
-        ("dealer=%00", "dealer: Null characters"),
+        ("from=yesterday", "from"),
+        ("from=2026-03-15&to=2026-03-14", "from"),
+        ("from=2026-03-15&to=99999-01-01", "to"),
+        ("to=soon", "to"),
+        ("by=seat", "by"),
+        ("table=T9", "table"),
+        ("dealer=%00", "dealer"),
     ],
 )
-def test_a_bad_query_names_its_field(cast, api_of, client_of, query, error):
+def test_a_bad_query_names_its_field(cast, api_of, client_of, query, field):
     answer = api_of(cast.books).get(f"/api/v1/reports/rake/?{query}")
     assert answer.status_code == 400
-    assert answer.json()["error"].startswith(error)
+    assert answer.json()["code"] == "bad-report-query"
+    assert answer.json()["error"].startswith(f"{field}: ")
     page = client_of(cast.books).get(f"/books/reports/rake/?{query}")
     assert page.status_code == 400
-    assert error.partition(": ")[2] in page.text
+    assert escape(answer.json()["error"].partition(": ")[2]) in page.text
 
 
 def test_the_api_wants_a_token_of_the_right_role(cast, client, api_of):
@@ -132,7 +135,7 @@ def test_the_api_wants_a_token_of_the_right_role(cast, client, api_of):
 
 
 def test_the_command_refuses_an_option_that_its_report_lacks(cast):
-    with pytest.raises(CommandError, match="master report takes no --dealer"):
+    with refused("bad-option", "--dealer"):
         command("master", f"--from={DAY}", f"--to={DAY}", "--dealer=d1")
 
 

@@ -7,7 +7,7 @@ from django.db import connection
 
 from integrity.verify import verify
 from paigow import catalog
-from paigow.errors import Conflict, NotAllowed
+from paigow.errors import Conflict
 from paigow.random_rounds import random_round
 from payouts.models import Booking
 from pit import corrections, findings, second_look, tallies
@@ -17,6 +17,7 @@ from tables.models import Correction, Round
 from tables.rounds import records
 from tests.forms import send
 from tests.pit.support import as_typed, ask, deal, text, totals, url
+from tests.refusals import refused
 from tests.support import BANK, LOSER, MIS_SET_BANK, PIN, WINNER, a_record, book
 
 BIGGER_WAGER = {"hands": [{"seat": 1, "wager": "100.00", **WINNER}]}
@@ -45,11 +46,15 @@ def test_nothing_is_booked_until_a_second_person_approves(cast):
 
 @pytest.mark.parametrize(
     ("approver", "refusal"),
-    [("pit1", "asked for this"), ("d2", "Only a pit boss"), ("books", "Only a pit boss")],
+    [
+        ("pit1", ["needs-second-person"]),
+        ("d2", ["needs-second-person"]),
+        ("books", ["needs-second-person"]),
+    ],
 )
 def test_the_second_person_is_another_pit_boss(cast, approver, refusal):
     book(a_record())
-    with pytest.raises(NotAllowed, match=refusal):
+    with refused(*refusal):
         corrections.approve(ask(cast.pit1).id, getattr(cast, approver))
     assert not Correction.objects.exists()
 
@@ -58,7 +63,7 @@ def test_nobody_approves_a_round_in_which_they_took_any_step(cast, table):
     logged = [{"kind": "dice", "at": "2026-03-14T21:04:00-07:00", "by": "pit2"}]
     book(a_record(id="dealt", dealer="pit2"), a_record(id="logged", steps=logged))
     for round_id in ("dealt", "logged", deal(cast.pit2, relief=cast.d1)):
-        with pytest.raises(NotAllowed, match="dealt this round"):
+        with refused("needs-second-person"):
             corrections.approve(ask(cast.pit1, round_id).id, cast.pit2)
 
 
@@ -66,11 +71,11 @@ def test_whoever_imported_a_slip_may_ask_to_correct_it_but_not_judge_it(cast, ta
     slip = a_record(bank=MIS_SET_BANK, imported_by="pit1")
     importer.run(lambda: [("line 1", slip)], pit_boss=cast.pit2)
     round = Round.objects.get()
-    with pytest.raises(Conflict, match="No round of that day is left"):
+    with refused("no-round-to-review"):
         second_look.draw(cast.pit2, round.day)
-    with pytest.raises(NotAllowed, match="You imported this round"):
+    with refused("needs-second-person"):
         findings.review(round.findings.get(), cast.pit2, State.ACKNOWLEDGED, "")
-    with pytest.raises(NotAllowed, match="pit2 imported this round"):
+    with refused("needs-second-person", "pit2"):
         corrections.approve(ask(cast.pit1).id, cast.pit2)
     assert corrections.approve(ask(cast.pit2).id, cast.pit1).content["asked_by"] == "pit2"
 
@@ -96,9 +101,9 @@ def test_a_proposal_that_the_round_has_moved_on_from_cannot_be_approved(cast, cl
     book(a_record())
     first, second = ask(cast.pit1), ask(cast.pit1, change=BIGGER_WAGER)
     corrections.approve(first.id, cast.pit2)
-    with pytest.raises(Conflict, match="corrected since"):
+    with refused("stale-page"):
         corrections.approve(second.id, cast.pit2)
-    with pytest.raises(Conflict, match="while you were typing"):
+    with refused("stale-page"):
         ask(cast.pit1, change=BIGGER_WAGER, follows=0)
     assert "Approve and book" not in text(client_of(cast.pit2).get(url("correction", second.id)))
     assert totals() == {"voids": 1}
@@ -161,7 +166,7 @@ def test_a_double_click_asks_once(cast, client_of):
 
 
 def test_an_unpaid_round_cannot_be_corrected(cast, table):
-    with pytest.raises(Conflict, match="not confirmed payment"):
+    with refused("payment-unconfirmed"):
         ask(cast.pit1, deal(cast.d1, pay=False))
 
 

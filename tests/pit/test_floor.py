@@ -68,7 +68,7 @@ def test_a_paper_slip_shows_until_it_is_imported(cast, table, client_of):
     step(cast.d1, "slip")
     assert "Paper slip T1-0001" in text(client.get(url("floor")))
     assert "has not been imported" in text(client.get(url("round", "T1-0001")))
-    book(a_record(id="T1-0001"))
+    book(a_record(id="T1-0001", at=timezone.now().isoformat()))
     assert "Paper slip" not in text(client.get(url("floor")))
     assert "Went on to a paper slip" in text(client.get(url("round", "T1-0001")))
 

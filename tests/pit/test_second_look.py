@@ -2,11 +2,11 @@ from datetime import date
 
 import pytest
 
-from paigow.errors import Conflict, NotAllowed
 from pit import corrections, second_look, tallies
 from pit.models import Look, Sample, Ticket
 from tables.models import Finding, Round
 from tests.pit.support import ask, correct, deal, text, url
+from tests.refusals import refused
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book
 
 DAY = date(2026, 3, 14)
@@ -43,7 +43,7 @@ def test_the_reviewer_cannot_see_the_round_anywhere_until_they_have_entered_it(
     assert sees(cast.pit1) == {False}
     client = client_of(cast.pit1)
     assert client.post(url("review", finding.id), {"state": "acknowledged"}).status_code == 403
-    with pytest.raises(NotAllowed, match="second look"):
+    with refused("needs-second-person"):
         corrections.approve(proposal.id, cast.pit1)
     assert not any(field.value() for field in client.get(url("look", "R1")).context["play"])
     client.post(url("look", "R1"), video(MIS_SET_BANK))
@@ -147,21 +147,21 @@ def test_a_look_is_filed_once_and_only_by_its_reviewer(cast, client_of):
     sent = {"give-up": "", "why": "Camera 4 was down"}
     page = client_of(cast.pit1).post(url("look", "R1"), sent, follow=True)
     assert "Not reviewed Camera 4 was down" in text(page)
-    with pytest.raises(Conflict, match="already filed"):
+    with refused("second-look-filed"):
         second_look.give_up(sample, "again")
 
 
 def test_a_reviewer_has_one_round_at_a_time_and_no_round_is_drawn_twice(cast):
     book(a_record(), a_record(id="R2"))
     first = second_look.draw(cast.pit1, DAY)
-    with pytest.raises(Conflict, match="Finish the round"):
+    with refused("second-look-open"):
         second_look.draw(cast.pit1, DAY)
     assert second_look.draw(cast.pit2, DAY).pk != first.pk
 
 
 def test_nobody_is_given_a_round_that_they_had_a_part_in(cast, table):
     day = Round.objects.get(pk=deal(cast.pit1, relief=cast.d1)).day
-    with pytest.raises(Conflict, match="No round of that day"):
+    with refused("no-round-to-review"):
         second_look.draw(cast.pit1, day)
     assert not Sample.objects.exists()
     assert second_look.draw(cast.pit2, day).by == "pit2"

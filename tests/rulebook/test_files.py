@@ -11,6 +11,7 @@ from paigow import catalog
 from paigow.errors import BadInput
 from rulebook import compare, files
 from rulebook.models import Draft
+from tests.refusals import refused
 from tests.rulebook.mutations import mutated
 from tests.support import ROOT
 
@@ -59,32 +60,32 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
 
 
 @pytest.mark.parametrize(
-    ("content", "error"),
+    ("content", "refusal"),
     [
-        ("# nothing\n", "the file is empty"),
-        ("title = “Ours”", "line 1.*curly quotes"),
-        ('title =\u00a0"Ours"', "invisible character"),
-        (SMALL + "wheel = lowest", "line 5.*That line is 'wheel = lowest'"),
-        (SMALL + 'title = "Twice"', "Cannot overwrite a value"),
-        (SMALL + "comission = 5", "'comission' is not a known field"),
-        (SMALL + "min_wager = 5.001", "min_wager: '5.001' has a fraction of a cent"),
-        (SMALL + "min_wager = nan", "min_wager: 'NaN' is not an amount"),
-        (SMALL + "seats = 2026-03-14", "seats: should be a valid integer"),
-        (SMALL + 'house_way = "ours"', "house_way: 'ours' is not one of classic"),
-        ('title = "\\u0000"', "a character that is not text"),
-        ("PK\x03\x04", "not valid TOML"),
-        ("seats = 0x" + "f" * 3900, "a number is too long"),
-        ("fee = 1e" + "9" * 30, "a number is too long"),
-        ("a = " + "[" * 1900 + "]" * 1900, "nested deeper than 12"),
-        ("a = " + "[\n" * 20 + "]" * 20, "nested deeper than 12"),
-        ("a." * 1900 + "a = 1", "nested deeper than 12"),
-        ("a = {" + "a." * 100_000 + "a = 1}", "line 1 is over the limit of 4,000 characters"),
-        ("#\n" * 140_000, "over the limit of 256 KiB"),
+        ("# nothing\n", ["file-empty"]),
+        ("title = “Ours”", ["not-toml", "line 1"]),
+        ('title =\u00a0"Ours"', ["not-toml"]),
+        (SMALL + "wheel = lowest", ["not-toml", "line 5", "'wheel = lowest'"]),
+        (SMALL + 'title = "Twice"', ["not-toml"]),
+        (SMALL + "comission = 5", ["unknown-field", "'comission'"]),
+        (SMALL + "min_wager = 5.001", ["fraction-of-a-cent", "min_wager", "'5.001'"]),
+        (SMALL + "min_wager = nan", ["not-an-amount", "min_wager", "'NaN'"]),
+        (SMALL + "seats = 2026-03-14", ["bad-field", "seats"]),
+        (SMALL + 'house_way = "ours"', ["unknown-built-in", "house_way", "'ours'"]),
+        ('title = "\\u0000"', ["not-text"]),
+        ("PK\x03\x04", ["not-toml"]),
+        ("seats = 0x" + "f" * 3900, ["not-toml"]),
+        ("fee = 1e" + "9" * 30, ["not-toml"]),
+        ("a = " + "[" * 1900 + "]" * 1900, ["nested-too-deep", "12"]),
+        ("a = " + "[\n" * 20 + "]" * 20, ["nested-too-deep", "12"]),
+        ("a." * 1900 + "a = 1", ["nested-too-deep", "12"]),
+        ("a = {" + "a." * 100_000 + "a = 1}", ["line-too-long", "line 1", "4,000"]),
+        ("#\n" * 140_000, ["file-too-large", "256"]),
     ],
     ids=lambda text: ascii(text[-30:]),
 )
-def test_a_bad_file_is_refused_with_its_cause(content, error):
-    with pytest.raises(BadInput, match=error):
+def test_a_bad_file_is_refused_with_its_cause(content, refusal):
+    with refused(*refusal):
         files.read(content.encode())
 
 

@@ -1,14 +1,13 @@
 import re
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.urls import reverse
 
 from administration import colleagues, people
 from casino.history import triggers
 from casino.models import Role, Staff
 from paigow import cards, catalog
-from paigow.errors import BadInput, NotAllowed
 from paigow.settlement import settle
 from rulebook import drafts, publishing
 from rulebook.models import Publication
@@ -17,6 +16,7 @@ from tables.models import Round, Table
 from tables.rounds import records
 from tables.rounds.rule_versions import store_rules
 from tests.forms import hidden_fields, send
+from tests.refusals import refused
 from tests.support import BANK, MIS_SET_BANK, WINNER, step
 
 TWO_PEOPLE = "New rules take two people"
@@ -105,7 +105,7 @@ def test_verify_covers_who_changed_the_rules(draft, edit, publish):
     Publication.objects.update(by="pit2")
     triggers.install()
 
-    with pytest.raises(CommandError, match="damaged: 1 fault"):
+    with refused("history-damaged", "1 fault"):
         call_command("verify")
 
 
@@ -165,7 +165,7 @@ def test_a_way_that_leaves_a_hand_unset_is_refused_with_that_hand(draft, edit, p
 
     example = re.search(r"no rule of classic-amended sets ([\w ]+)", publish(draft.rules_id).text)
 
-    with pytest.raises(BadInput, match="no rule"):
+    with refused("house-way-has-gap"):
         draft.rule_set.setter.set(cards.parse(example[1]))
     assert (on_the_felt().name, Publication.objects.count()) == ("standard", 0)
 
@@ -184,7 +184,7 @@ def test_a_way_that_fouls_is_refused_with_that_hand(cast, client_of, draft, edit
 @pytest.mark.parametrize("who", ["admin", "d1", "books"])
 def test_only_a_pit_boss_publishes(cast, draft, publish, who):
     assert publish(draft.rules_id, getattr(cast, who)).status_code == 403
-    with pytest.raises(NotAllowed, match="Only a pit boss"):
+    with refused("wrong-role"):
         publishing.publish(getattr(cast, who), draft.rule_set, ["T1"])
 
 

@@ -14,6 +14,7 @@ from casino.models import Staff, Token
 from paigow.documents import MAX_BYTES
 from payouts.models import Entry
 from tables.models import Round, Table
+from tests.refusals import refused
 from tests.support import ROOT, WINNER, a_record
 
 
@@ -46,9 +47,9 @@ def test_settle_answers_every_line_in_order_with_no_database(tmp_path):
     done = manage(tmp_path, "settle", "-", stdin="\n".join(lines))
     first, malformed, bad, oversized, last = map(json.loads, done.stdout.splitlines())
     assert (first["house"], last["id"]) == ("-12.35", "last")
-    assert "not valid JSON" in malformed["error"]
-    assert bad == {"id": "bad", "error": "dice: a die shows 1 to 6, not 7"}
-    assert "256 KiB" in oversized["error"]
+    assert malformed["code"] == "not-json"
+    assert (bad["id"], bad["code"], bad["error"].startswith("dice: ")) == ("bad", "bad-dice", True)
+    assert (oversized["code"], "256 KiB" in oversized["error"]) == ("record-too-large", True)
     assert done.returncode == 1
     assert "Traceback" not in done.stderr
     assert not (tmp_path / "data").exists()
@@ -74,15 +75,19 @@ def test_houseway_reads_a_hand_a_line(tmp_path):
     )
     good, bad = map(json.loads, done.stdout.splitlines())
     assert (good["low"], good["high"], done.returncode) == ("Kd 9c", "As 7h 5s 3d 2c", 1)
-    assert "As appears twice" in bad["error"]
+    assert (bad["code"], "As" in bad["error"]) == ("card-repeated", True)
 
 
 @pytest.mark.parametrize(
-    ("arguments", "named"),
-    [(["As Kd"], "this is 2"), (["--way", "nope", "As"], "nope"), (["As 1x"], "1x")],
+    ("arguments", "refusal"),
+    [
+        (["As Kd"], ["wrong-card-count", "2"]),
+        (["--way", "nope", "As"], ["unknown-built-in", "nope"]),
+        (["As 1x"], ["not-a-card", "1x"]),
+    ],
 )
-def test_houseway_names_what_is_wrong(arguments, named):
-    with pytest.raises(CommandError, match=named):
+def test_houseway_names_what_is_wrong(arguments, refusal):
+    with refused(*refusal):
         run("houseway", *arguments)
 
 
@@ -90,12 +95,12 @@ def test_token_adds_a_person_and_ties_a_dealer_to_a_table(table):
     secret = run("token", "d9", "--role", "dealer", "--table", "T1").strip()
     token = Token.objects.get(digest=Token.digest_of(secret))
     assert (token.staff.username, token.table) == ("d9", "T1")
-    for arguments, named in (
-        (["d9", "--role", "pit"], "d9's role is dealer"),
-        (["d8", "--role", "dealer"], "--table"),
-        (["d8", "--role", "dealer", "--table", "T9"], "T9"),
+    for arguments, refusal in (
+        (["d9", "--role", "pit"], ["role-differs", "d9", "dealer"]),
+        (["d8", "--role", "dealer"], ["bad-option", "--table"]),
+        (["d8", "--role", "dealer", "--table", "T9"], ["unknown-table", "T9"]),
     ):
-        with pytest.raises(CommandError, match=named):
+        with refused(*refusal):
             run("token", *arguments)
 
 
@@ -111,16 +116,16 @@ def file_of(tmp_path):
 
 def test_an_import_is_all_or_nothing(db, file_of):
     bad = a_record(id="R2", hands=[{"seat": 4, "wager": "0", **WINNER}])
-    with pytest.raises(CommandError, match="line 2: seat 4 wager"):
+    with refused("amount-too-small", "line 2: seat 4 wager"):
         run("import_rounds", "--create", file_of(a_record(), bad))
     clash = a_record(hands=[{"seat": 4, "wager": "5", **WINNER}])
-    with pytest.raises(CommandError, match="line 2: id: R1 is already a different round"):
+    with refused("id-taken", "line 2", "R1"):
         run("import_rounds", "--create", file_of(a_record(), clash))
     assert not any(model.objects.exists() for model in (Round, Entry, Table, Staff))
 
 
 def test_an_import_adds_no_table_unless_asked(cast, file_of):
-    with pytest.raises(CommandError, match="table: 'T1' is not known"):
+    with refused("unknown-table", "table", "'T1'"):
         run("import_rounds", file_of(a_record()))
     assert not any(model.objects.exists() for model in (Round, Entry, Table))
 

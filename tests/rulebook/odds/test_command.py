@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 
 from paigow import catalog
 from tables.rounds.rule_versions import store_rules
+from tests.refusals import refused
 
 
 def odds(*arguments):
@@ -50,7 +51,7 @@ def test_a_rule_file_is_read_as_the_editor_reads_it(tmp_path):
 def test_a_stored_rule_set_is_found_by_name_or_digest(db):
     digest = store_rules(catalog.read(catalog.game("three-card").to_json() | {"name": "ours"}))
     assert odds("ours", "--json")["game"] == odds(digest[:8], "--json")["game"] == "ours"
-    with pytest.raises(CommandError, match="'keno' is not a stored rule set"):
+    with refused("unknown-game", "'keno'"):
         odds("keno")
 
 

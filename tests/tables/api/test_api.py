@@ -97,31 +97,48 @@ def test_a_record_may_state_what_is_true(dealer):
 
 
 @pytest.mark.parametrize(
-    ("fields", "named"),
+    ("fields", "code", "named"),
     [
-        ({"dice": [7, 1, 1]}, "dice"),
-        ({"game": "roulette"}, "roulette"),
-        ({"rules": {"rouding": "cent"}}, "rouding"),
-        ({"hands": [{"seat": 1, "wager": "-5", **WINNER}]}, "seat 1 wager"),
-        ({"hands": [{"seat": 1, "wager": 5.001, **WINNER}]}, "fraction of a cent"),
-        ({"hands": [{"seat": 1, "wager": 5, **BANK}]}, "Kd"),
-        ({"hands": [{"seat": 1, "wager": 5, "low": "Ah Qs", "high": "8s 8h 8c 4d"}]}, "seat 1"),
-        ({"hands": [{"seat": 1, "wager": 5, "side": {"fortune": 5}, **WINNER}]}, "fortune"),
-        ({"void": "nul\x00"}, "not text"),
+        ({"dice": [7, 1, 1]}, "bad-dice", "dice"),
+        ({"game": "roulette"}, "unknown-built-in", "roulette"),
+        ({"rules": {"rouding": "cent"}}, "unknown-field", "rouding"),
+        ({"hands": [{"seat": 1, "wager": "-5", **WINNER}]}, "amount-too-small", "seat 1 wager"),
+        ({"hands": [{"seat": 1, "wager": 5.001, **WINNER}]}, "fraction-of-a-cent", "5.001"),
+        ({"hands": [{"seat": 1, "wager": 5, **BANK}]}, "card-repeated", "Kd"),
+        (
+            {"hands": [{"seat": 1, "wager": 5, "low": "Ah Qs", "high": "8s 8h 8c 4d"}]},
+            "wrong-card-count",
+            "seat 1",
+        ),
+        (
+            {"hands": [{"seat": 1, "wager": 5, "side": {"fortune": 5}, **WINNER}]},
+            "unknown-side-bet",
+            "fortune",
+        ),
+        ({"void": "nul\x00"}, "not-text", "nul"),
     ],
 )
-def test_bad_input_is_named_and_books_nothing(dealer, fields, named):
+def test_bad_input_is_named_and_books_nothing(dealer, fields, code, named):
     response = dealer.post(ROUNDS, live_record(**fields))
-    assert response.status_code == 400
+    assert (response.status_code, response.json()["code"]) == (400, code)
     assert named in response.json()["error"]
     assert not Entry.objects.exists()
 
 
-@pytest.mark.parametrize("body", ["{", "[]", "", "[" * 5000, '{"id": NaN}'])
-def test_malformed_json_is_refused(dealer, body):
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ("{", "not-json"),
+        ("[]", "not-json"),
+        ("", "field-missing"),
+        ("[" * 5000, "nested-too-deep"),
+        ('{"id": NaN}', "not-json"),
+    ],
+)
+def test_malformed_json_is_refused(dealer, body, code):
     response = dealer.post(ROUNDS, body, content_type="application/json")
     assert response.status_code == 400
-    assert response.json()["error"]
+    assert response.json()["code"] == code
 
 
 def test_roles_and_tables_are_checked(client, api_of, cast, dealer):

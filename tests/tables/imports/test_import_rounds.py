@@ -1,13 +1,12 @@
 import io
 import json
-import re
 import sys
 from collections import Counter
 from datetime import date, time
 from random import Random
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 
 from casino.spreadsheet import limits
 from paigow import catalog
@@ -21,6 +20,7 @@ from tables.live import play
 from tables.models import Round
 from tables.rounds import records
 from tests.fuzz import damaged
+from tests.refusals import refused
 from tests.support import BANK, LOSER, ROOT, WINNER, a_record
 from tests.tables.imports.files import ROUNDS, as_file, rows_of
 from tests.workbooks import workbook
@@ -144,24 +144,24 @@ def test_the_date_and_time_may_have_a_column_each(run):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "refusal"),
     [
-        ("Qh Td", "Qh Tx", "row 6, low: 'Tx' is not a card"),
-        ("Qh Td", "Qh Kd", "rows 5 to 8: Kd appears twice"),
-        ("100.00", "", "row 7, wager: is empty"),
-        ("100.00", "1.000", "row 7, wager: '1.000' could be 1000 or"),
-        (",lose,", ",maybe,", "row 7, declared: 'maybe' is not win"),
-        (",,60.00,\n", ",,-,\n", "row 8, paid: a dash could mean two things"),
-        (",2,yes,", ",2,,", "rows 5 to 8: the round has no row for the bank"),
-        ("P-2,,,,,,,3", "P-2,,d2,,,,,3", "row 7, dealer: 'd2' differs from 'd1' in row 5"),
-        ("P-2,T1", "P-2,T7", "rows 5 to 8: table: 'T7' is not known"),
-        ("P-2", "# 2", "rows 5 to 8: id: '# 2' must be"),
-        (",9,2,", ",4 4,2,", "row 5, dice: '4 4' is not dice"),
-        ("2026-03-14", "03/04/2026", "with --dates mdy or --dates dmy"),
+        ("Qh Td", "Qh Tx", ["not-a-card", "row 6, low: 'Tx'"]),
+        ("Qh Td", "Qh Kd", ["card-repeated", "rows 5 to 8: Kd"]),
+        ("100.00", "", ["cell-empty", "row 7, wager"]),
+        ("100.00", "1.000", ["amount-ambiguous", "row 7, wager: '1.000'"]),
+        (",lose,", ",maybe,", ["not-a-call", "row 7, declared: 'maybe'"]),
+        (",,60.00,\n", ",,-,\n", ["dash-ambiguous", "row 8, paid"]),
+        (",2,yes,", ",2,,", ["bank-row-missing", "rows 5 to 8"]),
+        ("P-2,,,,,,,3", "P-2,,d2,,,,,3", ["rows-disagree", "row 7, dealer: 'd2'", "'d1'", "row 5"]),
+        ("P-2,T1", "P-2,T7", ["unknown-table", "rows 5 to 8: table: 'T7'"]),
+        ("P-2", "# 2", ["bad-field", "rows 5 to 8: id: '# 2'"]),
+        (",9,2,", ",4 4,2,", ["bad-dice", "row 5, dice: '4 4'"]),
+        ("2026-03-14", "03/04/2026", ["date-order-unknown", "--dates mdy", "--dates dmy"]),
     ],
 )
-def test_a_bad_row_is_named_and_nothing_is_booked(run, old, new, message):
-    with pytest.raises(CommandError, match=re.escape(message)):
+def test_a_bad_row_is_named_and_nothing_is_booked(run, old, new, refusal):
+    with refused(*refusal):
         run(ROUNDS.replace(old, new))
     assert not Round.objects.exists()
 
@@ -180,13 +180,13 @@ def test_json_lines_are_told_from_csv_by_content(run, tmp_path, encoding):
 
 @pytest.mark.parametrize("document", [[a_record()], a_record()])
 def test_json_that_is_not_a_record_a_line_is_told_so(run, document):
-    with pytest.raises(CommandError, match=r"line 1: .*each record whole on its own line"):
+    with refused("not-json", "line 1"):
         run(json.dumps(document, indent=2))
 
 
 def test_a_csv_file_has_a_size_limit(run, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", limits.MEGABYTE)
-    with pytest.raises(CommandError, match="over the limit of 1 MB"):
+    with refused("file-too-large", "1 MB"):
         run(ROUNDS + "\n" * limits.MEGABYTE)
 
 
@@ -195,7 +195,7 @@ def test_the_template_is_skipped_as_it_stands_and_books_once_filled_in(run):
     call_command("import_rounds", "--template", stdout=(out := io.StringIO()))
     template = out.getvalue()
     assert "wager,side.fortune,low" in template
-    with pytest.raises(CommandError, match="the file has no rounds"):
+    with refused("file-empty"):
         run(template)
     assert run(template.replace("# Example ", ""), "--create").startswith("Booked 1 round")
     assert nets("T1-0042") == ["-13.00", "12.35", "0.00"]
@@ -237,12 +237,12 @@ def test_times_follow_the_zone_that_their_column_names(run):
 
 @pytest.mark.parametrize("content", ["", "\n\n", ROUNDS.splitlines()[0]])
 def test_a_file_with_no_rounds_is_refused(run, content):
-    with pytest.raises(CommandError, match=r"is empty|has no rounds"):
+    with refused("file-empty"):
         run(content)
 
 
 def test_endless_blank_lines_are_refused(run):
-    with pytest.raises(CommandError, match="10,000 blank lines"):
+    with refused("too-many-lines", "10,000"):
         run(json.dumps(a_record()) + "\n" * 19_000_000)
 
 
@@ -255,5 +255,5 @@ def test_a_table_keeps_the_zero_that_a_spreadsheet_dropped(run):
 def test_a_win_too_large_to_read_back_is_refused(run):
     seven = {"low": "Ah Kh", "high": "Qh Jh Th 9h 8h"}
     hand = {"seat": 1, "wager": 5, "side": {"fortune": 200_000}, **seven}
-    with pytest.raises(CommandError, match=r"over the limit of \$1,000,000,000.00"):
+    with refused("amount-too-large", "$1,000,000,000.00"):
         run(json.dumps(a_record(game="fortune", hands=[hand])))

@@ -9,13 +9,13 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from paigow import catalog
-from paigow.errors import BadInput
 from payouts.models import Total
 from tables.imports import importer
 from tables.imports.files import open_rounds
 from tables.live import play
 from tables.models import Payment, Round, Table
 from tables.rounds import records
+from tests.refusals import refused
 from tests.support import BANK, LOSER, WINNER, a_record, step
 from tests.tables.imports.files import as_file, rows_of
 
@@ -67,20 +67,23 @@ def test_a_slip_that_says_less_than_the_tablet_is_the_same_round(deal, round_id)
 
 
 @pytest.mark.parametrize(
-    ("fields", "named"),
+    ("fields", "refusal"),
     [
-        ({"dealer": "d2"}, "dealer: d2, not d1"),
-        ({"at": "2026-03-14T21:05:00-07:00"}, "time: 2026-03-14 21:05, not"),
-        ({"dice": [10]}, "dice: 10, not 3 4 2"),
-        ({"bank": {"seat": 0, **LOSER}}, "the bank's cards"),
-        ({"hands": [HAND | {"wager": "25.00"}]}, r"seat 1's wager: \$25.00, not \$20.00"),
-        ({"hands": [HAND | {"declared": "push"}]}, "seat 1's outcome: push, not win"),
-        ({"hands": [HAND, HAND | {"seat": 2}]}, r"seat 2's wager: \$20.00, not none"),
+        ({"dealer": "d2"}, ["id-taken", "dealer: d2, not d1"]),
+        ({"at": "2026-03-14T21:05:00-07:00"}, ["id-taken", "time: 2026-03-14 21:05"]),
+        ({"dice": [10]}, ["id-taken", "dice: 10, not 3 4 2"]),
+        ({"bank": {"seat": 0, **LOSER}}, ["id-taken", "the bank's cards"]),
+        (
+            {"hands": [HAND | {"wager": "25.00"}]},
+            ["id-taken", "seat 1's wager: $25.00, not $20.00"],
+        ),
+        ({"hands": [HAND | {"declared": "push"}]}, ["id-taken", "seat 1's outcome: push, not win"]),
+        ({"hands": [HAND, HAND | {"seat": 2}]}, ["id-taken", "seat 2's wager: $20.00, not none"]),
     ],
 )
-def test_whatever_differs_is_named(deal, fields, named):
+def test_whatever_differs_is_named(deal, fields, refusal):
     deal("pay")
-    with pytest.raises(BadInput, match=named):
+    with refused(*refusal):
         run(slip(**fields))
 
 
@@ -93,7 +96,7 @@ def test_what_a_slip_says_was_paid_is_recorded_once(deal, cast, until):
     assert overpaid() == 20_00
     assert Round.objects.get().findings.get().cost_cents == 20_00
     assert Table.get("T1").round_id == "T1-0002"
-    with pytest.raises(BadInput, match=r"seat 1's payment: \$49.00, not \$39.00"):
+    with refused("id-taken", "seat 1's payment", "$49.00", "$39.00"):
         run(slip(hands=[HAND | {"paid": "49.00"}]))
     call_command("verify", stdout=io.StringIO())
 
@@ -101,7 +104,7 @@ def test_what_a_slip_says_was_paid_is_recorded_once(deal, cast, until):
 @pytest.mark.parametrize("until", ["wager", "dice"])
 def test_the_round_in_play_is_not_a_slips_to_take(deal, until):
     deal(until)
-    with pytest.raises(BadInput, match="the round now in play"):
+    with refused("round-in-play"):
         run(slip(id="t1-1"))
     assert Table.get("T1").round_id == "T1-0001"
 
@@ -110,7 +113,7 @@ def test_the_round_in_play_is_not_a_slips_to_take(deal, until):
 def test_an_id_is_one_however_it_is_typed(cast, table, first, second):
     assert run(slip(id=first)) == (1, 0, 0)
     assert run(slip(id=second)) == (0, 0, 1)
-    with pytest.raises(BadInput, match=f"already a different round, {first}"):
+    with refused("id-taken", first):
         run(slip(id=second, dice=[10]))
 
 
@@ -121,21 +124,27 @@ def test_the_tablet_passes_over_a_number_that_a_slip_took(deal, cast):
 
 
 @pytest.mark.parametrize(
-    ("fields", "named"),
+    ("fields", "refusal"),
     [
-        ({"table": "T2"}, "is a round of table T1"),
-        ({"hands": [HAND | {"wager": "200.00"}]}, r"seat 1's wager: \$200.00, not \$20.00"),
-        ({"at": (timezone.now() + timedelta(hours=23)).isoformat()}, "is in the future"),
-        ({"at": "2026-03-14T21:05:00-07:00"}, "time: 2026-03-14 21:05"),
-        ({"dealer": "books"}, "dealer: books, not d1"),
-        ({"id": "P-1", "dealer": "books"}, "'books' is not a dealer"),
+        ({"table": "T2"}, ["wrong-table", "table T1"]),
+        (
+            {"hands": [HAND | {"wager": "200.00"}]},
+            ["slip-differs-from-tablet", "seat 1's wager", "$200.00", "$20.00"],
+        ),
+        ({"at": (timezone.now() + timedelta(hours=23)).isoformat()}, ["time-in-future"]),
+        (
+            {"at": "2026-03-14T21:05:00-07:00"},
+            ["slip-differs-from-tablet", "time: 2026-03-14 21:05"],
+        ),
+        ({"dealer": "books"}, ["slip-differs-from-tablet", "dealer: books, not d1"]),
+        ({"id": "P-1", "dealer": "books"}, ["not-a-dealer", "'books'"]),
     ],
 )
-def test_an_awaited_slip_must_fit_what_the_tablet_began(deal, cast, fields, named):
+def test_an_awaited_slip_must_fit_what_the_tablet_began(deal, cast, fields, refusal):
     play.create_table("T2", catalog.game("standard"))
     deal("dice")
     step(cast.d1, "slip")
-    with pytest.raises(BadInput, match=named):
+    with refused(*refusal):
         run(slip(**fields))
     assert run(slip(id="t1-1")) == (1, 0, 0)
     assert Round.objects.get().id == "T1-0001"

@@ -3,10 +3,11 @@
 import pytest
 
 from paigow import catalog
-from paigow.errors import BadInput, Conflict
+from paigow.errors import BadInput
 from paigow.felt import banking, dealing
 from tables.live import play
 from tables.models import Round, Step, Table
+from tests.refusals import refused
 from tests.support import BANK, LOSER, PUSHER, step
 
 
@@ -187,5 +188,5 @@ def test_one_player_on_two_seats_has_one_turn_and_no_bet_against_themself(cast):
 
 
 def test_only_the_table_s_dealer_takes_steps(game, cast):
-    with pytest.raises(Conflict, match="d1 has this table"):
+    with refused("other-dealer-has-table", "d1"):
         step(cast.d2, "dice", dice=[9])

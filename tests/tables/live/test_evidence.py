@@ -3,11 +3,11 @@
 import pytest
 
 from paigow import catalog
-from paigow.errors import BadInput, Conflict, NotAllowed
 from paigow.felt import card_entry
 from payouts.models import Entry, Total
 from tables.live import play
 from tables.models import Round, Table
+from tests.refusals import refused
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, step
 
 
@@ -94,25 +94,29 @@ def test_the_sampled_seat_is_drawn_once_and_its_call_is_checked(dealt):
 def test_full_depth_takes_no_call_but_a_surrender(dealt):
     take = dealt()
     take("cards", **BANK)
-    with pytest.raises(Conflict, match="every shown hand"):
+    with refused("cards-needed"):
         take("declare", seat=1, outcome="win")
     assert ("cards", 1) not in card_entry.needs(take("declare", seat=1, outcome="surrender"))
 
 
 @pytest.mark.parametrize(
-    ("kind", "said", "named"),
+    ("kind", "said", "refusal"),
     [
-        ("cards", {"seat": 1, "low": "Ah Kd", "high": "8s 8h 8c 4d 2d"}, "Kd appears twice"),
-        ("cards", {"seat": 1, "low": "Ah Qs", "high": "8s 8h 8c 4d"}, "seat 1: has 6 cards"),
-        ("cards", {"seat": 5, **WINNER}, "Seat 5 has no hand"),
-        ("irregularity", {"reason": "exposed-card"}, "whose hand"),
-        ("irregularity", {"reason": "other"}, "what happened"),
+        ("cards", {"seat": 1, "low": "Ah Kd", "high": "8s 8h 8c 4d 2d"}, ["card-repeated", "Kd"]),
+        (
+            "cards",
+            {"seat": 1, "low": "Ah Qs", "high": "8s 8h 8c 4d"},
+            ["wrong-card-count", "seat 1", "6"],
+        ),
+        ("cards", {"seat": 5, **WINNER}, ["no-hand-at-seat", "Seat 5"]),
+        ("irregularity", {"reason": "exposed-card"}, ["seat-needed"]),
+        ("irregularity", {"reason": "other"}, ["reason-needed"]),
     ],
 )
-def test_a_bad_step_loses_nothing_already_entered(dealt, kind, said, named):
+def test_a_bad_step_loses_nothing_already_entered(dealt, kind, said, refusal):
     take = dealt()
     before = take("cards", **BANK)
-    with pytest.raises(BadInput, match=named):
+    with refused(*refusal):
         take(kind, **said)
     assert play.felt_of(Table.objects.get()) == before
 
@@ -120,7 +124,7 @@ def test_a_bad_step_loses_nothing_already_entered(dealt, kind, said, named):
 def test_cocked_dice_are_rolled_again_with_the_bets_still_closed(dealt):
     take = dealt()
     take("irregularity", reason="cocked-dice")
-    with pytest.raises(Conflict, match="bets are closed"):
+    with refused("wrong-stage"):
         take("wager", seat=1, wager=50)
     assert take("dice", dice=[1, 1, 1]).first_seat == 5
 
@@ -140,7 +144,7 @@ def test_undoing_the_cards_does_not_unsee_them(dealt):
     take = dealt()
     take("cards", **BANK)
     take("undo")
-    with pytest.raises(NotAllowed, match="pit boss"):
+    with refused("approval-needed"):
         take("irregularity", reason="bad-stub")
 
 
@@ -148,7 +152,7 @@ def test_voiding_one_hand_leaves_the_round_standing(dealt, cast):
     take = dealt()
     take("cards", **BANK)
     take("irregularity", reason="exposed-card", seat=3, approver=cast.pit1)
-    with pytest.raises(Conflict, match="nothing to undo"):
+    with refused("nothing-to-undo"):
         take("undo")
     take("cards", seat=1, **WINNER)
     take("cards", seat=2, **PUSHER)
@@ -173,8 +177,8 @@ def test_settle_books_what_is_due_before_payment_is_confirmed(dealt):
     show_hands_and_settle(take)
     totals = dict(Total.objects.values_list("name", "value"))
     assert (totals["commission"], totals["unconfirmed"]) == (1_00, 1)
-    for kind in ("settle", "undo"):
-        with pytest.raises(Conflict):
+    for kind, code in (("settle", "wrong-stage"), ("undo", "nothing-to-undo")):
+        with refused(code):
             take(kind)
     take("pay", moved=[{"seat": 2, "paid": "20"}])
     totals = dict(Total.objects.values_list("name", "value"))
@@ -185,7 +189,7 @@ def test_paying_a_large_sum_otherwise_needs_the_pit_too(dealt, cast):
     take = dealt()
     take("cards", **BANK)
     show_hands_and_settle(take)
-    with pytest.raises(NotAllowed):
+    with refused("approval-needed"):
         take("pay", moved=[{"seat": 1, "paid": "5000"}])
     assert take("pay", moved=[{"seat": 1, "paid": "5000"}], approver=cast.pit1).stage == "bets"
 

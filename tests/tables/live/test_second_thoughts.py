@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 import pytest
 
 from paigow import catalog
-from paigow.errors import BadInput, Conflict
 from paigow.felt import card_entry, endings, machine, moves
 from paigow.felt.state import Opening, Stamp
 from paigow.settlement import settle
 from tables.live import play
 from tables.models import Payment, Round, Step, Table
 from tables.rounds import records
+from tests.refusals import refused
 from tests.support import BANK, WINNER, step
 
 NINES = {"low": "Kc Qh", "high": "9s 9c 5d 3h 2c"}
@@ -109,7 +109,7 @@ def test_cards_shown_for_a_side_bet_leave_a_surrender_standing(at_table, withdra
     take("cards", seat=1, **KINGS)
     if withdrawn:
         take("withdraw", seat=1)
-        with pytest.raises(Conflict, match="has not surrendered"):
+        with refused("not-surrendered"):
             take("withdraw", seat=1)
     assert settled(take) == expected
 
@@ -143,7 +143,7 @@ def test_an_ace_high_bet_pays_without_its_cards(at_table):
 
 def test_a_seat_that_sits_out_takes_its_standing_side_bet_off(at_table):
     take = at_table("fortune", side={"fortune": 5})
-    with pytest.raises(BadInput, match="needs a player's main wager"):
+    with refused("side-bet-not-allowed"):
         take("seat", seat=1, wager=0, side={"fortune": 10})
     place = take("seat", seat=1, wager=0, side={"fortune": 5}).seats[1]
     assert (place.wager_cents, place.side_cents) == (0, {})
@@ -163,7 +163,7 @@ def test_a_cardroom_banker_s_stake_stands_in_their_second_round_only(at_table):
 
 def test_a_bet_that_could_win_more_than_the_books_hold_is_refused_at_once(at_table):
     take = at_table("fortune")
-    with pytest.raises(BadInput, match=r"could win \$1,600,000,200, and a round can pay at most"):
+    with refused("amount-too-large", "$1,600,000,200"):
         take("wager", seat=1, wager=100, side={"fortune": 200_000})
     assert play.felt_of(Table.objects.get()).seats[1].side_cents == {}
 
