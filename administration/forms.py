@@ -5,7 +5,7 @@ from django.contrib.auth.password_validation import validate_password
 
 from casino.forms import MoneyField, PinField
 from casino.models import House, Role, Staff
-from casino.seen import SeenForm
+from casino.seen import KeepsTyping, SeenForm
 from rulebook import rule_sets
 from tables.models import Table
 
@@ -48,7 +48,7 @@ class HireForm(forms.ModelForm[Staff]):
         return password
 
 
-class PersonForm(SeenForm):
+class PersonForm(KeepsTyping, SeenForm):
     name = forms.CharField(max_length=80, required=False)
     role = forms.ChoiceField(
         choices=Role.choices, help_text="A new role signs them out, and revokes their API tokens."
@@ -115,7 +115,7 @@ class NewTableForm(forms.ModelForm[Table]):
         }
 
 
-class TableForm(SeenForm):
+class TableForm(KeepsTyping, SeenForm):
     name = forms.CharField(max_length=80, required=False)
     depth = forms.ChoiceField(
         label="Capture depth",
@@ -125,7 +125,7 @@ class TableForm(SeenForm):
     is_active = forms.BooleanField(label="In service", required=False)
 
 
-class HouseForm(SeenForm, forms.ModelForm[House]):
+class HouseForm(KeepsTyping, SeenForm, forms.ModelForm[House]):
     day_starts = forms.TypedChoiceField(
         label="Gaming day starts at",
         coerce=int,
@@ -143,7 +143,7 @@ class HouseForm(SeenForm, forms.ModelForm[House]):
         labels = {"name": "Property name", "chip_counts": "Count each table's chips"}
 
 
-class ShiftForm(forms.Form):
+class ShiftForm(KeepsTyping):
     name = forms.CharField(max_length=80, required=False)
     start = forms.TimeField(required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
 

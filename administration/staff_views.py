@@ -55,7 +55,8 @@ def person(request: StaffRequest, staff_id: int) -> HttpResponse:
         try:
             people.change(request.user, someone, **form.cleaned_data)
         except Stale as stale:
-            return _drawn_again(request, someone, stale)
+            kept = forms.PersonForm(form.laid_over(_person_form(someone)))
+            return _drawn_again(request, someone, stale, form=kept)
         except BadInput as refusal:
             form.add_error(None, str(refusal))
             someone.refresh_from_db()
@@ -119,19 +120,24 @@ def revoke_token(request: StaffRequest, staff_id: int, number: int) -> HttpRespo
     return redirect("administration:person", staff_id)
 
 
-def _drawn_again(request: StaffRequest, someone: Staff, stale: Stale) -> HttpResponse:
+def _drawn_again(request: StaffRequest, someone: Staff, stale: Stale, **shown: Any) -> HttpResponse:
     messages.error(request, str(stale))
-    return _person_page(request, someone, status=409)
+    return _person_page(request, someone, status=409, **shown)
+
+
+def _person_form(someone: Staff) -> forms.PersonForm:
+    return forms.PersonForm(initial=vars(someone) | {"seen": fingerprint(people.version(someone))})
 
 
 def _person_page(
     request: StaffRequest, someone: Staff, status: int = 200, **shown: Any
 ) -> HttpResponse:
-    drawn = {"seen": fingerprint(people.version(someone))}
+    form = _person_form(someone)
+    drawn = {"seen": form.initial["seen"]}
     context = {
         "person": someone,
         "locked": someone.username in people.locked_out(request),
-        "form": forms.PersonForm(initial=vars(someone) | drawn),
+        "form": form,
         "secrets_form": forms.SecretsForm(initial=drawn),
         "token_form": forms.TokenForm(initial=drawn, holder=someone),
         "tokens": someone.tokens.order_by("pk"),

@@ -55,7 +55,9 @@ def table(request: StaffRequest, code: str) -> HttpResponse:
             premises.change_table(request.user, code, **form.cleaned_data)
         except Stale as stale:
             messages.error(request, str(stale))
-            return _table_page(request, Table.objects.get(code=code), status=409)
+            stored.refresh_from_db()
+            kept = forms.TableForm(form.laid_over(_table_form(stored)))
+            return _table_page(request, stored, status=409, form=kept)
         except BadInput as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -76,7 +78,10 @@ def house(request: StaffRequest) -> HttpResponse:
         premises.change_house(request.user, form.instance, form.cleaned_data["seen"])
     except Stale as stale:
         messages.error(request, str(stale))
-        return _house_page(request, status=409)
+        stored = House.get()
+        kept = forms.HouseForm(form.laid_over(_house_form(stored)), instance=stored)
+        typed = {"shifts": shifts} if shifts.has_changed() else {}
+        return _house_page(request, status=409, form=kept, **typed)
     messages.success(request, "The property is saved.")
     return redirect("administration:house")
 
@@ -90,13 +95,22 @@ def log(request: StaffRequest) -> HttpResponse:
     return render(request, "administration/log.html", context)
 
 
+def _table_form(stored: Table) -> forms.TableForm:
+    drawn = {"seen": fingerprint(premises.table_settings(stored))}
+    return forms.TableForm(initial=vars(stored) | drawn)
+
+
+def _house_form(stored: House) -> forms.HouseForm:
+    drawn = {"seen": fingerprint(premises.house_settings(stored))}
+    return forms.HouseForm(instance=stored, initial=drawn)
+
+
 def _table_page(
     request: StaffRequest, stored: Table, status: int = 200, **shown: Any
 ) -> HttpResponse:
-    drawn = {"seen": fingerprint(premises.table_settings(stored))}
     context = {
         "table": stored,
-        "form": forms.TableForm(initial=vars(stored) | drawn),
+        "form": _table_form(stored),
         "changes": Change.objects.filter(of=Change.Of.TABLE, subject=stored.code)[:10],
         "publications": stored.publications.all()[:10],
     }
@@ -109,9 +123,9 @@ def _house_page(request: StaffRequest, status: int = 200, **shown: Any) -> HttpR
         {"name": name, "start": time.fromisoformat(start)}
         for name, start in premises.shifts_in_order(stored)
     ]
-    drawn = {"seen": fingerprint(premises.house_settings(stored))}
     context = {
-        "form": forms.HouseForm(instance=stored, initial=drawn),
+        "form": _house_form(stored),
+        "changes": Change.objects.filter(of=Change.Of.PROPERTY)[:10],
         "shifts": forms.Shifts(initial=rows),
         "zone": settings.TIME_ZONE,
     }

@@ -21,7 +21,9 @@ def progress(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
 @for_roles(*EVERYONE)
 def download(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
     job = _visible(request, job_id)
-    if not job.file or not job.path.is_file():
+    if job.is_lost:
+        return redirect("job", job.id)
+    if not job.file:
         raise Http404
     return FileResponse(job.path.open("rb"), as_attachment=True)
 

@@ -174,5 +174,10 @@ class Job(models.Model):
         return self.state in (self.State.DONE, self.State.FAILED)
 
     @property
+    def is_lost(self) -> bool:
+        """It made a file, which has since been deleted."""
+        return self.state == self.State.DONE and bool(self.file) and not self.path.is_file()
+
+    @property
     def path(self) -> Path:
         return Path(settings.CHUNG_DATA, "exports", self.file)

@@ -6,6 +6,7 @@ again under its lock, and calls `check` before it changes anything.
 
 import hashlib
 import json
+from typing import Any
 
 from django import forms
 from django.core.serializers.json import DjangoJSONEncoder
@@ -21,6 +22,27 @@ class SeenForm(forms.Form):
     """Give it `initial={"seen": fingerprint(shown)}`. A form sent without one is stale."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+
+class KeepsTyping(forms.Form):
+    """It sends back the values that it was drawn with, and so knows which ones were changed."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = not field.widget.is_hidden
+
+    def laid_over(self, fresh: forms.BaseForm) -> dict[str, Any]:
+        """Data for this form after a stale refusal: what was changed in it, and `fresh` elsewhere.
+
+        A field that was left alone must not undo what a colleague has done since.
+        """
+        data = {}
+        for field in fresh:
+            is_typed = not field.is_hidden and field.name in self.changed_data
+            data[field.html_name] = (self[field.name] if is_typed else field).value()
+            data[field.html_initial_name] = field.value()
+        return data
 
 
 def fingerprint(shown: object) -> str:

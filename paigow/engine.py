@@ -17,6 +17,8 @@ class Engine(NamedTuple):
     last_setting_plays: bool = False
     # On the tablet, entering the cards of a surrendered hand can take back the surrender.
     surrender_can_be_withdrawn: bool = False
+    # On the tablet, the pit is told of first three cards that changed after their bet was settled.
+    first_three_changes_flagged: bool = False
 
 
 ENGINES: Final = {
@@ -27,5 +29,6 @@ ENGINES: Final = {
         paid_bets_outlive_void=True,
         last_setting_plays=True,
         surrender_can_be_withdrawn=True,
+        first_three_changes_flagged=True,
     ),
 }

@@ -130,6 +130,7 @@ class Correction(Document):
     approved_by: Name
     at: Moment
     day: date | None = None  # the gaming day that it was booked on
+    imported_by: Name | None = None  # who brought in the paper slip that it comes from
     void: StrictBool = False
     dice: Annotated[tuple[StrictInt, ...], Field(min_length=1, max_length=3)] | None = None
     bank: Bank | None = None

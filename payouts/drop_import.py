@@ -166,7 +166,8 @@ def _was_entered(count: drop.DropCount) -> bool:
 def _check_no_box_is_a_total(rows: list[FileRow]) -> None:
     """Whatever a count room calls its totals, adding one in would double the drop."""
     whole = sum(map(_cents, rows))
-    is_word = [len(name := key(row.text("box") or "")) > 2 and name.isalpha() for row in rows]
+    names = [row.text("box") or "" for row in rows]
+    is_word = ["+" in name or (len(key(name)) > 2 and key(name).isalpha()) for name in names]
     for row, word in zip(rows, is_word, strict=True):
         if whole and word and 2 * _cents(row) == whole and (len(rows) > 2 or not all(is_word)):
             raise row.fault(

@@ -37,6 +37,11 @@ class Figure:
     def names(self) -> tuple[str, ...]:
         return self.plus + self.minus
 
+    @property
+    def counts_play(self) -> bool:
+        """It says how much was played on a day, which correcting an earlier day cannot change."""
+        return self.kind == ColumnKind.COUNT and self != UNCONFIRMED
+
     def sign(self, name: str, banked: str, only_bet: str = "") -> int:
         """How the total called `name` counts toward this figure: 1, −1 or not at all."""
         if self.banked not in ("", banked) or only_bet not in ("", bet_of(name)):
@@ -137,9 +142,11 @@ def read(query: Query, figures: Iterable[Figure], *by: str) -> dict[tuple[Any, .
     groups: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
     only_bet = query.filters.get("bet", "")
     found = totals(query, reduce(or_, stems, Q(name__in=names)), *filed)
-    if ROUNDS in figures:
+    if counts := [figure for figure in figures if figure.counts_play]:
         for booking in bookings.restating_earlier_days(query):
-            found[_key("rounds", booking, filed)] -= booking.figures.get("rounds", 0)
+            for name, value in booking.figures.items():
+                if any(figure.sign(name, booking.banked) for figure in counts):
+                    found[_key(name, booking, filed)] -= value
     for (name, *columns), total in found.items():
         place = dict(zip(filed, columns, strict=True)) | {"bet": bet_of(name)}
         for figure in figures:

@@ -4,6 +4,8 @@ import io
 from datetime import date, timedelta
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.urls import reverse
+
 from casino import jobs
 from casino.models import House, Job, Role
 from paigow.documents import Json
@@ -31,11 +33,7 @@ def queue_due() -> None:
 def job_of(day: date) -> Job | None:
     """None as well if its file is gone, so that the pack is offered and made again."""
     job = Job.objects.filter(key=_key(day)).first()
-    return None if job and is_lost(job) else job
-
-
-def is_lost(job: Job) -> bool:
-    return job.state == Job.State.DONE and bool(job.file) and not job.path.is_file()
+    return None if job and job.is_lost else job
 
 
 def start(day: date, *, afresh: bool = False) -> Job:
@@ -65,7 +63,7 @@ def make(run: jobs.Run, day: str) -> Json:
             pack.writestr(name, file.getvalue())
         if closed := days.closing_of(on):
             pack.writestr(f"chain-heads-{day}.txt", heads_text(closed))
-    return {}
+    return {"again_url": reverse("payouts:pack", args=[on])}
 
 
 def heads_text(closed: ClosedDay) -> str:

@@ -18,4 +18,5 @@ def people_involved(round: Round) -> dict[str, str]:
     steps = Step.objects.filter(table=round.table_id, round_id=round.id)
     logged = (step.get("by", "") for step in record.get("steps", ()))
     dealers = (round.dealer_id, *steps.values_list("by", flat=True), *logged)
-    return {record.get("imported_by", ""): "imported"} | dict.fromkeys(dealers, "dealt")
+    importers = (part.get("imported_by", "") for part in (record, *record.get("corrections", ())))
+    return dict.fromkeys(importers, "imported") | dict.fromkeys(dealers, "dealt")

@@ -16,6 +16,7 @@ from pit.dealer_errors import made_by
 from pit.models import Review, State, Ticket
 from tables.live import step_authors
 from tables.models import Correction, Finding, Hand, Round
+from tables.rounds import records
 
 KINDS: Final = {
     "house-way": "Mis-set",
@@ -39,7 +40,7 @@ def tickets_for(staff: Staff) -> QuerySet[Ticket]:
     """The queue as one person may see it, costliest first."""
     tickets = Ticket.objects.order_by("-rank_cents", "-finding_id")
     if hidden := access.hidden_from(staff):
-        tickets = tickets.exclude(finding__in=Finding.objects.filter(round=hidden))
+        tickets = tickets.exclude(finding__in=Finding.objects.filter(records.telling_of(hidden)))
     return tickets
 
 

@@ -13,9 +13,9 @@ from casino.history import chain
 from casino.models import Staff
 from casino.seen import check
 from paigow.felt.state import Felt, Place
-from payouts import figures
+from payouts import bookings, figures
 from payouts.query import Query
-from pit import findings
+from pit import access, findings
 from pit.models import Dismissal
 from tables.live import play
 from tables.models import Payment, RefusedStep, Round, Step, Table
@@ -42,7 +42,7 @@ class Tile:
     felt: Felt
     rounds_today: int
     rounds_last_hour: int
-    win_cents: int
+    win_cents: int | None  # None while it holds the round of its reader's second look
     findings: int
     silent: bool
 
@@ -69,6 +69,10 @@ class Tile:
 def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
     felts = play.all_felts()
     today = figures.read(Query(day, day), [figures.ROUNDS, figures.RECORDED], "table")
+    wins = {code: sums["recorded"] for (code,), sums in today.items()}
+    # To leave the round out of a total that its reviewer has just seen would give it away too.
+    hidden = bookings.hidden(Query(day, day, hidden_round=access.hidden_from(staff)))
+    withheld = {booking.table for booking in hidden}
     recent = Round.objects.filter(at__range=(now - timedelta(hours=1), now))
     pace = Counter(recent.values_list("table", flat=True))
     unresolved = findings.tickets_for(staff).filter(state__in=findings.UNRESOLVED)
@@ -79,12 +83,17 @@ def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
             felt=felts[table.code],
             rounds_today=today.get((table.code,), Counter())["rounds"],
             rounds_last_hour=pace[table.code],
-            win_cents=today.get((table.code,), Counter())["recorded"],
+            win_cents=None if table.code in withheld else wins.get(table.code, 0),
             findings=waiting.get(table.code, 0),
             silent=table.seen_at is None or now - table.seen_at > QUIET_AFTER,
         )
         for table in Table.objects.filter(code__in=felts).select_related("dealer")
     ]
+
+
+def house_win_cents(tiles: list[Tile]) -> int | None:
+    wins = [tile.win_cents for tile in tiles if tile.win_cents is not None]
+    return sum(wins) if len(wins) == len(tiles) else None
 
 
 def calls() -> QuerySet[Table]:

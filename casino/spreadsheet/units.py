@@ -4,8 +4,11 @@ Anything that could change a value's meaning is either followed or refused.
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from django.conf import settings
 
 from casino.spreadsheet.dates import Order
 from casino.spreadsheet.header import FileColumn, Header
@@ -15,8 +18,14 @@ _HARMLESS = {"in", "optional", "required"}
 _DOLLARS = _HARMLESS | {"$", "us", "usd", "dollars", "cash", "net", "total", "amount", "counted"}
 _LOCAL = _HARMLESS | {"local", "property", "gaming", "day", "date", "time", "iso", "am", "pm"}
 _DATE_FORMAT = re.compile(r"[ymdhs]+|(12|24)(h|hrs?|hours?)?|hours?|8601")
-_TITLE_SCALES = re.compile(r"\bin (cents|thousands)\b|\$ ?'?000s?\b", re.IGNORECASE)
-_TITLE_ZONES = re.compile(r"\b(times|dates)( are)?( in)?:? \(?(utc|gmt)\b(?! ?[+-])", re.IGNORECASE)
+_TITLE_SCALES = re.compile(r"\b(in )?(cents|thousands)\b|¢|[$(] ?'?000'?s?\b", re.IGNORECASE)
+# The clock that a title says its rows go by. A bare "UTC" may be about the time of printing.
+_TITLE_ZONES = re.compile(
+    r"\b(?:time ?zone(?: is)?|times(?: are(?: in)?| in|(?=:))|(?:times|dates)(?: are)?(?: in)?"
+    r"(?=:? \(?(?:utc|gmt)))"
+    r":? +\(?(?P<zone>[a-z][\w/]*(?: ?[+-] ?[0-9:]+)?)|\b(?:utc|gmt)\b",
+    re.IGNORECASE,
+)
 
 
 class Units(NamedTuple):
@@ -29,13 +38,13 @@ def read_units(header: Header, columns: Sequence[FileColumn]) -> Units:
         raise BadInput(
             "unknown-unit", f"the title says {quote(scaled[0])}: give the amounts in dollars"
         )
-    units = Units(utc=bool(_TITLE_ZONES.search(header.above)))
+    units = Units()
     kinds = {column.name: column.kind for column in columns}
     for title, name in zip(header.titles, header.names, strict=True):
         said = title.partition("(")[2].casefold()
         words = set(re.findall(r"\w+|[^\w\s()/.,:-]", said))
         kind = kinds.get(name or "")
-        if kind == "amount" and words - _DOLLARS:
+        if kind == "amount" and (words - _DOLLARS or _has_other_currency(title)):
             raise _unknown(header, title, "amounts in dollars")
         if kind not in ("date", "time"):
             continue
@@ -46,12 +55,34 @@ def read_units(header: Header, columns: Sequence[FileColumn]) -> Units:
             units = units._replace(utc=True)
         elif rest:
             raise _unknown(header, title, "dates and times by the property's clock")
+    if "time" in kinds.values() and not units.utc:
+        return units._replace(utc=_title_says_utc(header.above))
     return units
+
+
+def _has_other_currency(title: str) -> bool:
+    return any(unicodedata.category(char) == "Sc" and char != "$" for char in title)
+
+
+def _title_says_utc(title: str) -> bool:
+    """False for the property's own clock. Any other is refused."""
+    if not (said := _TITLE_ZONES.search(title)):
+        return False
+    zone = (said["zone"] or "").casefold()
+    if zone in ("utc", "gmt"):
+        return True
+    if zone in _LOCAL or zone == settings.TIME_ZONE.casefold():
+        return False
+    raise BadInput(
+        "unknown-unit",
+        f"the title says {quote(said[0])}: give the times by the property's clock and take that "
+        "out, or head their column 'at (UTC)'",
+    )
 
 
 def _unknown(header: Header, title: str, wanted: str) -> BadInput:
     return BadInput(
         "unknown-unit",
         f"row {header.row}: the column {quote(title)} may not hold {wanted}: "
-        "make sure that it does, and take the brackets out of its name",
+        "make sure that it does, and leave the unit or zone out of its name",
     )

@@ -1,6 +1,6 @@
 """A hand that is entered more than once: which setting is audited, and when the pit is told."""
 
-from paigow.cards import show
+from paigow.cards import Cards, show
 from paigow.deal import HOUSE
 from paigow.felt.evidence import flag, remember
 from paigow.felt.state import Felt, Stamp
@@ -30,6 +30,24 @@ def note_attempt(felt: Felt, pile: Pile, stamp: Stamp) -> Felt:
         attempts=evidence.attempts | {pile.seat: pile},
         set_by=evidence.set_by | {pile.seat: stamp.by},
     )
+
+
+def note_first_three(felt: Felt, seat: int, cards: Cards) -> Felt:
+    """Their bet is paid or taken as soon as they are entered, so a change is flagged."""
+    if not felt.engine.first_three_changes_flagged:
+        return felt
+    entered = felt.evidence.first_threes
+    if seat in entered and sorted(entered[seat]) != sorted(cards):
+        felt = _flag_first_three(felt, seat, f"became {show(cards)}")
+    return remember(felt, first_threes=entered | {seat: cards})
+
+
+def flag_undone_first_threes(felt: Felt) -> Felt:
+    """For a round that ends without some that were entered."""
+    for seat in felt.evidence.first_threes:
+        if seat not in felt.hands or not felt.hands[seat].first_three:
+            felt = _flag_first_three(felt, seat, "were undone")
+    return felt
 
 
 def as_first_set(felt: Felt, pile: Pile) -> dict[str, object]:
@@ -62,6 +80,12 @@ def _flag_change(felt: Felt, first: Pile, pile: Pile, after: str) -> Felt:
     who = "the dealer's hand" if pile.seat == HOUSE else f"seat {pile.seat}"
     note = f"{who} went from {_as_set(first)} to {_as_set(pile)} after {after} was shown."
     return flag(felt, "cards-changed", pile.seat, note)
+
+
+def _flag_first_three(felt: Felt, seat: int, what: str) -> Felt:
+    was = show(felt.evidence.first_threes[seat])
+    note = f"seat {seat}'s first three cards, {was}, {what} after their bet was settled."
+    return flag(felt, "cards-changed", seat if seat in felt.hands else None, note)
 
 
 def _as_set(pile: Pile) -> str:

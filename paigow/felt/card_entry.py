@@ -8,7 +8,7 @@ from paigow.checks import check_cards, check_shoe
 from paigow.deal import place
 from paigow.errors import BadInput, Conflict
 from paigow.felt import moves
-from paigow.felt.attempts import note_attempt
+from paigow.felt.attempts import note_attempt, note_first_three
 from paigow.felt.dealing import close_dragon
 from paigow.felt.evidence import flag, remember
 from paigow.felt.state import Felt, Stamp, expect
@@ -65,9 +65,8 @@ def first_three(felt: Felt, move: moves.FirstThree, stamp: Stamp) -> Felt:
         )
     _check_unused(felt, hand.seat, hand.held or move.cards)
     _check_holds_three(hand.seat, hand.held or move.cards, move.cards)
-    return _put(
-        remember(felt, cards_seen=True), hand.model_copy(update={"first_three": move.cards})
-    )
+    felt = note_first_three(remember(felt, cards_seen=True), hand.seat, move.cards)
+    return _put(felt, hand.model_copy(update={"first_three": move.cards}))
 
 
 def cards(felt: Felt, move: moves.Cards, stamp: Stamp) -> Felt:

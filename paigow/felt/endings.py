@@ -6,7 +6,7 @@ from paigow import ENGINE_VERSION
 from paigow.deal import HOUSE
 from paigow.errors import BadInput, Conflict, NotAllowed
 from paigow.felt import banking, moves, side_bets
-from paigow.felt.attempts import as_first_set
+from paigow.felt.attempts import as_first_set, flag_undone_first_threes
 from paigow.felt.card_entry import needs
 from paigow.felt.evidence import approve
 from paigow.felt.state import Depth, Ending, Felt, Opening, Place, Stamp, expect
@@ -59,7 +59,7 @@ def finish_on_paper(felt: Felt, move: moves.FinishOnPaper, stamp: Stamp) -> Felt
 
 def record_of(felt: Felt) -> Record:
     """The round's record as far as the felt knows it: the books add who, where and when."""
-    evidence = felt.evidence
+    evidence = flag_undone_first_threes(felt).evidence
 
     def recorded(hand: Hand) -> Hand:
         changes = as_first_set(felt, hand) | {"sampled": hand.seat == evidence.drawn}

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 from paigow import deal
+from paigow.cards import Cards
 from paigow.deal import HOUSE
 from paigow.documents import Amount, Bet, Document
 from paigow.engine import ENGINES, Engine
@@ -78,6 +79,7 @@ class Evidence:
     # Who entered each of those, and who last called each seat.
     set_by: dict[int, str] = field(default_factory=dict)
     called_by: dict[int, str] = field(default_factory=dict)
+    first_threes: dict[int, Cards] = field(default_factory=dict)  # as each was last entered
     flags: tuple[Irregularity, ...] = ()
     approvals: tuple[Approval, ...] = ()
     cards_seen: bool = False

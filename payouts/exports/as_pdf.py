@@ -16,7 +16,7 @@ from paigow.errors import BadInput
 from payouts.exports.printout import Printout
 from payouts.sheet import Column, ColumnKind, Row, in_dollars
 
-MAX_ROWS = 10_000
+MAX_ROWS = 2_000  # Typst takes about 100 MB for each thousand
 
 _TYPESET = (sys.executable, "-P", Path(__file__).with_name("typeset.py"))
 # In points, as the layout has them.

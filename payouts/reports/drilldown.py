@@ -98,7 +98,7 @@ class Drilldown(Report):
         found = Booking.objects.filter(**query.where())
         if query.hidden_round:
             found = found.exclude(round_id=query.hidden_round)
-        if figure == figures.ROUNDS:
+        if figure.counts_play:
             found = found.exclude(pk__in=bookings.restating_earlier_days(query))
         found = found.prefetch_related(Prefetch("entries", entries))
         in_order = found.order_by("day", "table", "link", "-event")

@@ -49,7 +49,7 @@ def home(request: StaffRequest) -> HttpResponse:
         "to_date": Rake().to_date(Query(today, today, "table")).values(),
         "chart": sheet_html.chart(rake, "rake", width=640),
         "caveats": counted[0].caveats if counted else [],
-        "jobs": [job for job in recent_jobs if not pack.is_lost(job)],
+        "jobs": [job for job in recent_jobs if not job.is_lost],
         "form": form,
     }
     return render(request, "payouts/home.html", context)

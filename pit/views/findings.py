@@ -49,6 +49,8 @@ def queue(request: StaffRequest) -> HttpResponse:
 def review(request: StaffRequest, finding_id: int) -> HttpResponse:
     finding = get_object_or_404(Finding, pk=finding_id)
     check_may_see(request.user, finding.round_id)
+    if finding.code == "meter-prize-changed":
+        check_may_see(request.user, finding.about or "")
     form = ReviewForm(request.POST)
     try:
         if form.is_valid():

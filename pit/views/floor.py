@@ -24,7 +24,7 @@ def page(request: StaffRequest) -> HttpResponse:
         "now": now,
         "day": day,
         "tiles": tiles,
-        "win_cents": sum(tile.win_cents for tile in tiles),
+        "win_cents": floor.house_win_cents(tiles),
         "calls": floor.calls(),
         "slips": floor.awaited_slips()[:LISTED],
         "refused": floor.refused_steps(hidden)[:LISTED],

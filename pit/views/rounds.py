@@ -7,7 +7,7 @@ from casino.roles import StaffRequest, for_roles
 from integrity.unreadable import UNREADABLE
 from paigow.documents import Json
 from paigow.settlement import settle
-from pit import findings, floor, replay, timeline
+from pit import access, findings, floor, replay, timeline
 from pit.changes import changes
 from pit.statement import statement
 from pit.views.guards import explains_refusal, visible_round
@@ -32,8 +32,9 @@ def page(request: StaffRequest, round_id: str) -> HttpResponse:
     if request.htmx:
         return render(request, "pit/felt.html", context)
     last_link = max([round.link, *(fix.link for fix in round.corrections.all())])
+    shown = round.findings.exclude(records.telling_of(access.hidden_from(request.user)))
     context |= {
-        "findings": findings.with_detail(round.findings.order_by("seat", "id")),
+        "findings": findings.with_detail(shown.order_by("seat", "id")),
         "proposals": round.proposals.select_related("decision").order_by("link"),
         "refused": RefusedStep.objects.filter(table=round.table_id, round_id=round.id),
         "link": Link.objects.filter(chain=round.chain, number=last_link).first(),

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from casino.api import Route, errors
 from casino.models import Role
-from casino.roles import check_may_see
+from casino.roles import check_may_see, hidden_round
 from paigow.documents import Json
 from paigow.errors import NotAllowed, quote
 from paigow.felt import moves
@@ -51,7 +51,8 @@ class OneRound(Route):
         if round is None:
             raise NotFound(f"There is no round {quote(id)}.")
         check_may_see(self.token.staff, round.id)
-        return Response(records.current_result(round) | {"record": records.full_json(round)})
+        result = records.current_result(round, hidden_round(self.token.staff))
+        return Response(result | {"record": records.full_json(round)})
 
 
 class TableRoute(Route):

@@ -159,7 +159,8 @@ def _record_payment(incoming: Incoming, table: Table, by: str) -> None:
     if is_repaid:
         signed = {"asked_by": dealer, "approved_by": by or change_log.COMMAND_LINE, "at": now}
         fix = Correction.read({"reason": "Its paper slip shows what was paid", **signed})
-        fix = fix.model_copy(update={"bank": paid.bank, "hands": paid.hands})
+        from_slip = {"bank": paid.bank, "hands": paid.hands, "imported_by": by or None}
+        fix = fix.model_copy(update=from_slip)
         booking.correct(round.id, fix, found)
         return
     if by:

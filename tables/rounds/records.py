@@ -3,7 +3,7 @@
 from dataclasses import asdict, fields
 from datetime import date
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from paigow import catalog, result
 from paigow.cards import show
@@ -45,10 +45,15 @@ def full_record(round: Round) -> Record:
     return read_record(full_json(round))
 
 
-def current_result(round: Round) -> Json:
-    """The result after any corrections, with every finding on the round."""
+def telling_of(round_id: str | None) -> Q:
+    """The findings that show something of a round: its own, and others' about its meter prize."""
+    return Q(round=round_id or "") | Q(code="meter-prize-changed", about=round_id or "")
+
+
+def current_result(round: Round, hidden_round: str | None = None) -> Json:
+    """The result after any corrections, with every finding on the round that may be shown."""
     latest: Json = [round.result, *(fix.result for fix in round.corrections.all())][-1]
-    found = round.findings.order_by("seat", "id")
+    found = round.findings.exclude(telling_of(hidden_round)).order_by("seat", "id")
     return latest | {"findings": [finding_of(row).to_json() for row in found]}
 
 

@@ -29,7 +29,7 @@ def edit_table(client, **fields):
 
 def house_form(*shifts, **fields):
     form = {"name": "Riverside", "day_starts": 4, "variance_threshold_cents": "1,000"}
-    form |= {"form-TOTAL_FORMS": len(shifts), "form-INITIAL_FORMS": 0}
+    form |= {"form-TOTAL_FORMS": len(shifts), "form-INITIAL_FORMS": len(shifts)}
     for number, (name, start) in enumerate(shifts):
         form |= {f"form-{number}-name": name, f"form-{number}-start": start}
     return form | fields
@@ -124,7 +124,14 @@ def test_a_stale_form_does_not_put_a_table_back_in_service(admin, table):
     form = hidden_fields(admin.get(reverse("administration:table", args=["T1"])).text)
     edit_table(admin)
 
-    assert edit_table(admin, **form, name="Front", is_active=True).status_code == 409
+    stale = edit_table(admin, **form, name="Front", is_active=True)
+
+    shown = stale.context["form"]
+    assert (stale.status_code, shown["name"].value(), shown["is_active"].value()) == (
+        409,
+        "Front",
+        False,
+    )
     assert Table.objects.values_list("name", "is_active").get() == ("", False)
 
 
@@ -133,10 +140,12 @@ def test_a_stale_form_does_not_undo_a_change_to_the_property(admin):
     form = hidden_fields(admin.get(url).text)
     send(admin, url, house_form(("day", "04:00")))
 
-    refused = admin.post(url, form | house_form(("day", "06:00"), day_starts=6))
+    refused = admin.post(url, form | house_form(("day", "06:00"), day_starts=6, name="Lakeside"))
 
-    assert (refused.status_code, refused.context["form"]["day_starts"].value()) == (409, 4)
-    assert House.get().day_starts == 4
+    assert (refused.status_code, House.get().day_starts) == (409, 4)
+    shown = refused.context["form"]
+    assert (shown["name"].value(), shown["day_starts"].value()) == ("Lakeside", 4)
+    assert refused.context["shifts"][0]["start"].value() == "06:00"
 
 
 def test_the_steps_to_a_first_round_show_until_one_is_booked(admin):

@@ -170,6 +170,7 @@ def test_a_form_opened_before_a_deactivation_is_a_conflict(admin, cast, page, ty
 
     assert "has changed since you opened the page" in refused.text
     assert (refused.status_code, refused.context["form"]["is_active"].value()) == (409, False)
+    assert (refused.context["form"]["name"].value() or "") == typed.get("name", "")
     assert log() == [("admin", "pit1", "Active: yes → no.")]
 
 

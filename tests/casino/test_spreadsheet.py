@@ -97,6 +97,8 @@ REFUSED = [
     ("day,Paid out ($000)\n2026-03-14,5\n", ["unknown-unit"]),
     ("day,Paid out (€)\n2026-03-14,5\n", ["unknown-unit"]),
     ("Day (UTC),paid_out\n2026-03-14,5\n", ["unknown-unit", "'Day (UTC)'"]),
+    ("day,Paid out ¢\n2026-03-14,5\n", ["unknown-unit", "'Paid out ¢'"]),
+    ("Units: cents\n" + CLEAN, ["unknown-unit", "'cents'"]),
     ("Paid out, in thousands\n" + CLEAN, ["unknown-unit", "'in thousands'"]),
     ("Title\n\n" + HEAD + "2026-03-14,,1.250\n", ["amount-ambiguous", "row 4", "'1.250'"]),
     (
@@ -246,3 +248,33 @@ def test_a_workbook_reads_as_a_clean_file():
 def test_a_workbook_in_doubt_is_refused(sheets, refusal):
     with refused(*refusal):
         read(workbook(**sheets))
+
+
+def read_time(title):
+    columns = [FileColumn("id", required=True), FileColumn("at", "time", required=True)]
+    [row] = read_rows(f"{title}\nid,at\nR1,2026-03-15 06:30\n".encode(), columns)
+    return row.style.utc
+
+
+@pytest.mark.parametrize(
+    ("title", "utc"),
+    [
+        ("All times UTC", True),
+        ("Time zone: GMT", True),
+        ("Times are local", False),
+        ("Time zone: America/Los_Angeles", False),
+        ("Good Times Eastern Casino", False),
+        ("Dates: March 14 to 15", False),
+    ],
+)
+def test_a_title_may_name_the_clock_that_its_times_go_by(settings, title, utc):
+    settings.TIME_ZONE = "America/Los_Angeles"
+    assert read_time(title) == utc
+
+
+@pytest.mark.parametrize(
+    "title", ["Time zone: America/New_York", "Times are Eastern", "Times: UTC-5", "Rounds (UTC)"]
+)
+def test_a_title_that_may_name_another_clock_is_refused(title):
+    with refused("unknown-unit"):
+        read_time(title)

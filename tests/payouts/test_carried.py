@@ -19,12 +19,13 @@ from payouts.reports.journal import Journal
 from payouts.reports.query_form import QueryForm
 from payouts.reports.rake import Rake
 from payouts.reports.registers import Corrections
+from payouts.reports.side_bets import SideBets
 from payouts.reports.table_win import Master, Variance
 from pit import floor
 from tables.models import Round
 from tests.payouts.support import DAY, NEXT, at, correct, enter_drop, line, play, report, sign
 from tests.refusals import refused
-from tests.support import BANK, WINNER, step
+from tests.support import BANK, WINNER, a_record, book, step
 
 pytestmark = pytest.mark.usefixtures("table")
 
@@ -276,6 +277,24 @@ def test_voiding_a_closed_day_s_round_changes_no_count_of_rounds(cast, set_clock
     assert [row["rounds"] for row in report(Rake, DAY, NEXT, "day")["rows"]] == [1, 1]
     assert report(Drilldown, NEXT, figure="rounds")["total"] == {"amount": 1}
     assert [tile.rounds_today for tile in floor.tiles(cast.pit1, NEXT, at(40))] == [1]
+
+
+def test_voiding_a_closed_day_s_round_changes_no_count_of_side_bets(cast, set_clock):
+    trips = {
+        "seat": 1,
+        "wager": 20,
+        "side": {"fortune": 5},
+        "low": "Ah Qs",
+        "high": "8s 8h 8c 4d 2d",
+    }
+    old = book(a_record(id="old", game="fortune", at=at(9).isoformat(), hands=[trips]))
+    closing.close(DAY, "books", "Never counted")
+    set_clock(40)
+    book(a_record(id="new", game="fortune", at=at(35).isoformat(), hands=[trips]))
+    correct(old, void=True)
+    rows = report(SideBets, DAY, NEXT, "day")["rows"]
+    assert [(row["bets"], row["hits"]) for row in rows] == [(1, 1), (1, 1)]
+    assert report(Drilldown, NEXT, figure="hits")["total"] == {"amount": 1}
 
 
 def test_a_day_that_the_first_release_closed_stays_as_signed(overpaid_after_the_hour):

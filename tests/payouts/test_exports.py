@@ -149,6 +149,8 @@ def test_a_pack_whose_file_is_gone_is_made_again(cast, table, client_of):
     lost.path.unlink()
     assert "Make the pack" in client.get(f"/books/days/{DAY}/").text
     assert str(lost.id) not in client.get("/books/days/").text
+    old_link = client.get(f"/jobs/{lost.id}/download/", follow=True)
+    assert f'action="/books/days/{DAY}/pack/"' in old_link.text
     job_page = client.post(f"/books/days/{DAY}/pack/").url
     jobs.sweep()
     with ZipFile(io.BytesIO(client.get(f"{job_page}download/").getvalue())) as files:

@@ -165,3 +165,11 @@ def test_nobody_is_given_a_round_that_they_had_a_part_in(cast, table):
         second_look.draw(cast.pit1, day)
     assert not Sample.objects.exists()
     assert second_look.draw(cast.pit2, day).by == "pit2"
+
+
+def test_the_floor_withholds_a_win_that_holds_the_reviewer_s_round(cast, table, client_of):
+    second_look.draw(cast.pit1, Round.objects.get(pk=deal(cast.d1)).day)
+    assert "$19.00" in text(client_of(cast.pit2).get(url("floor")))
+    floor = text(client_of(cast.pit1).get(url("floor")))
+    assert "$19.00" not in floor
+    assert "Win today Hidden" in floor

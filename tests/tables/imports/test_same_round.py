@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from paigow import catalog
 from payouts.models import Total
+from pit import findings
+from pit.models import State
 from tables.imports import importer
 from tables.imports.files import open_rounds
 from tables.live import play
@@ -94,7 +96,10 @@ def test_what_a_slip_says_was_paid_is_recorded_once(deal, cast, until):
     assert run(paper, pit_boss=cast.pit1) == (0, 1, 0)
     assert run(paper, pit_boss=cast.pit1) == (0, 0, 1)
     assert overpaid() == 20_00
-    assert Round.objects.get().findings.get().cost_cents == 20_00
+    finding = Round.objects.get().findings.get()
+    assert finding.cost_cents == 20_00
+    with refused("needs-second-person", "You imported"):
+        findings.review(finding, cast.pit1, State.ACKNOWLEDGED, "")
     assert Table.get("T1").round_id == "T1-0002"
     with refused("id-taken", "seat 1's payment", "$49.00", "$39.00"):
         run(slip(hands=[HAND | {"paid": "49.00"}]))

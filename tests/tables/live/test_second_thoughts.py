@@ -191,3 +191,31 @@ def test_a_round_with_470_handovers_keeps_its_pay_step(at_table, cast):
     kinds = [logged.kind for logged in records.full_record(Round.objects.get()).steps]
     assert (kinds[0], kinds[-2:]) == ("seat", ["settle", "pay"])
     assert Step.objects.filter(kind="handover").count() == 470
+
+
+@pytest.mark.parametrize("undone", [False, True])
+@pytest.mark.parametrize(("again", "found"), [("Kd Kh As", []), ("As Ad 7c", ["irregularity"])])
+def test_the_pit_is_told_of_first_three_cards_that_change(at_table, undone, again, found):
+    take = at_table("mania", side={"mania-3": 5})
+    take("dice", dice=[9])
+    take("first-three", seat=1, cards="Kh Kd As")
+    if undone:
+        take("undo")
+    take("first-three", seat=1, cards=again)
+    take("cards", **NINES)
+    take("cards", seat=1, **KINGS)
+    assert settled(take)[1] == found
+
+
+def test_the_pit_is_told_of_first_three_cards_undone_with_their_bet(at_table):
+    take = at_table("mania", side={"mania-3": 5})
+    take("dice", dice=[9])
+    take("first-three", seat=1, cards="Kh Kd As")
+    take("undo")
+    take("undo")
+    take("wager", seat=1, wager=100, side={})
+    take("dice", dice=[9])
+    take("cards", **NINES)
+    take("cards", seat=1, **KINGS)
+    flags = Round.objects.get(pk=take("settle").round_id).record["irregularities"]
+    assert [flag["reason"] for flag in flags] == ["bet-changed", "cards-changed"]

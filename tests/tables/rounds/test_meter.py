@@ -127,3 +127,21 @@ def test_any_run_of_rounds_and_corrections_matches_a_fresh_count(deal, seed):
             cents = {"jackpot": 10_000_00, "aces": cents - cents // 10}.get(kind, cents)
         assert meter() == cents
     call_command("verify")
+
+
+def test_a_finding_about_a_second_looks_prize_is_kept_from_its_reviewer(
+    deal, cast, client_of, api_of
+):
+    deal("A", "jackpot")
+    deal("J", "jackpot", "T2")
+    correct("A", "void")
+    second_look.draw(cast.pit2, Round.objects.get(pk="J").day, "T2")
+
+    def told(person):
+        pages = [reverse("pit:findings"), reverse("pit:round", args=["A"])]
+        answers = [*map(client_of(person).get, pages), api_of(person).get("/api/v1/rounds/A/")]
+        return {"of round J won" in answer.text for answer in answers}
+
+    assert (told(cast.pit1), told(cast.pit2)) == ({True}, {False})
+    review = reverse("pit:review", args=[Finding.objects.get(about="J").pk])
+    assert client_of(cast.pit2).post(review, {"state": "acknowledged"}).status_code == 403
