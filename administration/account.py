@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from administration import colleagues, people
 from administration.forms import NewPasswordField
-from casino.forms import PinField
+from casino.forms import PinField, refusals_on
 from casino.models import Staff
 from casino.roles import EVERYONE, StaffRequest, for_roles
 from casino.seen import fingerprint
@@ -58,12 +58,9 @@ def page(request: StaffRequest) -> HttpResponse:
             continue
         # A reset made while the old secret is being checked must not be overwritten.
         seen = fingerprint(people.version(me))
-        try:
+        with refusals_on(form, "current"):
             identify(request, me.username, **{kind.lower(): form.cleaned_data["current"]})
             people.set_secrets(me, me, seen=seen, **{kind.lower(): form.cleaned_data["new"]})
-        except BadInput as refusal:
-            form.add_error("current", str(refusal))
-        else:
             update_session_auth_hash(request, me)
             messages.success(request, f"Your {kind} is changed.")
             return redirect("administration:account")

@@ -1,4 +1,4 @@
-"""Changes to staff. Each is one command, which also writes the log."""
+"""Changes to staff. Each is logged in the transaction that makes it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -78,7 +78,7 @@ def set_secrets(
         person.password = hashes.get("password", person.password)
         person.end_sessions()
         person.save()
-        said += [Change.NEW_SECRET[field] for field in hashes]
+        said += ["New PIN." if field == "pin" else "New password." for field in hashes]
 
 
 def locked_out(request: HttpRequest) -> set[str]:

@@ -1,4 +1,4 @@
-"""Changes to tables and to the property. Each is one command, which also writes the log."""
+"""Changes to tables and to the property. Each is logged in the transaction that makes it."""
 
 from casino.db import locks
 from casino.history import change_log

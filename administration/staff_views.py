@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from administration import forms, people, setup_checklist
+from casino.forms import refusals_on
 from casino.history.models import Change
 from casino.models import Role, Staff
 from casino.roles import StaffRequest, for_roles
 from casino.seen import Stale, fingerprint
-from paigow.errors import BadInput
 
 administrator = for_roles(Role.ADMINISTRATOR)
 
@@ -34,11 +34,8 @@ def hire(request: StaffRequest) -> HttpResponse:
     form = forms.HireForm(request.POST or None, initial={"role": role})
     if form.is_valid():
         given = form.cleaned_data
-        try:
+        with refusals_on(form, "username"):
             people.hire(request.user, form.instance, given["new_pin"], given["new_password"])
-        except BadInput as refusal:
-            form.add_error("username", str(refusal))
-        else:
             messages.success(request, f"{form.instance} is added.")
             return redirect("administration:staff")
     context = {"form": form, "title": "Add a person", "back": "administration:staff"}
@@ -52,18 +49,16 @@ def person(request: StaffRequest, staff_id: int) -> HttpResponse:
     if request.method != "POST":
         return _person_page(request, someone)
     if form.is_valid():
-        try:
-            people.change(request.user, someone, **form.cleaned_data)
-        except Stale as stale:
-            kept = forms.PersonForm(form.laid_over(_person_form(someone)))
-            return _drawn_again(request, someone, stale, form=kept)
-        except BadInput as refusal:
-            form.add_error(None, str(refusal))
-            someone.refresh_from_db()
-        else:
+        with refusals_on(form):
+            try:
+                people.change(request.user, someone, **form.cleaned_data)
+            except Stale as stale:
+                kept = forms.PersonForm(form.laid_over(_person_form(someone)))
+                return _drawn_again(request, someone, stale, form=kept)
             messages.success(request, f"{someone} is saved.")
             # An administrator may have just given up the role.
             return redirect("home" if someone == request.user else "administration:staff")
+        someone.refresh_from_db()
     return _person_page(request, someone, form=form)
 
 
@@ -100,14 +95,12 @@ def issue_token(request: StaffRequest, staff_id: int) -> HttpResponse:
     someone = get_object_or_404(Staff, pk=staff_id)
     form = forms.TokenForm(request.POST, holder=someone)
     if form.is_valid():
-        try:
-            table, seen = str(form.cleaned_data.get("table", "")), form.cleaned_data["seen"]
-            secret = people.issue_token(request.user.username, someone, table, seen)
-        except Stale as stale:
-            return _drawn_again(request, someone, stale)
-        except BadInput as refusal:
-            form.add_error(None, str(refusal))
-        else:
+        with refusals_on(form):
+            try:
+                table, seen = str(form.cleaned_data.get("table", "")), form.cleaned_data["seen"]
+                secret = people.issue_token(request.user.username, someone, table, seen)
+            except Stale as stale:
+                return _drawn_again(request, someone, stale)
             return _person_page(request, someone, secret=secret)
     return _person_page(request, someone, token_form=form)
 

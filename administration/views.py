@@ -10,12 +10,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from administration import forms, premises, setup_checklist
+from casino.forms import refusals_on
 from casino.history.models import Change
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
 from casino.seen import Stale, fingerprint
 from paigow import catalog
-from paigow.errors import BadInput
 from rulebook import rule_sets
 from tables.models import Table
 
@@ -32,12 +32,9 @@ def add_table(request: StaffRequest) -> HttpResponse:
     form = forms.NewTableForm(request.POST or None, initial={"game": standard})
     if form.is_valid():
         given = form.cleaned_data
-        try:
+        with refusals_on(form, "code"):
             rules = rule_sets.find(given["game"])
             premises.add_table(request.user, given["code"], given["name"], rules, given["depth"])
-        except BadInput as refusal:
-            form.add_error("code", str(refusal))
-        else:
             messages.success(request, f"Table {given['code']} is ready to deal.")
             return redirect("administration:tables")
     context = {"form": form, "title": "Add a table", "back": "administration:tables"}
@@ -51,16 +48,14 @@ def table(request: StaffRequest, code: str) -> HttpResponse:
     if request.method != "POST":
         return _table_page(request, stored)
     if form.is_valid():
-        try:
-            premises.change_table(request.user, code, **form.cleaned_data)
-        except Stale as stale:
-            messages.error(request, str(stale))
-            stored.refresh_from_db()
-            kept = forms.TableForm(form.laid_over(_table_form(stored)))
-            return _table_page(request, stored, status=409, form=kept)
-        except BadInput as refusal:
-            form.add_error(None, str(refusal))
-        else:
+        with refusals_on(form):
+            try:
+                premises.change_table(request.user, code, **form.cleaned_data)
+            except Stale as stale:
+                messages.error(request, str(stale))
+                stored.refresh_from_db()
+                kept = forms.TableForm(form.laid_over(_table_form(stored)))
+                return _table_page(request, stored, status=409, form=kept)
             messages.success(request, f"Table {code} is saved.")
             return redirect("administration:tables")
     return _table_page(request, stored, form=form)

@@ -1,4 +1,4 @@
-"""What stands before every API route: a token, a role and strict JSON."""
+"""What every API route requires: a token, a role and strict JSON."""
 
 from collections.abc import Mapping
 from typing import IO, Any

@@ -1,4 +1,4 @@
-"""Celery carries only job ids: the job's row is the truth. Start it with `celery -A casino`."""
+"""The Celery app, started with `celery -A casino`. Its messages hold only a job's id."""
 
 import os
 

@@ -23,7 +23,7 @@ class ChungCommand(BaseCommand):
     requires_system_checks = []
 
     def use_with(self, options: dict[str, Any]) -> Use:
-        """For a command whose options decide it."""
+        """A command overrides this if its options decide what it does with the house."""
         return self.use
 
     def execute(self, *args: Any, **options: Any) -> Any:

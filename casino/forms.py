@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -6,6 +8,23 @@ from django.contrib.auth.password_validation import validate_password
 from casino.models import Staff
 from paigow import money
 from paigow.errors import BadInput
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm, field: str | None = None, lead: str = "") -> Iterator[None]:
+    """Ends the block at a refusal, and shows it on the form, or beside `field`, after `lead`."""
+    try:
+        yield
+    except BadInput as refusal:
+        form.add_error(field, f"{lead}{refusal}")
+
+
+class NoteField(forms.CharField):
+    """A reason or a remark, on one line unless it is given more `rows`."""
+
+    def __init__(self, *, rows: int = 1, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows}) if rows > 1 else None
+        super().__init__(max_length=500, widget=widget, **options)
 
 
 class MoneyField(forms.CharField):

@@ -69,12 +69,12 @@ def has_contents() -> bool:
 
 @contextmanager
 def in_use(*, alone: bool = False) -> Iterator[None]:
-    """Every server, job and command holds the house, so that one can be sure of being `alone`."""
+    """Marks the house as in use. With `alone`, refuses if any other process is using it."""
     data_folder.make_private()
     mode = file_locks.LOCK_EX if alone else file_locks.LOCK_SH
     with (
         (settings.CHUNG_DATA / "in-use.lock").open("a") as file,
-        locks.session(exclusive=alone) as held,
+        locks.connection_lock(exclusive=alone) as held,
     ):
         if held and file_locks.lock(file, mode | file_locks.LOCK_NB):
             yield

@@ -1,4 +1,4 @@
-"""Work that can wait. A job's row is the truth, and whoever holds its lease is running it.
+"""Background jobs. Each is a row in the database, and whoever holds its lease is running it.
 
 A task is a function `(run: Run, **arguments) -> dict`, named in `settings.CHUNG_TASKS`. It may be
 started again after a crash, so it must be safe to repeat; only one attempt's result and file are

@@ -1,7 +1,7 @@
 """A person signs what they saw: a form that changes something says what it was drawn from.
 
-The page puts `fingerprint(shown)` in the form's hidden `seen` field. The command works out `shown`
-again under its lock, and calls `check` before it changes anything.
+The page puts `fingerprint(shown)` in the form's hidden `seen` field. The code that makes the change
+works out `shown` again under its lock, and first calls `check`.
 """
 
 import hashlib

@@ -44,7 +44,7 @@ def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> 
 def identify(request: HttpRequest, username: str, **secret: str) -> Staff:
     """The person with this `pin=` or `password=`. Raises NotAllowed.
 
-    Call it outside a command, or the rollback would forget the wrong try.
+    Call it outside any transaction, or the rollback would forget the wrong try.
     """
     # Every way to spell one name counts toward one lockout.
     known = Staff.named(username)

@@ -15,12 +15,11 @@ from django.views.decorators.cache import never_cache
 
 from casino import data_folder
 from casino.db import locks
-from casino.forms import FirstAdministratorForm, SignInForm
+from casino.forms import FirstAdministratorForm, SignInForm, refusals_on
 from casino.models import House, Role, Staff
 from casino.refusals import as_json
 from casino.roles import public
 from casino.signatures import identify
-from paigow.errors import NotAllowed
 
 HOME_PAGES: dict[str, str] = {
     Role.DEALER: "tablet:tables",
@@ -57,11 +56,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return redirect("setup")
     form = SignInForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             login(request, identify(request, **form.cleaned_data))
-        except NotAllowed as refusal:
-            form.add_error(None, str(refusal))
-        else:
             wanted = request.GET.get("next", "")
             ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
             return redirect(wanted if ours else "home")

@@ -19,8 +19,8 @@ class Dealer:
         self.rules = table.rule_set
 
     def take(self, kind: str, **said: object) -> Felt:
-        command = play.StepRequest(kind, uuid.uuid4().hex, None, moves.KINDS[kind].read(said))
-        return play.take_step(self.table.code, self.staff, command).felt
+        step_request = play.StepRequest(kind, uuid.uuid4().hex, None, moves.KINDS[kind].read(said))
+        return play.take_step(self.table.code, self.staff, step_request).felt
 
     def seat_players(self, count: int) -> None:
         bets = {bet.name: min(bet.max_cents // 100, 5) for bet in self.rules.side_bets}

@@ -30,5 +30,5 @@ def verify_record(run: jobs.Run, *, earlier: str) -> Json:
     }
 
 
-def every() -> QuerySet[Job]:
+def all_jobs() -> QuerySet[Job]:
     return Job.objects.filter(task="verify").select_related("owner")

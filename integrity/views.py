@@ -5,6 +5,7 @@ from django.http import Http404, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
+from casino.forms import refusals_on
 from casino.history import keyring, triggers
 from casino.models import House, Job
 from casino.roles import StaffRequest, for_roles, hidden_round
@@ -13,7 +14,6 @@ from integrity.forms import ReauditForm, VerifyForm, describe
 from integrity.reaudit import Reaudit
 from integrity.replaying import MONEY
 from integrity.verifications import ROLES
-from paigow.errors import BadInput
 from payouts import days
 from tables.models import RuleVersion
 
@@ -32,14 +32,14 @@ def home(request: StaffRequest) -> HttpResponseBase:
         "form": form,
         "key_trouble": keyring.problem(),
         "missing_triggers": triggers.missing(),
-        "runs": verifications.every()[:RECENT],
+        "runs": verifications.all_jobs()[:RECENT],
     }
     return render(request, "integrity/home.html", context)
 
 
 @for_roles(*ROLES)
 def verified(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
-    job = get_object_or_404(verifications.every(), pk=job_id, state=Job.State.DONE)
+    job = get_object_or_404(verifications.all_jobs(), pk=job_id, state=Job.State.DONE)
     context = {"job": job, "report": job.result}
     return render(request, "integrity/verified.html", context)
 
@@ -50,11 +50,8 @@ def new_reaudit(request: StaffRequest) -> HttpResponseBase:
     initial = {"first": today - timedelta(days=6), "last": today, "rules": request.GET.get("rules")}
     form = ReauditForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             audit_id = reaudit.start(request.user, **form.cleaned_data)
-        except BadInput as error:
-            form.add_error(None, str(error))
-        else:
             return redirect("integrity:reaudited", audit_id)
     context = {"form": form, "audits": Reaudit.recent(RECENT)}
     return render(request, "integrity/reaudit.html", context)

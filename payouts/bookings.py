@@ -1,4 +1,4 @@
-"""The few questions that the stored totals cannot answer, put to the ledger itself."""
+"""Queries of the ledger, for the few things that the stored totals do not hold."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 

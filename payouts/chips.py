@@ -34,7 +34,7 @@ LOOSE = 1  # small coins, and chips of any other value, are counted as so many c
 
 @dataclass(frozen=True)
 class Signers:
-    """Who signed, and when. Check their PINs first, outside any command."""
+    """Who signed, and when. Check their PINs first, outside any transaction."""
 
     dealer: Staff
     pit_boss: Staff
@@ -63,7 +63,7 @@ class Session(NamedTuple):
         return opener if opener and not self.closer and not days.is_closed(opener.day) else None
 
 
-def counting_house(table: str) -> House:
+def house_with_chip_counts(table: str) -> House:
     """The house, if it counts chips and has this table. Raises BadInput."""
     house = House.get()
     if not house.chip_counts:
@@ -104,7 +104,7 @@ def sign(
                     f"This form was already signed, as {earlier}. Open a new one.",
                 )
             return earlier
-        house = counting_house(table)
+        house = house_with_chip_counts(table)
         slip, session = _slip(table, kind, chips, signed), session_of(table)
         today = _opening_day(signed.at, session, house)
         opener = session.open_slip
@@ -251,7 +251,7 @@ def _check_paid(closer: ChipSlip) -> None:
 
 
 def _voiding(slip: ChipSlip, signed: Signers) -> VoidedSlip:
-    counting_house(slip.table)
+    house_with_chip_counts(slip.table)
     if VoidedSlip.objects.filter(slip=slip).exists():
         raise Conflict("already-void", f"{slip} is already void.")
     if days.is_closed(slip.day):

@@ -82,7 +82,7 @@ def was_last_by_shift(day: date) -> bool:
 
 def check(count: DropCount) -> int | None:
     """The amount that it would replace, if any. It writes nothing, and raises BadInput."""
-    house = chips.counting_house(count.table)
+    house = chips.house_with_chip_counts(count.table)
     _check_day(count.day, house)
     return _check_amount(count, entered(count.table, count.day), house)
 
@@ -117,7 +117,7 @@ def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
     with locks.locked_transaction(*(count.table for count in counts)):
         house, before, filed_on = House.get(), {}, {}
         for table in sorted({count.table for count in counts}):
-            chips.counting_house(table)
+            chips.house_with_chip_counts(table)
         # Read once for each day, since every one of these tables waits until the last is booked.
         for day in sorted({count.day for count in counts}):
             _check_day(day, house)

@@ -8,12 +8,12 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, QueryDict
 
-from casino.forms import MoneyField, PinField
+from casino.forms import MoneyField, NoteField, PinField, refusals_on
 from casino.models import House, Role, Staff
 from casino.seen import SeenForm, Stale, fingerprint
 from casino.signatures import signature
 from paigow import money
-from paigow.errors import BadInput, NotAllowed
+from paigow.errors import NotAllowed
 from payouts import days, drop
 from payouts.chips import DENOMINATIONS, LOOSE, Signers
 from payouts.models import ChipSlip, Tray
@@ -22,15 +22,6 @@ MAX_CHIPS = 100_000  # of one denomination
 MAX_DROP_BOXES = 4_800  # on one page; Django's DATA_UPLOAD_MAX_NUMBER_FIELDS must allow for them
 
 _SIGNERS = {"dealer": Role.DEALER, "pit_boss": Role.PIT}
-
-
-@contextmanager
-def refusals_on(form: forms.Form) -> Iterator[None]:
-    """Puts a refusal on the form that asked for it, for the view to show again."""
-    try:
-        yield
-    except BadInput as refusal:
-        form.add_error(None, str(refusal))
 
 
 @contextmanager
@@ -50,14 +41,9 @@ class DayField(forms.DateField):
     default_error_messages = {"invalid": "Write a day as 2026-03-14."}
 
 
-class NoteField(forms.CharField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(max_length=500, widget=forms.Textarea({"rows": 2}), **options)
-
-
 class SignaturesForm(SeenForm):
     id = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
-    note = NoteField(required=False)
+    note = NoteField(rows=2, required=False)
     dealer_pin = PinField(label="Dealer's PIN")
     pit_boss_pin = PinField(label="Pit boss's PIN")
 
@@ -68,7 +54,7 @@ class SignaturesForm(SeenForm):
             people = [("", "Choose…"), *((person.username, person.label) for person in staff)]
             self.fields[name] = forms.ChoiceField(choices=people)
         if needs_reason:
-            self.fields["note"] = NoteField(label="Reason")
+            self.fields["note"] = NoteField(rows=2, label="Reason")
 
     def signed(self, request: HttpRequest) -> Signers:
         """Checks both PINs. Raises NotAllowed."""
@@ -182,7 +168,9 @@ class DropsForm(SeenForm):
 
 class RecountForm(SeenForm):
     cents = MoneyField(label="The right drop")
-    reason = NoteField()
+    reason = NoteField(
+        rows=2,
+    )
 
     def __init__(self, entered: drop.Entered, data: QueryDict | None, seen: str) -> None:
         super().__init__(data, initial={"seen": seen})
@@ -193,8 +181,8 @@ class RecountForm(SeenForm):
 
 class ExplanationForm(SeenForm):
     variance = forms.IntegerField(widget=forms.HiddenInput)
-    text = NoteField(label="Explanation")
+    text = NoteField(rows=2, label="Explanation")
 
 
 class CloseForm(SeenForm):
-    reason = NoteField(label="Reason for closing with items outstanding", required=False)
+    reason = NoteField(rows=2, label="Reason for closing with items outstanding", required=False)

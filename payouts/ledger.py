@@ -43,7 +43,7 @@ def post(
 ) -> None:
     """Writes `postings`, and the history `rows` behind them, as one link of a table's chain.
 
-    Call it in a command that holds that table.
+    Call it in a transaction that holds that table.
     """
     sealed = list(rows)
     changes: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
@@ -70,7 +70,7 @@ def sums(booking: Booking, entries: Iterable[Entry]) -> Counter[str]:
 
 
 def claim_meter(bet: str) -> int | None:
-    """A meter's value, held until the command ends. None if it has never been seeded."""
+    """A meter's value, held until the transaction ends. None if it has never been seeded."""
     locks.hold_property()
     return read_meter(bet)
 

@@ -1,4 +1,4 @@
-"""What the books say of the time zone that they were kept in."""
+"""Checks stored bookings against a time zone, for a house that has not stored its zone."""
 
 from typing import Final
 

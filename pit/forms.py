@@ -8,7 +8,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
 
-from casino.forms import MoneyField, PinField
+from casino.forms import MoneyField, NoteField, PinField
 from casino.models import Role, Staff
 from casino.seen import SeenForm
 from paigow import cards
@@ -47,11 +47,6 @@ class DiceField(forms.RegexField):
         if len(typed) > 2:
             return [int(face) for face in typed if face.isdigit()]
         return [int(typed)] if typed else []
-
-
-class NoteField(forms.CharField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(max_length=500, **options)
 
 
 class MinuteField(forms.DateTimeField):

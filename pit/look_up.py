@@ -4,9 +4,9 @@ from typing import Any, Final, NamedTuple
 
 from django import forms
 
+from casino.forms import refusals_on
 from paigow import cards, catalog
-from paigow.checks import check_shoe
-from paigow.errors import BadInput
+from paigow.checks import read_hand
 from paigow.rules import RuleSet
 from pit.forms import CardsField
 from pit.replay import Split, split_of
@@ -22,7 +22,11 @@ class Answer(NamedTuple):
 
 
 class LookUpForm(forms.Form):
-    cards = CardsField(help_text="Type them, as in As Td 9c Jk, or tap them below.")
+    cards = forms.CharField(
+        max_length=80,
+        widget=CardsField.widget,
+        help_text="Type them, as in As Td 9c Jk, or tap them below.",
+    )
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
@@ -37,16 +41,8 @@ class LookUpForm(forms.Form):
     def clean(self) -> None:
         if self.errors:
             return
-        hand, rules = self.cleaned_data["cards"], self.rules
-        try:
-            if len(hand) != rules.cards:
-                raise BadInput(
-                    "wrong-card-count",
-                    f"This house way sets {rules.cards} cards, and this is {len(hand)}.",
-                )
-            check_shoe([("the hand", hand)], rules)
-        except BadInput as error:
-            self.add_error("cards", str(error))
+        with refusals_on(self, "cards"):
+            self.cleaned_data["cards"] = read_hand(self.cleaned_data["cards"], self.rules)
 
     def answers(self) -> list[Answer]:
         """By the way that was chosen, then by each other way for as many cards."""

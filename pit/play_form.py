@@ -5,12 +5,12 @@ from typing import Any, Final
 
 from django import forms
 
-from casino.forms import MoneyField
+from casino.forms import MoneyField, NoteField
 from paigow import cards, money
 from paigow.documents import Json
 from paigow.record import Pile, Record
 from paigow.rules import RuleSet
-from pit.forms import CardsField, DiceField, NoteField
+from pit.forms import CardsField, DiceField
 from pit.replay import position
 
 CALLS: Final = {"": "—"} | {

@@ -1,4 +1,4 @@
-"""The pit's own part of `verify`."""
+"""The check of the findings queue that `verify` runs."""
 
 from django.db.models import Exists, OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce

@@ -41,7 +41,6 @@ def _has_side_wins(result: Result, rules: RuleSet) -> bool:
     return sum(bet.net_cents > 0 for hand in result.hands for bet in hand.side.values()) >= 2
 
 
-# A payout finding says which bet it is about only in its sentence.
 TOPICS = (
     Topic(
         "Calling: compare both hands. A copy is no win.",
@@ -51,7 +50,7 @@ TOPICS = (
     ),
     Topic(
         "Paying: pay a win, leave a push and take a loss.",
-        Q(kind="payout", message__startswith="The main wager"),
+        Q(code="payout") | Q(code=None, kind="payout"),  # the first release stored no codes
         lambda rules: True,
         _has_each_outcome,
     ),
@@ -63,7 +62,7 @@ TOPICS = (
     ),
     Topic(
         "Side bets: pay the best line that the cards make.",
-        Q(kind="payout", message__contains=" bet of "),
+        Q(code="side-bet-payout"),
         lambda rules: bool(side_bets(rules)),
         _has_side_wins,
     ),

@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
+from casino.forms import refusals_on
 from casino.models import Role
 from casino.roles import EVERYONE, StaffRequest, for_roles
 from casino.seen import SeenForm, Stale, fingerprint
@@ -63,12 +64,9 @@ def import_file(request: StaffRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
         file = form.cleaned_data["file"]
-        try:
+        with refusals_on(form, "file", lead="Nothing was imported: "):
             rules = files.read(file.read(MAX_BYTES + 1), file.name)
             new = drafts.start(request.user, rules, f"Imported from {quote(file.name, 80)}")
-        except BadInput as refusal:
-            form.add_error("file", f"Nothing was imported: {refusal}")
-        else:
             if new.rules_id != rules.digest:
                 messages.info(request, "It was renamed, so that it cannot pass for built-in rules.")
             return redirect("rulebook:draft", new.pk)

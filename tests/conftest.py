@@ -23,6 +23,20 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_FIXTURES = {"browser", "live_server", "postgres", "redis", "chung"}
+SLOW_FOLDERS = {"faults", "simulator"}
+
+
+def pytest_collection_modifyitems(items):
+    """Marks as slow each test that needs a browser, another process or the simulator."""
+    for item in items:
+        if (
+            SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ()))
+            or item.path.parent.name in SLOW_FOLDERS
+            or item.get_closest_marker("standalone")
+        ):
+            item.add_marker("slow")
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _flush_past_the_triggers():

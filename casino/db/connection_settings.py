@@ -23,7 +23,7 @@ def postgresql_options(host: str, given: dict[str, Any]) -> dict[str, Any]:
     """`given` is the query of DATABASE_URL."""
     from psycopg import IsolationLevel  # slow to import, and most commands never need it
 
-    # At any stricter level, a command would read the house as it was before it got its locks.
+    # At any stricter level, a write would read the data as it was before it got its locks.
     options = {"connect_timeout": 5, **given, "isolation_level": IsolationLevel.READ_COMMITTED}
     hosts = given.get("hostaddr") or host or given.get("host") or os.environ.get("PGHOST", "")
     mode = given.get("sslmode") or os.environ.get("PGSSLMODE") or "prefer"

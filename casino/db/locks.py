@@ -1,4 +1,4 @@
-"""One command, one transaction, with locks taken in one order.
+"""Each write is one transaction, with locks taken in one order.
 
 The order is the gaming day, tables by code, then the property (its meters and its own chain).
 """
@@ -28,7 +28,7 @@ def locked_transaction(*tables: str, closing_day: bool = False) -> Iterator[None
 
 
 def hold_property() -> None:
-    """Inside a command, holds the meters and the property's chain until it ends."""
+    """Inside a locked transaction, holds the meters and the property's chain until it ends."""
     take([(_PROPERTY, 0, True)])
 
 
@@ -38,7 +38,7 @@ def hold_schema() -> None:
 
 
 @contextmanager
-def session(*, exclusive: bool) -> Iterator[bool]:
+def connection_lock(*, exclusive: bool) -> Iterator[bool]:
     """Whether this connection got the lock that tells other machines that the house is in use."""
     if connection.vendor != "postgresql":
         yield True

@@ -1,7 +1,7 @@
 """Moves SQLite's write-ahead log into its database file, while nothing can write.
 
 Left to itself, SQLite does this beside other connections' writes, which versions up to 3.51.2 can,
-rarely, get wrong. So the settings turn that off, and commands and sweeps call `checkpoint`.
+rarely, get wrong. So the settings turn that off, and writes and sweeps call `checkpoint`.
 """
 
 import os

@@ -12,7 +12,7 @@ COMMAND_LINE = "(command line)"
 
 
 def record(by: str, of: Change.Of, subject: str, *what: str) -> None:
-    """Seals what was changed, if anything was. Call it in the command that makes the change."""
+    """Seals what was changed, if anything was. Call it in the transaction that makes the change."""
     if what:
         row = Change(of=of, subject=subject, what=" ".join(what), by=by, at=timezone.now())
         chain.seal(chain.PROPERTY, f"change to {of} {subject}".strip(), [row])

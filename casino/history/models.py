@@ -1,10 +1,8 @@
-from typing import ClassVar
-
 from django.db import models
 
 
 class Link(models.Model):
-    """One link of a hash chain: it covers the rows that one command wrote, and the link before."""
+    """One link of a hash chain: it covers the rows of one transaction, and the link before."""
 
     chain = models.CharField(max_length=64)
     number = models.BigIntegerField()
@@ -44,8 +42,6 @@ class Change(Sealed):
         STAFF = "staff"
         TABLE = "table"
         PROPERTY = "property"
-
-    NEW_SECRET: ClassVar = {"pin": "New PIN.", "password": "New password."}
 
     of = models.CharField(max_length=8, choices=Of)
     subject = models.CharField(max_length=80, blank=True)  # a username or a table's code

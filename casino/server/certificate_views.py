@@ -1,4 +1,4 @@
-"""Getting the house's certificate onto a tablet, which is all that plain HTTP is allowed to do."""
+"""Pages that give a tablet the house's certificate. Under TLS, plain HTTP serves only these."""
 
 from collections.abc import Callable
 from http import HTTPStatus

@@ -1,1 +1,1 @@
-"""Reads CSV and XLSX as people really save them. Whatever reads two ways is refused."""
+"""Reads CSV and XLSX as people really save them. An ambiguous value is refused."""

@@ -1,4 +1,4 @@
-"""The header and the rows of an XLSX workbook, each cell spelt so that it reads one way."""
+"""The header and the rows of an XLSX workbook, with each cell as unambiguous text."""
 
 import io
 import warnings

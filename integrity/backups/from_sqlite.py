@@ -16,7 +16,7 @@ from integrity.backups.archive import Manifest
 from paigow.errors import BadInput
 
 _OLD = "moving-from"
-# Every command that writes history adds a link.
+# Every transaction that writes history adds a link.
 _RETIRE = f"""
     CREATE TRIGGER IF NOT EXISTS moved_away BEFORE INSERT ON {Link._meta.db_table}
     BEGIN SELECT RAISE(ABORT, 'this house has moved to PostgreSQL: set DATABASE_URL'); END

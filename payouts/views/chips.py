@@ -1,4 +1,4 @@
-"""The pit's pages: each table's tray, and signing its slips."""
+"""The pit's pages: each table's tray, and signing its chip slips."""
 
 from collections.abc import Callable
 from typing import Any
@@ -62,34 +62,34 @@ def sign(request: StaffRequest, table: str, kind: str) -> HttpResponse:
 @for_roles(Role.PIT)
 def change(request: StaffRequest, slip_id: UUID) -> HttpResponse:
     """Corrects a count, or voids a fill or a credit."""
-    slip = get_object_or_404(ChipSlip, pk=slip_id)
+    chip_slip = get_object_or_404(ChipSlip, pk=slip_id)
     options: dict[str, Any] = {"initial": {"pit_boss": request.user.username}, "needs_reason": True}
-    if slip.is_count:
-        form = ChipsForm(request.POST or None, like=slip, is_count=True, **options)
+    if chip_slip.is_count:
+        form = ChipsForm(request.POST or None, like=chip_slip, is_count=True, **options)
         return _signing(
             request,
             form,
-            lambda signed: chips.correct(slip, form.chips(), signed),
-            title=f"Correct {slip} of {slip.table}",
+            lambda signed: chips.correct(chip_slip, form.chips(), signed),
+            title=f"Correct {chip_slip} of {chip_slip.table}",
         )
     return _signing(
         request,
         SignaturesForm(request.POST or None, **options),
-        lambda signed: chips.void(slip, signed),
-        title=f"Void {slip} of {slip.table}, for {money.dollars(slip.cents)}",
+        lambda signed: chips.void(chip_slip, signed),
+        title=f"Void {chip_slip} of {chip_slip.table}, for {money.dollars(chip_slip.cents)}",
     )
 
 
 @for_roles(Role.PIT, Role.ACCOUNTING)
-def slip(request: StaffRequest, slip_id: UUID) -> HttpResponse:
-    slip = get_object_or_404(ChipSlip, pk=slip_id)
+def chip_slip(request: StaffRequest, slip_id: UUID) -> HttpResponse:
+    chip_slip = get_object_or_404(ChipSlip, pk=slip_id)
     in_pit = request.user.role == Role.PIT
-    counts = sorted(((int(value), n) for value, n in slip.chips.items()), reverse=True)
+    counts = sorted(((int(value), n) for value, n in chip_slip.chips.items()), reverse=True)
     context = {
-        "slip": slip,
+        "slip": chip_slip,
         "stacks": [(value != chips.LOOSE and value, n, value * n) for value, n in counts],
-        "blind": not in_pit and drop.is_blind(slip),
-        "can_change": in_pit and not slip.is_void and not days.is_closed(slip.day),
+        "blind": not in_pit and drop.is_blind(chip_slip),
+        "can_change": in_pit and not chip_slip.is_void and not days.is_closed(chip_slip.day),
     }
     return render(request, "payouts/slip.html", context)
 
@@ -113,7 +113,7 @@ def _signing(
 ) -> HttpResponse:
     if form.is_valid():
         with signing(form):
-            slip = act(form.signed(request))
+            chip_slip = act(form.signed(request))
             messages.success(request, "Signed.")
-            return redirect("payouts:slip", slip.id)
+            return redirect("payouts:slip", chip_slip.id)
     return render(request, "payouts/sign.html", {"form": form, **context})

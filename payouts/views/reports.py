@@ -10,12 +10,12 @@ from django.http import FileResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from casino import jobs
+from casino.forms import refusals_on
 from casino.models import House, Role
 from casino.roles import StaffRequest, View, for_roles
 from paigow.errors import BadInput
 from payouts import days, exports
 from payouts.exports.printout import Printout
-from payouts.forms import refusals_on
 from payouts.query import Query
 from payouts.reports import catalog
 from payouts.reports.base import Report
@@ -54,7 +54,7 @@ def page(kind: type[Report]) -> View:
 
 
 @for_roles(Role.ACCOUNTING, Role.PIT)
-def first(request: StaffRequest) -> HttpResponseBase:
+def first_report(request: StaffRequest) -> HttpResponseBase:
     return redirect(catalog.REPORTS[0].url_name)
 
 

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from casino.forms import refusals_on
 from casino.models import Role, Staff
 from casino.roles import StaffRequest, for_roles
 from casino.seen import fingerprint
@@ -48,12 +49,10 @@ def ask(request: StaffRequest, round_id: str, void: bool = False) -> HttpRespons
     if form.is_valid() and (play is None or play.is_valid()):
         change = play.play(record) if play else {"void": True}
         asked = {"round_id": round.id, "asker": request.user, "change": change, **form.cleaned_data}
-        try:
+        with refusals_on(form):
             if "preview" not in request.POST:
                 return redirect("pit:correction", corrections.ask(**asked).id)
             context |= _effect(corrections.draft(**asked), request.user)
-        except BadInput as refusal:
-            form.add_error(None, str(refusal))
     return render(request, "pit/correct.html", context)
 
 
@@ -64,11 +63,9 @@ def decide(request: StaffRequest, proposal_id: uuid.UUID) -> HttpResponse:
     proposal.round = visible_round(request.user, proposal.round_id)
     form = DecisionForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             messages.success(request, _decide(request, proposal, **form.cleaned_data))
             return redirect("pit:round", proposal.round_id)
-        except BadInput as refusal:
-            form.add_error(None, str(refusal))
     pit_bosses = Staff.objects.filter(role=Role.PIT, is_active=True)
     barred = {proposal.by, *access.people_involved(proposal.round)}
     context = {

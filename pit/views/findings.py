@@ -3,9 +3,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.forms import refusals_on
 from casino.models import Role
 from casino.roles import StaffRequest, check_may_see, for_roles
-from paigow.errors import BadInput
 from pit import findings
 from pit.forms import QueueForm, QueuePlaceForm, ReviewForm
 from pit.models import State
@@ -52,11 +52,9 @@ def review(request: StaffRequest, finding_id: int) -> HttpResponse:
     if finding.code == "meter-prize-changed":
         check_may_see(request.user, finding.about or "")
     form = ReviewForm(request.POST)
-    try:
+    with refusals_on(form):
         if form.is_valid():
             findings.review(finding, request.user, **form.cleaned_data)
-    except BadInput as refusal:
-        form.add_error(None, str(refusal))
     errors = [str(error) for field in form.errors.values() for error in field]
     if request.htmx:
         context = {

@@ -1,4 +1,4 @@
-"""Keeps a round from the person who is re-entering it."""
+"""Hides a round from the reviewer who is re-entering it from video."""
 
 from functools import wraps
 from typing import Any

@@ -4,9 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 
+from casino.forms import refusals_on
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
-from paigow.errors import BadInput
 from payouts import days
 from pit import access, second_look
 from pit.forms import DrawForm, NoVideoForm
@@ -21,10 +21,8 @@ from tables.rounds import records
 def listing(request: StaffRequest) -> HttpResponse:
     form = DrawForm(request.POST or None, initial={"day": days.today(House.get())})
     if form.is_valid():
-        try:
+        with refusals_on(form):
             return redirect("pit:look", second_look.draw(request.user, **form.cleaned_data).pk)
-        except BadInput as refusal:
-            form.add_error(None, str(refusal))
     samples = Sample.objects.select_related("look", "round__dealer").order_by("-at")
     context = {
         "form": form,
@@ -46,7 +44,7 @@ def enter(request: StaffRequest, round_id: str) -> HttpResponse:
     posted = request.POST if request.method == "POST" and not giving_up else None
     play = PlayForm(posted, rules)
     no_video = NoVideoForm(request.POST if giving_up else None)
-    try:
+    with refusals_on(no_video if giving_up else play):
         if no_video.is_valid():
             second_look.give_up(sample, no_video.cleaned_data["why"])
             messages.info(request, f"Round {round.id} is on record as not reviewed.")
@@ -58,8 +56,6 @@ def enter(request: StaffRequest, round_id: str) -> HttpResponse:
             else:
                 messages.success(request, "Your entry agrees with the record.")
             return redirect("pit:round", round.id)
-    except BadInput as refusal:
-        (no_video if giving_up else play).add_error(None, str(refusal))
     steps = Step.objects.filter(table=round.table_id, round_id=round.id)
     context = {
         # Only what it takes to find the round on video.

@@ -91,8 +91,8 @@ class TakeStep(TableRoute):
 
     def post(self, request: Request, code: str) -> Response:
         self.check_table(code)
-        command = step_requests.read_step(request._request, self.kind, _body(request))
-        taken = play.take_step(code, self.token.staff, command)
+        step_request = step_requests.read_step(request._request, self.kind, _body(request))
+        taken = play.take_step(code, self.token.staff, step_request)
         return Response(table_state(taken.table, taken.felt))
 
 

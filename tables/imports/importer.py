@@ -1,4 +1,4 @@
-"""Books a file of rounds, all or nothing. The file is read twice, so that none of it is held."""
+"""Books a file of rounds, all or nothing. The file is read twice, so it is never held in memory."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager

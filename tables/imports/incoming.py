@@ -1,4 +1,4 @@
-"""Decides what one record of a file is to the books: new, known, or a known round's payment."""
+"""Decides whether a file's record is a new round, a booked one, or a booked one's payment."""
 
 from dataclasses import dataclass
 from datetime import timedelta

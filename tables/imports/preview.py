@@ -70,7 +70,7 @@ class Preview:
 
 
 def check_upload(source: importer.Source, hidden_round: str | None) -> None:
-    """What the browser refuses, though the command takes it."""
+    """Refuses an upload that only the import_rounds command may book."""
     listed = list(islice(source(), MAX_ROUNDS + 1))
     if len(listed) > MAX_ROUNDS:
         raise BadInput(

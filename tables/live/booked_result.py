@@ -1,4 +1,4 @@
-"""What the server has to say about a felt, beyond the steps: the house way, the meter, the pay."""
+"""What is shown beside a felt's own state: the house-way check, the meter and the payouts."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

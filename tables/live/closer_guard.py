@@ -1,4 +1,4 @@
-"""What the books ask of a table before its chips are counted."""
+"""Refuses a table's closer while a round is in play there."""
 
 from paigow.errors import Conflict
 from tables.live import play

@@ -1,4 +1,4 @@
-"""The rules that a table was playing at some time gone by."""
+"""The rules that a table was playing at a given time in the past."""
 
 from collections import defaultdict
 from datetime import datetime

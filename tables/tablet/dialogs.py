@@ -1,4 +1,4 @@
-"""The dialogs whose step cannot wait in the queue. Each is drawn when the dealer opens it."""
+"""Dialogs whose step needs the server's answer at once. Each is drawn when it is opened."""
 
 from typing import get_args
 

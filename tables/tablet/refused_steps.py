@@ -1,4 +1,4 @@
-"""Keeps for the pit the steps that waited on a tablet and could then not be taken."""
+"""Stores, for the pit to see, queued tablet steps that the server then refused."""
 
 from typing import Annotated
 

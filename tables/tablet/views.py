@@ -81,8 +81,8 @@ def dialog(request: StaffRequest, code: str, name: str) -> HttpResponse:
 @require_POST
 def step(request: StaffRequest, code: str, kind: str) -> HttpResponse:
     try:
-        command = step_requests.read_tablet_step(request, kind, load_json(request.body))
-        taken = play.take_step(code, request.user, command)
+        step_request = step_requests.read_tablet_step(request, kind, load_json(request.body))
+        taken = play.take_step(code, request.user, step_request)
     except BadInput as refusal:
         return _answer(request, Table.get(code), refusal=refusal)
     return _answer(request, taken.table, taken.felt, taken.version)

@@ -170,6 +170,6 @@ def test_the_look_up_sets_any_hand_and_gives_the_reason(cast, table, client_of):
         look_up("As Kd 2c 2d 9h 9s 9c", "foxwoods").context["answer"].split.words.startswith("pair")
     )
     assert look_up("Js Js 6d", "three-card").context["answer"].split.words == "J / J-6"
-    assert "sets 7 cards, and this is 2" in text(look_up("As Kd"))
+    assert "has 7 cards, and this is 2" in text(look_up("As Kd"))
     assert "As appears twice" in text(look_up("As As 2c 2d 9h 9s 9c"))
     assert "is not a card" in text(look_up("1x"))
