@@ -140,12 +140,12 @@ def test_a_stale_form_does_not_undo_a_change_to_the_property(admin):
     form = hidden_fields(admin.get(url).text)
     send(admin, url, house_form(("day", "04:00")))
 
-    refused = admin.post(url, form | house_form(("day", "06:00"), day_starts=6, name="Lakeside"))
+    refused = admin.post(url, form | house_form(("day", "07:00"), day_starts=6, name="Lakeside"))
 
     assert (refused.status_code, House.get().day_starts) == (409, 4)
     shown = refused.context["form"]
     assert (shown["name"].value(), shown["day_starts"].value()) == ("Lakeside", 4)
-    assert refused.context["shifts"][0]["start"].value() == "06:00"
+    assert refused.context["shifts"][0]["start"].value() == "07:00"
 
 
 def test_the_steps_to_a_first_round_show_until_one_is_booked(admin):
