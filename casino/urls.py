@@ -1,6 +1,7 @@
 from csp.decorators import csp_update
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from casino import api, job_views, refusals, views
@@ -11,6 +12,18 @@ from casino.server import certificate_views
 _api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
     SpectacularSwaggerSplitView.as_view(url_name="schema")
 )
+_to_api_page = public(RedirectView.as_view(pattern_name="api-page"))
+
+# Addresses that have pages under them, and none of their own.
+SECTIONS = [
+    "books/",
+    "books/drop/",
+    "manage/",
+    "pit/",
+    "practice/drills/",
+    "rules/drafts/",
+    "tablet/tables/",
+]
 
 handler400 = refusals.bad_request
 handler404 = refusals.not_found
@@ -26,6 +39,7 @@ urlpatterns = [
     path("sign-out/", public(LogoutView.as_view()), name="sign-out"),
     path("jobs/<uuid:job_id>/", job_views.progress, name="job"),
     path("jobs/<uuid:job_id>/download/", job_views.download, name="job-download"),
+    *(path(address, views.section) for address in SECTIONS),
     path("tablet/", include("tables.tablet.urls")),
     path("manage/", include("administration.urls")),
     path("rules/", include("rulebook.urls")),
@@ -35,6 +49,8 @@ urlpatterns = [
     path("pit/integrity/", include("integrity.urls")),
     path("pit/", include("pit.urls")),
     path("books/", include("payouts.urls")),
+    path("api/", _to_api_page),
+    path("api/v1/", _to_api_page),
     path("api/v1/schema/", public(api.Schema.as_view()), name="schema"),
     path("api/v1/docs/", public(_api_page), name="api-page"),
     path("api/v1/", include("tables.api.urls")),

@@ -13,20 +13,14 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
-from casino import data_folder
+from casino import data_folder, navigation
 from casino.db import locks
 from casino.forms import FirstAdministratorForm, SignInForm, refusals_on
 from casino.models import House, Role, Staff
 from casino.refusals import as_json
-from casino.roles import public
+from casino.roles import EVERYONE, StaffRequest, for_roles, public
 from casino.signatures import identify
 
-HOME_PAGES: dict[str, str] = {
-    Role.DEALER: "tablet:tables",
-    Role.PIT: "pit:floor",
-    Role.ACCOUNTING: "payouts:home",
-    Role.ADMINISTRATOR: "administration:staff",
-}
 
 
 def house_context(request: HttpRequest) -> dict[str, Any]:
@@ -45,8 +39,14 @@ def setup_code() -> str:
 @public
 def home(request: HttpRequest) -> HttpResponse:
     if isinstance(request.user, Staff):
-        return redirect(HOME_PAGES[request.user.role])
+        return redirect(navigation.nearest_page(request.user, House.get(), "/"))
     return redirect("sign-in")
+
+
+@for_roles(*EVERYONE)
+def section(request: StaffRequest) -> HttpResponse:
+    """For an address that only has pages under it, such as /books/."""
+    return redirect(navigation.nearest_page(request.user, House.get(), request.path))
 
 
 @public

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cache
 
 from django import template
-from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from casino import navigation
 from paigow import cards as deck
 from paigow import money
 
@@ -59,10 +59,5 @@ def cards(hand: str | Iterable[int] | None, size: str = "") -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def nav(context: template.RequestContext, label: str, view_name: str) -> SafeString:
-    """A link in the top bar, marked while its own page or one under it is open."""
-    url = reverse(view_name)
-    here = context.request.path.startswith(url)
-    return format_html(
-        '<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label
-    )
+def menu_bars(context: template.RequestContext) -> navigation.Bars:
+    return navigation.bars(context["user"], context["house"], context.request.path)

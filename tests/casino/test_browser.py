@@ -31,7 +31,7 @@ def test_a_failed_poll_shows_its_cause_and_polling_goes_on(new_page, cast):
 
 def test_an_ended_session_leaves_the_page_and_back_shows_nothing(new_page, cast, table):
     page = new_page(cast.pit1)
-    page.get_by_role("link", name="Dealers").click()
+    page.get_by_role("link", name="Figures").click()
     expect(page.get_by_role("heading", name="Dealers")).to_be_visible()
 
     people.set_secrets(cast.admin, cast.pit1, pin="9999")

@@ -26,6 +26,8 @@ PUBLIC = {
     "/tablet/",
     "/tablet/sign-in/",
     "/tablet/tables/T1/sign-in/",
+    "/api/",
+    "/api/v1/",
     "/api/v1/schema/",
     "/api/v1/docs/",
 }

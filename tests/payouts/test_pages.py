@@ -164,7 +164,7 @@ def test_a_day_from_opener_to_close_in_a_browser(cast, new_page):
     expect(books.locator(".heads")).to_contain_text("T1:")
     assert ClosedDay.objects.get().waived == []
 
-    books.get_by_role("link", name="Reports").click()
+    books.get_by_role("link", name="Figures").click()
     expect(books.locator("h1")).to_contain_text("Rake by table")
     books.locator("#rows").get_by_role("link", name="$0.65").first.click()
     books.get_by_role("link", name="R1").click()

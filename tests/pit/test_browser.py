@@ -30,6 +30,7 @@ def test_a_dispute_goes_from_search_to_a_two_person_correction(new_page, cast, t
     monkeypatch.setattr(search, "STRETCH", 1)
 
     first = new_page(cast.pit1)
+    first.get_by_role("link", name="Audit", exact=True).click()
     first.get_by_role("link", name="Search", exact=True).click()
     first.get_by_label("Player").fill("4107")
     first.get_by_label("Cards held").fill("A♥ 8s")

@@ -137,13 +137,13 @@ def test_a_mis_set_reaches_the_pit_and_its_commission_reaches_accounting(tablet,
     tablet.at_round("T1-0002")
 
     pit = new_page(cast.pit1, 1280, 800)
-    pit.get_by_role("link", name="Findings").first.click()
+    pit.get_by_role("link", name="Audit").first.click()
     expect(pit.locator("main")).to_contain_text("the house way is Kd 9c")
     pit.get_by_role("link", name="T1-0001").first.click()
     expect(pit.locator("main")).to_contain_text("second and third highest")
 
     books = new_page(cast.books, 1280, 800)
-    books.get_by_role("link", name="Reports").first.click()
+    books.get_by_role("link", name="Figures").first.click()
     expect(books.locator("main")).to_contain_text("$0.65")
 
 
