@@ -22,7 +22,6 @@ from casino.roles import EVERYONE, StaffRequest, for_roles, public
 from casino.signatures import identify
 
 
-
 def house_context(request: HttpRequest) -> dict[str, Any]:
     return {"house": SimpleLazyObject(House.get), "demo": settings.CHUNG_DEMO}
 

@@ -11,7 +11,7 @@ from casino.models import Staff
 from casino.roles import check_may_see
 from casino.seen import check
 from paigow.errors import BadInput, Conflict, NotAllowed
-from pit import access
+from pit import access, finding_cards
 from pit.dealer_errors import made_by
 from pit.models import Review, State, Ticket
 from tables.live import step_authors
@@ -62,8 +62,10 @@ def with_detail(findings: QuerySet[Finding]) -> list[Finding]:
     reliefs = step_authors.across_reliefs(Round.objects.filter(pk__in={f.round_id for f in found}))
     dealers = [made_by(reliefs, f.round_id, f.kind, f.seat, f.round.dealer_id) for f in found]
     staff = Staff.objects.in_bulk(set(dealers), field_name="username")
+    layouts = finding_cards.layouts(found)
     for finding, username in zip(found, dealers, strict=True):
         vars(finding)["dealer"] = staff.get(username)
+        vars(finding)["layouts"] = layouts.get(finding.round_id, ())
     return found
 
 

@@ -2,9 +2,12 @@ from datetime import datetime
 
 from django import template
 from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from casino.seen import fingerprint
-from pit import findings, replay, timeline
+from casino.templatetags.chung import cards
+from pit import finding_cards, findings, replay, timeline
 from tables.models import Finding
 
 register = template.Library()
@@ -22,6 +25,18 @@ def kind_name(kind: str) -> str:
 @register.filter
 def seen(finding: Finding) -> str:
     return fingerprint(findings.version(finding))
+
+
+@register.filter
+def with_cards(finding: Finding) -> SafeString:
+    """The finding's sentence, with its hands drawn. `finding` comes from `with_detail`."""
+
+    def drawn(hand: finding_cards.Layout) -> SafeString:
+        rows = format_html_join("", "{}", ([cards(row, "small")] for row in hand))
+        return format_html('<span class="split">{}</span>', rows)
+
+    pieces = finding_cards.pieces(finding.message, vars(finding)["layouts"])
+    return format_html_join("", "{}", ([p if isinstance(p, str) else drawn(p)] for p in pieces))
 
 
 @register.filter

@@ -5,17 +5,13 @@ from tests.payouts.support import DAY, TODAY
 
 TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll(".scroll")]
     .map((box) => box.scrollWidth - box.clientWidth).filter((over) => over > 0)"""
-# Every amount is made as long as a large house's year to date.
-MILLIONS = """() => document.querySelectorAll("td.number").forEach((cell) => {
-    if (cell.textContent.includes("$")) cell.textContent = "−$12,345,678.90";
-})"""
 
 
 def test_no_report_scrolls_sideways_on_a_tablet(new_page, cast, busy_days):
     page = new_page(cast.books, width=1024)
     period = f"?from={DAY}&to={TODAY}"
     urls = [
-        f"{reverse(kind.url_name())}{period}&by={by}"
+        f"{reverse(kind.url_name)}{period}&by={by}"
         for kind in REPORTS
         for by in kind.groupings or [""]
     ]
