@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-postgres simulate lint codes wheel-check bench
+.PHONY: run test test-postgres simulate lint codes pictures wheel-check bench
 
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo $(ARGS)
@@ -31,6 +31,10 @@ lint: .venv/installed-dev
 # Brings the manual's list of refusal codes up to date with the source.
 codes: .venv/installed-dev
 	$(BIN)/python -m tests.refusal_codes
+
+# Retakes the manual's screenshots from a fresh demo. Needs Chromium.
+pictures: .venv/installed-dev
+	$(BIN)/python -m tests.pictures
 
 wheel-check: .venv/installed-dev
 	.ci/check-wheel
