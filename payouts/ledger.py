@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, Model
 
 from casino.db import locks, sql
 from casino.history import chain
@@ -39,7 +39,11 @@ class Posting:
 
 
 def post(
-    table: str, subject: str, postings: Sequence[Posting], rows: Sequence[Sealed] = ()
+    table: str,
+    subject: str,
+    postings: Sequence[Posting],
+    rows: Sequence[Sealed] = (),
+    derived: Sequence[Model] = (),
 ) -> None:
     """Writes `postings`, and the history `rows` behind them, as one link of a table's chain.
 
@@ -51,7 +55,7 @@ def post(
         sealed += [posting.booking, *posting.entries, *posting.tax_flags]
         filed = tuple(getattr(posting.booking, name) for name in FILED_BY)
         changes[filed].update(sums(posting.booking, posting.entries))
-    chain.seal(table, subject, sealed)
+    chain.seal(table, subject, sealed, derived)
     for filed, totals in changes.items():
         _add_to_totals(filed, {name: value for name, value in totals.items() if value})
         for name, cents in totals.items():

@@ -6,6 +6,7 @@ give and take ordinary model instances. Anywhere else, use the ORM.
 
 import json
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,8 +23,10 @@ def select(model: type[M], clause: str, *values: Any) -> list[M]:
     """The rows that `clause`, such as "WHERE code = %s", picks. It must be a constant."""
     connection = connections[DEFAULT_DB_ALIAS]
     plan = _plan(model, connection.vendor)
+    adapt = connection.ops.adapt_datetimefield_value
+    given = [adapt(value) if isinstance(value, datetime) else value for value in values]
     with connection.cursor() as cursor:
-        cursor.execute(f"{plan.select} {clause}", values)
+        cursor.execute(f"{plan.select} {clause}", given)
         rows = [list(row) for row in cursor.fetchall()]
     for row in rows:
         for index, column, convert in plan.converters:
@@ -53,10 +56,14 @@ def update(row: models.Model, *names: str) -> None:
         cursor.execute(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {key}", values)
 
 
-def insert(*batches: Sequence[models.Model]) -> None:
-    """As `bulk_create` on each batch, which holds rows of one model. Call it in a transaction."""
+def insert(rows: Sequence[models.Model]) -> None:
+    """As `bulk_create`, for rows of any models. Call it in a transaction."""
+    batches: dict[type[models.Model], list[models.Model]] = {}
+    for row in rows:
+        batches.setdefault(type(row), []).append(row)
     write = _write_at_once if connections[DEFAULT_DB_ALIAS].vendor == "postgresql" else _write_each
-    write(batches)
+    if batches:
+        write(list(batches.values()))
 
 
 def _write_at_once(batches: Sequence[Sequence[models.Model]]) -> None:

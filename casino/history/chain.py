@@ -38,8 +38,13 @@ def sealed_models() -> list[type[Sealed]]:
     return [model for model in apps.get_models() if issubclass(model, Sealed)]
 
 
-def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
-    """Writes `rows` as the next link of a chain. Call it in a command that holds that table."""
+def seal(
+    chain: str, subject: str, rows: Sequence[Sealed], derived: Sequence[models.Model] = ()
+) -> Link:
+    """Writes `rows` as the next link of a chain. Call it in a transaction that holds that table.
+
+    `derived` rows follow from them and are not sealed. They only share the trip to the database.
+    """
     if chain == PROPERTY:
         locks.hold_property()
     last = sql.select(Link, "WHERE chain = %s ORDER BY number DESC LIMIT 1", chain)
@@ -52,7 +57,7 @@ def seal(chain: str, subject: str, rows: Sequence[Sealed]) -> Link:
         _as_it_will_be_read(row)
         by_model.setdefault(type(row), []).append(row)
     link.digest = digest(key, previous, link, map(canonical_row, rows))
-    sql.insert(*by_model.values(), [link])
+    sql.insert([*rows, *derived, link])
     for model, batch in by_model.items():
         written.send(model, rows=batch)
     return link
@@ -88,11 +93,11 @@ def _columns(model: type[Sealed]) -> "dict[str, models.Field[Any, Any]]":
 
 def _as_it_will_be_read(row: Sealed) -> None:
     """A value that changed on its way through the database would look tampered with for ever."""
-    if row._state.fields_cache:
-        # Refuses a row that points to another whose automatic id is not yet known.
-        row._prepare_related_fields_for_save("seal")  # type: ignore[attr-defined]
     for column, field in _columns(type(row)).items():
         value = getattr(row, column)
+        if value is None and isinstance(field, models.ForeignKey) and not field.null:
+            # An automatic id is not known until its row is written, which is too late to hash it.
+            raise ValueError(f"a row cannot be sealed before its {field.name} is saved")
         if type(value) is _ALREADY_RIGHT.get(type(field)):
             continue
         if isinstance(field, models.JSONField):

@@ -6,7 +6,7 @@ from casino.history import keyring
 from casino.history.models import Link
 from integrity.snapshot import snapshot
 from integrity.unreadable import UNREADABLE
-from integrity.verify import books, chains, heads, live, rounds
+from integrity.verify import books, chains, derived, heads, live, rounds
 from integrity.verify.report import Verification, counted
 from integrity.verify.windows import Window
 from tables.models import stored_rules
@@ -36,6 +36,8 @@ def verify(
             "the heads": lambda report: heads.check(report, list(earlier), "the head you gave"),
             "the closed days": heads.check_closed_days,
             "the ledger": rounds.check_none_is_lost,
+            "the wagers": derived.check_none_is_stray,
+            "the seats": derived.check_seats,
             "the rule sets": books.check_rule_sets,
             "the tables": books.check_tables,
             "the tables' rules": live.check_rules,

@@ -12,6 +12,7 @@ from django.db.models import Exists, OuterRef, prefetch_related_objects
 from casino.history.models import Link, Sealed
 from integrity import comparing
 from integrity.unreadable import UNREADABLE
+from integrity.verify import derived
 from integrity.verify.report import MAX_LISTED, Verification
 from integrity.verify.windows import Window, read
 from paigow.record import Record, read_record
@@ -22,6 +23,7 @@ from payouts.ledger import Posting
 from payouts.models import Booking, Entry, TaxFlag
 from tables.models import Finding, Hand, Payment, Round, stored_rules
 from tables.rounds import records
+from tables.rounds.records import Version
 
 Event = Booking.Event
 
@@ -53,6 +55,7 @@ class RoundRows:
     findings: list[tuple[int, str, int]] = field(default_factory=list)  # link, kind and seat
     bookings: list[BookingRows] = field(default_factory=list)
     filed: set[tuple[str, ...]] = field(default_factory=set)
+    derived_rows: derived.Stored = field(default_factory=lambda: defaultdict(Counter))
 
 
 def check(report: Verification, window: Window) -> None:
@@ -102,6 +105,8 @@ def _gather(window: Window, rounds: list[Round]) -> dict[str, RoundRows]:
     stored: dict[str, RoundRows] = defaultdict(RoundRows)
     ids = [round.id for round in rounds]
     prefetch_related_objects(rounds, "payment", "corrections")
+    for round_id, rows in derived.stored_for(ids).items():
+        stored[round_id].derived_rows = rows
     for hand in window.of(Hand):
         stored[hand.round_id].hands[_HAND(hand)] += 1
     findings = Finding.objects.filter(round__in=ids).values_list("round", "link", "kind", "seat")
@@ -146,10 +151,11 @@ def _faults(round: Round, stored: RoundRows) -> Iterator[str]:
         due.append(_booked(Event.PAY, record, result))
         found |= comparing.findings_of(result)
         links.add(payment.link)
-    standing = list(due)
+    standing, versions = list(due), [Version(record.as_of(0), result)]
     for count, correction in enumerate(corrections, 1):
         after = record.as_of(count)
         result = settle(after, rules)
+        versions.append(Version(after, result))
         for difference in comparing.differences(correction.result, records.amounts(result)):
             yield f"in correction {count}, {difference}"
         due += [_reversal(standing), _booked(Event.CORRECTION, after, result)]
@@ -158,6 +164,7 @@ def _faults(round: Round, stored: RoundRows) -> Iterator[str]:
         links.add(correction.link)
 
     yield from _check_ledger(stored.bookings, due)
+    yield from derived.faults(stored.derived_rows, versions, paid=payment is not None)
     kept = {(kind, seat) for link, kind, seat in stored.findings if link in links}
     for kind, seat in sorted(found - kept):
         yield f"its {kind} finding at seat {seat} is gone"

@@ -3,7 +3,7 @@
 import secrets
 import uuid
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
 from django.db import IntegrityError
@@ -22,7 +22,7 @@ from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from payouts import days, ledger
 from payouts.models import Booking, Tray
-from tables.live import admission
+from tables.live import admission, seating
 from tables.models import Round, Step, Table, stored_rules
 from tables.rounds import booking, round_ids
 from tables.rounds.rule_versions import store_rules
@@ -127,6 +127,7 @@ def _take(table: Table, sender: Staff, request: StepRequest) -> Taken:
     if table.dealer_id is None or isinstance(request.move, moves.Handover):
         table.dealer = sender
     table.seen_at = step.at
+    seating.follow(table.code, before.seats, felt.seats, step.at)
     felt = _book(table, felt, [*steps, step], request.move, booked=before.stage == "settled")
     return Taken(table, felt, table.version)
 
@@ -215,7 +216,9 @@ def _open_round(table: Table, felt: Felt, by: str, *, next_round: bool) -> Step:
         next_round = round_ids.find(table.round_id, table.code) is not None
     depth = cast(Depth, table.depth)
     opening = endings.carry_over(felt, number, table.rule_set, depth, secrets.randbits(40))
-    return _next_step(table, uuid.uuid4().hex, OPEN, opening.to_json(), by)
+    step = _next_step(table, uuid.uuid4().hex, OPEN, opening.to_json(), by)
+    seating.follow(table.code, felt.seats, opening.seats, step.at)  # new rules can have fewer seats
+    return step
 
 
 def _next_step(table: Table, step_id: str, kind: str, data: Json, by: str) -> Step:
@@ -249,11 +252,19 @@ def _open_steps(table: Table) -> list[Step]:
 def felt_after(steps: Sequence[Step]) -> Felt:
     """A round as it stood after these, its first steps."""
     start = max(index for index, step in enumerate(steps) if step.kind == OPEN)
-    opening = Opening.read(steps[start].data)
-    felt = machine.begin(steps[start].round_id, opening, stored_rules(opening.rules))
-    for step in steps[start + 1 :]:
-        felt = machine.apply(felt, moves.KINDS[step.kind].read(_said(step)), _stamp(step))
+    *_, felt = felts_after_each(steps[start:])
     return felt
+
+
+def felts_after_each(steps: Sequence[Step]) -> Iterator[Felt]:
+    """The first of `steps` opens a round."""
+    for step in steps:
+        if step.kind == OPEN:
+            opening = Opening.read(step.data)
+            felt = machine.begin(step.round_id, opening, stored_rules(opening.rules))
+        else:
+            felt = machine.apply(felt, moves.KINDS[step.kind].read(_said(step)), _stamp(step))
+        yield felt
 
 
 def _said(step: Step) -> Json:

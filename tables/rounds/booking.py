@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, Self
 
+from django.db.models import Model
+
 from casino.db import locks, sql
 from casino.history.models import Sealed
 from casino.models import House
@@ -20,8 +22,9 @@ from payouts import days, ledger, postings
 from payouts.ledger import Posting
 from payouts.models import Account, Booking
 from tables import models
-from tables.models import Correction, Payment, Round, stored_rules
-from tables.rounds import meter, records
+from tables.models import Correction, Payment, Round, Wager, stored_rules
+from tables.rounds import derived_rows, meter, records, seats
+from tables.rounds.records import Version
 
 MAX_CORRECTIONS = 20
 
@@ -107,13 +110,10 @@ def book(
         at=settled.at,
         day=settled.day,
         source=source,
-        void=bool(record.void),
         banker=record.bank.seat,
-        dice=sum(record.dice) if record.dice else None,
-        wagered_cents=sum(hand.wager_cents for hand in record.hands),
-        house_cents=result.house_cents,
         record=record.to_json(),
         result=records.amounts(result),
+        **derived_rows.totals(record, result),
     )
     found = records.finding_rows(round.id, round.day, [*result.findings, *findings])
     history = [round, *records.hand_rows(record, result), *found, *rows]
@@ -135,7 +135,10 @@ def book(
     if paid:
         history.append(Payment(round=round, by=settled.dealer, at=round.at))
         entered.append(_paid(posting(Booking.Event.PAY), record, result))
-    ledger.post(round.table_id, f"round {round.id}", entered, history)
+    derived: list[Model] = [*derived_rows.of([Version(record, result)], paid=paid)]
+    if source != Round.Source.TABLET:
+        derived += seats.extend(round, [row for row in derived if isinstance(row, Wager)])
+    ledger.post(round.table_id, f"round {round.id}", entered, history, derived)
     return round
 
 
@@ -153,7 +156,11 @@ def confirm_payment(
     posting = _posting(round, record, Booking.Event.PAY, at, round.day, due.played_on)
     history = [Payment(round=round, by=by, at=at, changes=changes), *rows]
     history += records.finding_rows(round.id, round.day, _new_findings(round, result))
-    ledger.post(round.table_id, f"round {round.id}", [_paid(posting, record, result)], history)
+    entered, derived = (
+        [_paid(posting, record, result)],
+        _replacing(round, [Version(record, result)]),
+    )
+    ledger.post(round.table_id, f"round {round.id}", entered, history, derived)
 
 
 def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) -> Correction:
@@ -202,8 +209,18 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
         entered[:0] = _seeding(seed, counted.bet, change, entered)
         wrong = [p.finding(after.bank.seat) for p in counted.prizes if p.paid_cents != p.due_cents]
         found += records.finding_rows(round.id, day, wrong)
-    ledger.post(round.table_id, f"round {round.id}", entered, [correction, *found, *rows])
+    derived = _replacing(round, [*records.versions(round), Version(after, result)])
+    ledger.post(round.table_id, f"round {round.id}", entered, [correction, *found, *rows], derived)
+    if round.source != Round.Source.TABLET:
+        seats.redo_day(round.table_id, round.day)
     return correction
+
+
+def _replacing(round: Round, versions: list[Version]) -> list[derived_rows.Row]:
+    """Deletes a paid round's derived rows, and returns those to write in their place."""
+    for model in derived_rows.MODELS:
+        model.objects.filter(round=round).delete()
+    return derived_rows.of(versions, paid=True)
 
 
 def _posting(

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, fields
 from datetime import date
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -11,7 +12,15 @@ from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.record import Pile, Record, read_record
 from paigow.rules import RuleSet
+from paigow.settlement import settle
 from tables.models import Finding, Hand, Payment, Round, stored_rules
+
+
+class Version(NamedTuple):
+    """A round as it was first booked, or after one of its corrections."""
+
+    record: Record
+    result: result.Result
 
 
 def with_history(rounds: QuerySet[Round]) -> QuerySet[Round]:
@@ -43,6 +52,13 @@ def full_json(round: Round) -> Json:
 
 def full_record(round: Round) -> Record:
     return read_record(full_json(round))
+
+
+def versions(round: Round) -> list[Version]:
+    """The first comes first."""
+    whole, rules = full_record(round), stored_rules(round.rules_id)
+    each = (whole.as_of(count) for count in range(len(whole.corrections) + 1))
+    return [Version(record, settle(record, rules)) for record in each]
 
 
 def telling_of(round_id: str | None) -> Q:

@@ -44,7 +44,7 @@ def test_insert_gives_each_row_its_own_id(db):
 
 def test_a_row_cannot_be_sealed_before_it_knows_the_id_that_it_points_to(db):
     finding = Finding(round=book(a_record()), day=date(2026, 3, 14), kind="foul", seat=1)
-    with pytest.raises(ValueError, match="unsaved related object 'finding'"):
+    with pytest.raises(ValueError, match="before its finding is saved"):
         seal("T1", "round R1", [finding, Review(finding=finding, at=timezone.now())])
 
 

@@ -11,6 +11,7 @@ from django.db import connection, models
 from casino.db import locks
 from casino.history import chain
 from casino.history.models import Link
+from integrity.rebuilding import rebuild
 from integrity.verify import heads, verify, windows
 from payouts import postings
 from payouts.models import Booking, ChipSlip, Drop, Entry, Meter, TaxFlag, Total, Tray
@@ -175,6 +176,7 @@ def test_the_last_round_deleted_is_found_by_a_head_printed_earlier(house, tmp_pa
     with unguarded():
         delete_links("standard", Round.objects.get(pk="last").link)
         Total.objects.filter(day="2026-03-20").delete()
+    rebuild()
     assert verify().intact
 
     out = StringIO()
