@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-postgres simulate lint codes pictures wheel-check bench
+.PHONY: run test test-quick test-postgres simulate lint codes pictures wheel-check bench
 
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo $(ARGS)
@@ -10,7 +10,11 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
-# The same tests, on a throwaway PostgreSQL.
+# Only the engine and view tests: none that needs a browser, another process or the simulator.
+test-quick: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
+
+# All the tests, on a throwaway PostgreSQL.
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.services $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 

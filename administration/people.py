@@ -94,7 +94,7 @@ def unlock(by: Staff, person: Staff) -> None:
 
 
 def issue_token(by: str, person: Staff, table: str, seen: str | None = None) -> str:
-    """`by` is a username or `log.COMMAND_LINE`. A person who is not yet saved is added."""
+    """`by` is a username or `change_log.COMMAND_LINE`. A person who is not yet saved is added."""
     with changing(by, person, seen) as said:
         if person.pk is None:
             person.save()

@@ -58,7 +58,7 @@ class Session(NamedTuple):
 
     @property
     def open_slip(self) -> ChipSlip | None:
-        """The opener, while the table is open. A day that was closed over it has ended it."""
+        """The opener, while the table is open. Closing its gaming day ends the session."""
         opener = self.opener
         return opener if opener and not self.closer and not days.is_closed(opener.day) else None
 
@@ -83,7 +83,7 @@ def session_of(table: str, number: int | None = None) -> Session:
 
 
 def tray_as_shown(table: str, kind: str) -> list[object]:
-    """What has moved the tray so far: a form for a new slip goes stale when this changes."""
+    """What has moved the tray so far: a chip slip's form goes stale when this changes."""
     last = ChipSlip.objects.filter(table=table).order_by("-link").values_list("link", flat=True)
     if kind != Kind.CLOSER:
         return [last.first()]
@@ -95,7 +95,7 @@ def tray_as_shown(table: str, kind: str) -> list[object]:
 def sign(
     table: str, kind: str, chips: Mapping[int, int], signed: Signers, *, carry_on: bool = False
 ) -> ChipSlip:
-    """Writes a slip. A closer that is to `carry_on` is the next session's opener as well."""
+    """Writes a chip slip. With `carry_on`, a closer is also the next session's opener."""
     with locks.locked_transaction(table):
         if earlier := _sent_before(signed, table, kind, chips):
             if kind == Kind.CLOSER and carry_on != _carried_on(earlier):
@@ -169,7 +169,7 @@ def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signers) -> ChipSl
 
 
 def _opening_day(at: datetime, last: Session, house: House) -> date:
-    """A clock that steps back over the start of a day does not take a table back with it."""
+    """If the clock steps back over the start of a day, the table stays in the later day."""
     day = days.gaming_day(at, house)
     if last.opener and last.opener.day == day + timedelta(days=1):
         day = last.opener.day

@@ -53,7 +53,7 @@ class Entered:
         self.counts += 1
 
     def shifts(self, house: House) -> list[str]:
-        """What a count may be for. The first count fixes this, whatever the house renames later."""
+        """The shifts that can be counted. The first count fixes them, even if they are renamed."""
         return [*self.cents, *self.shifts_due] or [WHOLE_DAY, *days.shifts(house)]
 
     def due_after(self, shift: str, house: House) -> list[str]:
@@ -145,7 +145,7 @@ def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
 
 
 def as_shown(day: date, table: str | None = None) -> list[object]:
-    """What a form says of a day's drop: whether the day is closed and, to recount a table, more."""
+    """What a drop form was drawn from, so that a stale one can be refused."""
     return [days.is_closed(day), table and entered(table, day).counts]
 
 

@@ -158,7 +158,7 @@ def _counted(day: date, table: str, shift: str, rows: list[FileRow]) -> Imported
 
 
 def _was_entered(count: drop.DropCount) -> bool:
-    """A first count keeps no reason, so its amount alone tells."""
+    """A first count stores no reason, so only its amount is compared."""
     same = Drop.objects.filter(table=count.table, played_on=count.day, cents=count.cents)
     return same.filter(shift=count.shift or None, reason__in=("", count.reason)).exists()
 

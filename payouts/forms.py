@@ -80,7 +80,7 @@ class ChipsForm(SignaturesForm):
     def __init__(
         self, *args: Any, is_count: bool, like: ChipSlip | None = None, **options: Any
     ) -> None:
-        """It starts from the chips of the slip that it is `like`."""
+        """Its fields start with the chips of the chip slip `like`."""
         super().__init__(*args, **options)
         self.is_count = is_count
         held = like.chips if like else {}

@@ -77,7 +77,7 @@ class Query:
 
     @property
     def caveats(self) -> list[str]:
-        """The same words whether or not the round adds to a figure, or they would tell of it."""
+        """Shown even if the hidden round adds nothing, so that the note gives no hint of it."""
         if not self.hidden_round:
             return []
         return [

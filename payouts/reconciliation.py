@@ -206,7 +206,7 @@ def explain(
     by: str,
     seen_explanation: str | None = None,
 ) -> None:
-    """Its writer was looking at `variance_cents`, and at `seen_explanation`."""
+    """`variance_cents` and `seen_explanation` are what the page showed to its writer."""
     with locks.locked_transaction(table):
         line = table_day(table, day)
         if line.is_closed:

@@ -47,7 +47,7 @@ class Effect(NamedTuple):
 
     @property
     def prizes(self) -> list[Prize]:
-        """The one part of an effect that later play can change, so an approval carries it."""
+        """The only part of an effect that later play can change. An approval form repeats it."""
         return self.meter.prizes if self.meter else []
 
 

@@ -45,7 +45,7 @@ def tickets_for(staff: Staff) -> QuerySet[Ticket]:
 
 
 def after(tickets: QuerySet[Ticket], finding_id: int) -> QuerySet[Ticket]:
-    """Those that rank below a finding. A page number would skip as many as were dealt with."""
+    """Those that rank below a finding. Paging by number would skip some after each review."""
     rank = Subquery(Ticket.objects.filter(pk=finding_id).values("rank_cents"))
     below = Q(rank_cents__lt=rank) | Q(finding_id__lt=finding_id)
     return tickets.filter(below, rank_cents__lte=rank)

@@ -70,7 +70,7 @@ def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
     felts = play.all_felts()
     today = figures.read(Query(day, day), [figures.ROUNDS, figures.RECORDED], "table")
     wins = {code: sums["recorded"] for (code,), sums in today.items()}
-    # To leave the round out of a total that its reviewer has just seen would give it away too.
+    # Subtracting the hidden round would reveal it to a reviewer who had just seen the total.
     hidden = bookings.hidden(Query(day, day, hidden_round=access.hidden_from(staff)))
     withheld = {booking.table for booking in hidden}
     recent = Round.objects.filter(at__range=(now - timedelta(hours=1), now))

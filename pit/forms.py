@@ -118,7 +118,7 @@ class SearchForm(forms.Form):
         required=False,
     )
     round = forms.CharField(label="Or a round's id", max_length=64, required=False)
-    # Where the last stretch stopped.
+    # Where the previous page of the search stopped.
     before = MinuteField(required=False)
     before_id = forms.SlugField(max_length=64, required=False)
 

@@ -24,7 +24,7 @@ class Version(NamedTuple):
 
 
 def of(round: Round) -> list[Version]:
-    """The first comes first."""
+    """Oldest first."""
     whole, rules = records.full_record(round), stored_rules(round.rules_id)
     each = (whole.as_of(count) for count in range(len(whole.corrections) + 1))
     return [Version(record, settle(record, rules)) for record in each]

@@ -20,7 +20,7 @@ _RANKS = range(2, ACE + 1)
 
 
 def weak_spot(rng: Random, sentences: Iterable[str], missed: Mapping[str, int]) -> str | None:
-    """More often than not, one of the sentences that the dealer has missed, by their weights."""
+    """Usually one of the rules that the dealer has missed, chosen by weight. Otherwise none."""
     weak = [say for say in sentences if missed.get(say)]
     if weak and rng.random() < LEAN:
         return rng.choices(weak, [missed[say] for say in weak])[0]

@@ -103,7 +103,7 @@ def _width(text: str) -> float:
     return (len(text) + wide) * _LETTER_WIDTH + _CELL_PADDING
 
 
-def _without_towers(text: str) -> str:
+def _split_accent_piles(text: str) -> str:
     """Accents piled on one letter would print over other rows, so a tall pile is set in parts."""
     letters, piled = [], 0
     for char in text:
@@ -117,7 +117,7 @@ def _printable(text: str) -> str:
     # A hyphen, so that an amount copied into a spreadsheet is still a number.
     text = " ".join(unicodedata.normalize("NFC", text).replace("−", "-").split())
     if not text.isascii():
-        text = _without_towers(text)
+        text = _split_accent_piles(text)
     if text.isprintable():
         return text
     return "".join(

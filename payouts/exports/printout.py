@@ -12,7 +12,7 @@ from payouts.sheet import Row, Sheet
 
 @dataclass
 class Printout:
-    """A sheet, with all that must stand on it once it has left the screen."""
+    """A sheet, with the heading and notes that an exported copy needs."""
 
     title: str
     heading: dict[str, str]

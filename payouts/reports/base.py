@@ -89,7 +89,7 @@ class Report(ABC):
             period = replace(query, first=first)
             row = self.total(period)
             rows[f"{label} (partial)" if row.is_partial else label] = row
-            # A sum that opens to nothing finer opens to this same report, for its own days.
+            # A sum with no drill-down links to this same report, for its own days.
             url = period.url(self.url_name, query.by)
             row.links = {key: url for key, value in row.cells.items() if value} | row.links
         return rows

@@ -25,7 +25,7 @@ class _ByTableDay(Report):
     def cells(self, line: TableDay) -> dict[str, Any]: ...
 
     def known(self, line: TableDay) -> dict[str, Any]:
-        """What may be shown of a line that is not reckoned."""
+        """What may be shown of a line that is not yet reconciled."""
         return {}
 
     def sum_of(self, lines: Sequence[TableDay]) -> Row:
@@ -77,7 +77,7 @@ class _ByTableDay(Report):
         url = query.within(key).url(self.url_name, "table-day")
         row = self.sum_of(lines)
         row.links = self._links(row, url)
-        # The line that most needs attention speaks for the group.
+        # A group takes the status of the line that most needs attention.
         order = ["error", "warning", "info", "success"]
         statuses = {line.status for line in lines if not line.is_adjustment}
         status = min(

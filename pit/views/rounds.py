@@ -43,7 +43,7 @@ def page(request: StaffRequest, round_id: str) -> HttpResponse:
 
 
 def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
-    """The round after `asked` of its corrections, or after all of them."""
+    """The round as it stood after correction number `asked`, or else after the last one."""
     whole, rules = records.full_record(round), stored_rules(round.rules_id)
     numbers = range(len(whole.corrections) + 1)
     version = next((number for number in numbers if str(number) == asked), numbers[-1])

@@ -11,7 +11,7 @@ def stack(monkeypatch):
     def stack(*hands, bank=BANK):
         piles = [parse(" ".join(hand.values())) for hand in (bank, *hands)]
         for module in ("solo", "paying_drill"):
-            monkeypatch.setattr(f"tables.practice.{module}.deal", lambda rng, rules: piles)
+            monkeypatch.setattr(f"practice.{module}.deal", lambda rng, rules: piles)
         monkeypatch.setattr("practice.paying_drill.SEATS", len(hands))
 
     return stack

@@ -110,6 +110,7 @@ def test_the_game_in_a_browser(new_page, cast, stack):
     page = new_page(cast.d1)
     page.goto("/practice/")
     page.get_by_role("link", name="Take a seat").click()
+    page.wait_for_url("**/solo/")
     expect(page.get_by_role("row", name="Five aces")).to_contain_text("400 to 1")
 
     def tap(*names):
