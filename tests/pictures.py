@@ -17,7 +17,7 @@ SIZE = {"width": 1024, "height": 768}
 def take(page, name):
     """A palette keeps the file small."""
     page.mouse.move(0, 0)
-    picture = Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     picture.quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / f"{name}.png", optimize=True)
 
 
