@@ -42,7 +42,9 @@ class Dealer:
             cards = piles[seat]
             if kind == "first-three":
                 felt = self.take(kind, seat=seat, cards=show(cards[:3]))
-            elif kind == "cards" or any(bet.best_line(cards) for bet in rules.side_bets):
+            elif kind == "cards" or any(
+                bet.paying_lines(rules.setter, cards) for bet in rules.side_bets
+            ):
                 wrongly = mis_set and seat == felt.bank_seat
                 felt = self.take("cards", seat=seat, **set_hand(self.rng, cards, rules, wrongly))
             else:

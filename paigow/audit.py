@@ -6,11 +6,14 @@ from typing import Final
 
 from paigow import what_if
 from paigow.cards import show
-from paigow.deal import HOUSE, dragon_limits, place
+from paigow.deal import HOUSE
+from paigow.limit_audit import limits
 from paigow.money import dollars
-from paigow.record import Hand, Pile, Record
-from paigow.result import Due, Finding, HandResult, Result
+from paigow.payment_audit import payments
+from paigow.record import Record
+from paigow.result import Finding, HandResult, Result
 from paigow.rules import RuleSet
+from paigow.seat_audit import seats_held
 from paigow.setting import Setting
 
 Findings = Iterator[Finding]
@@ -72,7 +75,7 @@ def fouls(record: Record, result: Result, rules: RuleSet) -> Findings:
 
 
 def wrong_calls(record: Record, result: Result, rules: RuleSet) -> Findings:
-    for hand, due in _hands(record, result):
+    for hand, due in result.beside(record):
         if hand.declared is None or hand.declared == "surrender" or not due.shown:
             continue
         outcomes = what_if.outcomes_with(record, result, rules, {})
@@ -83,83 +86,6 @@ def wrong_calls(record: Record, result: Result, rules: RuleSet) -> Findings:
             yield what_if.priced(
                 finding, record, result, rules, outcomes | {hand.seat: hand.declared}
             )
-
-
-def payments(record: Record, result: Result, rules: RuleSet) -> Findings:
-    hands = _hands(record, result)
-    piles: list[tuple[Pile, Due]] = [(record.bank, result.bank), *hands]
-    for pile, due in piles:
-        errors, seat = due.payment_errors(pile), pile.seat
-        if not any(errors):
-            continue
-        if errors.payout_cents:
-            what = (
-                f"The main wager of {place(seat)}" if due is not result.bank else "The bank's net"
-            )
-            expected = due.net_cents + errors.commission_cents
-            payer = counterparty(record, pile)
-            yield _payment_finding("payout", seat, what, expected, errors.payout_cents, payer)
-        for kind, owed, short in (
-            ("commission", due.commission_cents, errors.commission_cents),
-            ("fee", due.fee_cents, errors.fee_cents),
-        ):
-            if short:
-                yield _payment_finding(
-                    kind, seat, f"The {kind} from {place(seat)}", owed, short, sign=-1
-                )
-    for hand, due in hands:
-        for name, over in side_bet_errors(hand, due).items():
-            label = f"The {name} bet of" if name in due.side else "Envy for"
-            expected = due.side[name].net_cents if name in due.side else due.envy_cents
-            code = "side-bet-payout" if name in due.side else "envy-payout"
-            finding = _payment_finding(
-                code, hand.seat, f"{label} {place(hand.seat)}", expected, over
-            )
-            yield replace(finding, about=name)
-
-
-def side_bet_errors(hand: Hand, due: HandResult) -> dict[str, int]:
-    """What each side bet was overpaid by. Envy goes under the empty name."""
-    if not hand.side_paid_cents and hand.envy_paid_cents is None:
-        return {}
-    over = {name: paid - due.side[name].net_cents for name, paid in hand.side_paid_cents.items()}
-    if hand.envy_paid_cents is not None:
-        over[""] = hand.envy_paid_cents - due.envy_cents
-    return {name: cents for name, cents in over.items() if cents}
-
-
-def counterparty(record: Record, pile: Pile) -> int | None:
-    """Who bears a wrong main-wager payment to `pile`. All chips pass through the house's tray."""
-    if pile.seat != HOUSE:
-        return HOUSE
-    return None if pile is record.bank else record.bank.seat
-
-
-def limits(record: Record, result: Result, rules: RuleSet) -> Findings:
-    wagers = {hand.seat: hand.wager_cents for hand in record.hands}
-    for hand, due in _hands(record, result):
-        if due.outcome == "void" or hand.seat == HOUSE:
-            continue
-        least, most = rules.min_wager_cents, rules.max_wager_cents
-        if hand.dragon_of is not None:
-            least, most = dragon_limits(wagers[hand.dragon_of], rules)
-        if not least <= hand.wager_cents <= most:
-            yield _over_limit(
-                hand, "wager", hand.wager_cents, least, most, due.gross_cents, record.bank.seat
-            )
-        for name, stake in hand.side_cents.items():
-            bet = rules.bets[name]
-            if not bet.allows(stake):
-                net = due.side[name].net_cents
-                finding = _over_limit(
-                    hand, f"{name} bet", stake, bet.min_cents, bet.max_cents, net, HOUSE
-                )
-                steps = (
-                    f" Over {dollars(bet.step_cents)} it goes in steps of that."
-                    if bet.step_cents
-                    else ""
-                )
-                yield replace(finding, code="side-bet-limit", about=name, rule=finding.rule + steps)
 
 
 def voids(record: Record, result: Result, rules: RuleSet) -> Findings:
@@ -178,7 +104,7 @@ def voids(record: Record, result: Result, rules: RuleSet) -> Findings:
         ]
     )
     for seat, what, reason, hands in voided:
-        returned = sum(hand.wager_cents + sum(hand.side_cents.values()) for hand in hands)
+        returned = sum(hand.wagered_cents + sum(hand.side_cents.values()) for hand in hands)
         returned -= sum(bet.stake_cents for h in hands for bet in result.hand(h.seat).side.values())
         message = (
             f"{what} was voided after cards were seen ({reason}), returning {dollars(returned)} "
@@ -207,13 +133,10 @@ CHECKS: Final[tuple[Callable[[Record, Result, RuleSet], Findings], ...]] = (
     wrong_calls,
     payments,
     limits,
+    seats_held,
     voids,
     irregularities,
 )
-
-
-def _hands(record: Record, result: Result) -> list[tuple[Hand, HandResult]]:
-    return list(zip(sorted(record.hands, key=lambda hand: hand.seat), result.hands, strict=True))
 
 
 def _subject(seat: int) -> str:
@@ -227,31 +150,3 @@ def _split(setting: Setting) -> str:
 def _only_declared(due: HandResult, record: Record) -> bool:
     surrendered = any(h.seat == due.seat and h.declared == "surrender" for h in record.hands)
     return due.shown is None and due.outcome != "void" and not surrendered
-
-
-def _payment_finding(
-    code: str, seat: int, what: str, due: int, over: int, other: int | None = HOUSE, sign: int = 1
-) -> Finding:
-    """`over` is in the seat's favour; `sign` is -1 for a charge, where that means taking less."""
-    gained, lost = (seat, other) if over > 0 else (other, seat)
-    message = (
-        f"{what} was {dollars(due + sign * over)} where {dollars(due)} was due: "
-        f"{'the players' if gained is None else place(gained)} gained {dollars(abs(over))}."
-    )
-    return Finding(code, seat, message, "What moves must be what is due.", abs(over), gained, lost)
-
-
-def _over_limit(
-    hand: Hand, what: str, stake: int, least: int, most: int, net: int, payer: int
-) -> Finding:
-    # What the part of the bet above the limit won or lost.
-    cost = abs(net) * max(stake - most, 0) // stake
-    message = (
-        f"Seat {hand.seat}'s {what} of {dollars(stake)} was outside the limits, and stood in full."
-    )
-    rule = f"This {what} must be {dollars(least)} to {dollars(most)}."
-    if not cost:
-        return Finding("limit", hand.seat, message, rule, 0)
-    gained, lost = (hand.seat, payer) if net > 0 else (payer, hand.seat)
-    message += f" The excess gained {place(gained)} {dollars(cost)}."
-    return Finding("limit", hand.seat, message, rule, cost, gained, lost)

@@ -9,18 +9,22 @@ from decimal import Decimal
 from paigow.rules import Rounding, Tier
 
 
-def commission_cents(win_cents: int, percent: Decimal, rounding: Rounding) -> int:
+def commission_cents(
+    win_cents: int, percent: Decimal, rounding: Rounding, prepaid: bool = False
+) -> int:
+    """A prepaid win includes its commission, so 5% is 5/105 of it."""
     if win_cents <= 0:
         return 0
-    # In ten-thousandths of a cent, so that nothing is rounded twice.
-    exact = win_cents * int(percent * 100)
+    # Kept as a fraction, so that nothing is rounded twice.
+    points = int(percent * 100)
+    exact, cent = win_cents * points, 10_000 + points * prepaid
     match rounding:
         case "cent":
-            return (exact + 5_000) // 10_000
+            return (2 * exact + cent) // (2 * cent)
         case "up-25":
-            return -(-exact // 250_000) * 25
+            return -(-exact // (25 * cent)) * 25
         case "down-25":
-            return exact // 250_000 * 25
+            return exact // (25 * cent) * 25
 
 
 def fee_cents(tiers: tuple[Tier, ...], amount_cents: int) -> int:

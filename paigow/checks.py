@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from paigow.cards import JOKER, NAMES, Cards, parse, show
 from paigow.deal import HOUSE, check_dice
 from paigow.errors import BadInput, quote
-from paigow.record import Bank, Hand, Pile, Record
+from paigow.record import Bank, Hand, Moved, Pile, Record
 from paigow.rules import RuleSet
 
 
@@ -25,6 +25,7 @@ def check_record(record: Record, rules: RuleSet) -> None:
                 raise BadInput("seat-repeated", "has two hands")
             _check_seat(hand, record, rules)
             _check_bets(hand, rules)
+            _check_wagers(hand, rules)
             _check_owner(hand, record, rules)
             if not (record.void or hand.void):
                 _check_play(hand, rules)
@@ -77,10 +78,8 @@ def _check_bank(record: Record, rules: RuleSet) -> None:
     try:
         if bank.seat != HOUSE or not record.void:
             _check_banker(bank, rules)
-        if bank.side_paid_cents or bank.envy_paid_cents:
-            raise BadInput(
-                "side-bet-not-allowed", "makes no side bets, so it has no side_paid or envy_paid"
-            )
+        _check_backers(bank, rules)
+        _check_no_side_bets(bank)
         if not record.void:
             check_cards(bank, rules)
     except BadInput as error:
@@ -105,6 +104,46 @@ def _check_banker(bank: Bank, rules: RuleSet) -> None:
         raise BadInput(
             "no-limited-stake", f"{rules.name} has no limited stake: the bank covers every wager"
         )
+
+
+def _check_backers(bank: Bank, rules: RuleSet) -> None:
+    if bank.behind and rules.banking != "players":
+        raise BadInput("no-backers", f"behind: {rules.name} has no backers: it is not players-only")
+    if bank.behind and not bank.stake_cents:
+        raise BadInput("no-backers", "behind: backers follow the banker's stake, which is missing")
+    _check_behind(bank.behind)
+
+
+def _check_behind(behind: Iterable[Moved]) -> None:
+    for number, each in enumerate(behind, 1):
+        try:
+            _check_no_side_bets(each)
+        except BadInput as error:
+            raise error.at(f"behind #{number}") from None
+
+
+def _check_no_side_bets(moved: Moved) -> None:
+    if moved.side_paid_cents or moved.envy_paid_cents:
+        raise BadInput(
+            "side-bet-not-allowed", "makes no side bets, so it has no side_paid or envy_paid"
+        )
+
+
+def _check_wagers(hand: Hand, rules: RuleSet) -> None:
+    if hand.seat == HOUSE and hand.behind:
+        raise BadInput("too-many-behind", "behind: nobody wagers behind the house's hand")
+    if sum(not wager.tip for wager in hand.behind) > rules.backline:
+        raise BadInput(
+            "too-many-behind",
+            f"behind: the backline of {rules.name} takes {rules.backline or 'no'} "
+            f"wager{'s' * (rules.backline != 1)} behind a seat, besides tips",
+        )
+    if any(wager.prepaid for wager in hand.wagers):
+        if not rules.prepay:
+            raise BadInput("no-prepay", f"prepaid: {rules.name} does not let a wager prepay")
+        if hand.seat == HOUSE:
+            raise BadInput("no-prepay", "prepaid: the house's hand pays no commission")
+    _check_behind(hand.behind)
 
 
 def _check_seat(hand: Hand, record: Record, rules: RuleSet) -> None:

@@ -14,9 +14,10 @@ HOUSE = 0
 
 
 def around(start: int, direction: Direction, rules: RuleSet) -> list[int]:
-    """Every position once, beginning with `start`."""
+    """Every position once, beginning with `start`. The dealer's is left out if it gets no pile."""
     step, size = (1 if direction == "clockwise" else -1), rules.seats + 1
-    return [(start + step * n) % size for n in range(size)]
+    order = ((start + step * n) % size for n in range(size))
+    return [position for position in order if position in rules.positions or position == start]
 
 
 def check_dice(dice: Sequence[int]) -> None:
@@ -32,7 +33,8 @@ def check_dice(dice: Sequence[int]) -> None:
 
 def first_position(dice: Sequence[int], bank: int, rules: RuleSet) -> int:
     """Who gets the first pile. The bank counts as one, and empty seats count."""
-    return around(bank, rules.count, rules)[(sum(dice) - 1) % (rules.seats + 1)]
+    counted = around(bank, rules.count, rules)
+    return counted[(sum(dice) - 1) % len(counted)]
 
 
 def comparison_order(first: int | None, rules: RuleSet) -> list[int]:

@@ -19,6 +19,10 @@ class Engine(NamedTuple):
     surrender_can_be_withdrawn: bool = False
     # On the tablet, the pit is told of first three cards that changed after their bet was settled.
     first_three_changes_flagged: bool = False
+    # It is a finding if one player holds too many seats, or seats apart.
+    audits_seats_held: bool = False
+    # It is a finding if one player banks too many rounds running.
+    audits_rotation: bool = False
 
 
 ENGINES: Final = {
@@ -30,5 +34,7 @@ ENGINES: Final = {
         last_setting_plays=True,
         surrender_can_be_withdrawn=True,
         first_three_changes_flagged=True,
+        audits_seats_held=True,
+        audits_rotation=True,
     ),
 }

@@ -19,7 +19,7 @@ from pydantic import (
 from paigow.cards import parse_rank, rank_letter
 from paigow.documents import Document, Name, Sentence, Slug
 from paigow.errors import BadInput, quote
-from paigow.patterns import Ranks
+from paigow.holdings import Ranks
 
 Shape: TypeAlias = Literal[
     "five-aces",

@@ -15,10 +15,11 @@ WAGERS = ("10", "15", "25", "25", "25", "35", "50", "50", "75", "100", "200")
 
 
 def deal(rng: Random, rules: RuleSet) -> list[Cards]:
-    """A pile for each position, from one shuffle."""
+    """A pile for each position, from one shuffle. The dealer's is empty if there is none."""
     shoe = [card for card in DECK if rules.cards == 7 or card != JOKER] * rules.decks
-    dealt = rng.sample(shoe, rules.cards * (rules.seats + 1))
-    return [tuple(dealt[n : n + rules.cards]) for n in range(0, len(dealt), rules.cards)]
+    dealt = rng.sample(shoe, rules.cards * len(rules.positions))
+    piles = [tuple(dealt[n : n + rules.cards]) for n in range(0, len(dealt), rules.cards)]
+    return piles if HOUSE in rules.positions else [(), *piles]
 
 
 def set_hand(rng: Random, cards: Cards, rules: RuleSet, error_rate: float = 0) -> Json:

@@ -73,14 +73,39 @@ class Pile(Moved):
         return self.cards or (self.low or ()) + (self.high or ())
 
 
+class Backer(Moved):
+    """A stake behind the banker's, which has action once those before it are used up."""
+
+    stake_cents: Bet
+    player: Name | None = None
+
+
+class WagerBehind(Moved):
+    """A wager behind a seat's own, which shares its outcome."""
+
+    wager_cents: Bet
+    player: Name | None = None
+    tip: StrictBool = False  # a bet for the dealer
+    prepaid: StrictBool = False
+
+
 class Bank(Pile):
     seat: Position = 0
     co_bank: StrictBool = False
     stake_cents: Bet | None = None
+    behind: Annotated[tuple[Backer, ...], Field(max_length=8)] = ()
+
+    @property
+    def stakes_cents(self) -> list[int]:
+        """The banker's and then each backer's. Empty if the bank covers every wager."""
+        stakes = [self.stake_cents, *(backer.stake_cents for backer in self.behind)]
+        return [cents for cents in stakes if cents]
 
 
 class Hand(Pile):
     wager_cents: Bet
+    prepaid: StrictBool = False  # the wager includes its commission
+    behind: Annotated[tuple[WagerBehind, ...], Field(max_length=9)] = ()
     side_cents: Annotated[dict[Slug, Bet], Field(max_length=4)] = Field(default_factory=dict)
     declared: Call | None = None
     void: Sentence | None = None
@@ -88,6 +113,21 @@ class Hand(Pile):
     second_of: Position | None = None  # the seat whose player also played this one
     first_three: CardList | None = None
     sampled: StrictBool = False  # the server drew this seat at random to have its cards entered
+
+    @property
+    def tip(self) -> bool:
+        """Only a wager behind can be a bet for the dealer."""
+        return False
+
+    @property
+    def wagers(self) -> tuple["Hand | WagerBehind", ...]:
+        """Its main wagers in the order that they are met: the seat's own, then those behind."""
+        return (self, *self.behind)
+
+    @property
+    def wagered_cents(self) -> int:
+        """All of its main wagers."""
+        return sum(wager.wager_cents for wager in self.wagers)
 
 
 class Offer(Document):
@@ -205,9 +245,14 @@ class Record(Document):
 
     def paid_as_due(self) -> "Record":
         """The same round with no note of what really moved."""
-        blank = dict(Moved())
-        hands = tuple(hand.model_copy(update=blank) for hand in self.hands)
-        return self.model_copy(update={"bank": self.bank.model_copy(update=blank), "hands": hands})
+        hands = tuple(map(_paid_as_due, self.hands))
+        return self.model_copy(update={"bank": _paid_as_due(self.bank), "hands": hands})
+
+
+def _paid_as_due(pile: Bank | Hand) -> Pile:
+    blank = dict(Moved())
+    behind = tuple(each.model_copy(update=blank) for each in pile.behind)
+    return pile.model_copy(update=blank | {"behind": behind})
 
 
 def read_record(data: Json) -> Record:

@@ -1,5 +1,6 @@
 """What a round settles to. Every amount is what is due, from the player's side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -7,15 +8,27 @@ from paigow.cards import show
 from paigow.documents import Json
 from paigow.engine import Engine
 from paigow.money import plain
-from paigow.record import Moved
-from paigow.result_json import FindingJson, HandJson, PositionJson, ResultJson
+from paigow.record import Hand, Moved, Record
+from paigow.result_json import (
+    BackerJson,
+    BankJson,
+    FindingJson,
+    HandJson,
+    MeetingJson,
+    PositionJson,
+    ResultJson,
+    WagerJson,
+)
 from paigow.showdown import Outcome, Shown
+from paigow.stakes import Meeting
 
 # A finding's code is its kind, except where a kind has more than one cause.
 FINDING_KINDS: Final = {
     "side-bet-payout": "payout",
     "envy-payout": "payout",
     "side-bet-limit": "limit",
+    "too-many-seats": "limit",
+    "seats-apart": "limit",
     "void-hand": "void",
     "meter-prize-changed": "meter",
 }
@@ -30,7 +43,7 @@ class Finding:
     cost_cents: int | None = None  # None where it is not known
     gained_by: int | None = None  # a position; 0 is the house
     lost_by: int | None = None
-    about: str = ""  # which side bet, irregularity or round, where a seat could have several
+    about: str = ""  # which bet, backer, irregularity or round, where a seat could have several
 
     @property
     def kind(self) -> str:
@@ -62,7 +75,7 @@ class PaymentErrors(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Due:
-    """The main-wager money at one position."""
+    """The money of one main wager, or of one stake in the bank."""
 
     seat: int
     shown: Shown | None = None
@@ -74,6 +87,11 @@ class Due:
     @property
     def net_cents(self) -> int:
         return self.gross_cents - self.commission_cents
+
+    @property
+    def total_cents(self) -> int:
+        """All that its owner wins, less all that they lose or are charged."""
+        return self.net_cents - self.fee_cents
 
     def payment_errors(self, moved: Moved) -> PaymentErrors:
         taken, fee, paid = moved.commission_taken_cents, moved.fee_taken_cents, moved.paid_cents
@@ -99,6 +117,12 @@ class Due:
         return self.written().model_dump(exclude_defaults=True)
 
 
+class Payment(NamedTuple):
+    moved: Moved
+    due: Due
+    behind: int  # 0 for the seat's own wager or the banker's own stake, 1 for the first behind it
+
+
 @dataclass(frozen=True, slots=True)
 class SideResult:
     stake_cents: int
@@ -107,6 +131,7 @@ class SideResult:
     from_meter_cents: int = 0
     taxable: bool = False
     envy_cents: int = 0  # what it earned from other players' hands
+    unmet_cents: int = 0  # how much of its win or loss a limited bank had no money left for
 
     def taxed_win_cents(self, engine: Engine) -> int:
         """The win that the tax test looks at."""
@@ -114,17 +139,45 @@ class SideResult:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class HandResult(Due):
+class WagerResult(Due):
     outcome: Outcome
     action_cents: int = 0  # how much of the wager was in play
+    prepaid: bool = False  # its commission came out of the wager
+    waived_cents: int = 0  # the commission that a side bet freed it from
+    tip: bool = False  # a bet for the dealer
+
+    def written_behind(self) -> WagerJson:
+        return WagerJson(
+            outcome=self.outcome,
+            action=plain(self.action_cents),
+            net=plain(self.net_cents),
+            commission=plain(self.commission_cents),
+            fee=plain(self.fee_cents),
+            tip=self.tip,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HandResult(WagerResult):
+    """The seat's own bets. Each wager behind it has its own owner, and so its own result."""
+
+    behind: tuple[WagerResult, ...] = ()
     side: dict[str, SideResult] = field(default_factory=dict)
     envy_cents: int = 0
 
     @property
+    def wagers(self) -> tuple[WagerResult, ...]:
+        """The seat's own, then those behind it."""
+        return (self, *self.behind)
+
+    @property
+    def side_cents(self) -> int:
+        """The net of its side bets, with envy."""
+        return sum(bet.net_cents for bet in self.side.values()) + self.envy_cents
+
+    @property
     def total_cents(self) -> int:
-        """All that the seat wins, less all that it loses or is charged."""
-        side = sum(bet.net_cents for bet in self.side.values())
-        return self.net_cents - self.fee_cents + side + self.envy_cents
+        return self.net_cents - self.fee_cents + self.side_cents
 
     @property
     def won_cents(self) -> int:
@@ -142,16 +195,27 @@ class HandResult(Due):
             lines={name: bet.line for name, bet in self.side.items() if bet.line},
             envy=plain(self.envy_cents),
             tax=any(bet.taxable for bet in self.side.values()),
+            behind=[wager.written_behind() for wager in self.behind],
         )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BankResult(Due):
     house_share_cents: int = 0  # the house's half of a co-bank
+    behind: tuple[Due, ...] = ()  # its backers
+    banks_side_bets: bool = False  # the stakes banked them, so they are in each stake's gross
 
     @property
-    def total_cents(self) -> int:
-        return self.net_cents - self.fee_cents
+    def stakes(self) -> tuple[Due, ...]:
+        """The banker's own, then each backer's."""
+        return (self, *self.behind)
+
+    def written(self) -> BankJson:
+        backers = [
+            BackerJson(net=plain(backer.net_cents), commission=plain(backer.commission_cents))
+            for backer in self.behind
+        ]
+        return BankJson(**vars(Due.written(self)), behind=backers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,22 +249,44 @@ class Result:
     order: tuple[int, ...]  # their seats, in the order of comparison
     meter: MeterResult | None = None
     findings: tuple[Finding, ...] = ()
+    meetings: tuple[Meeting, ...] = ()  # against limited stakes: which met which bet, in order
 
     def hand(self, seat: int) -> HandResult:
         return next(hand for hand in self.hands if hand.seat == seat)
 
+    def beside(self, record: Record) -> list[tuple[Hand, HandResult]]:
+        """Each hand of the record that this settles, with its result, in seat order."""
+        return list(zip(sorted(record.hands, key=lambda hand: hand.seat), self.hands, strict=True))
+
+    def payments(self, record: Record) -> list[Payment]:
+        """Every stake and main wager of that record: what really moved, beside what was due."""
+        bank = record.bank
+        piles: list[tuple[Sequence[Moved], Sequence[Due]]] = [
+            ((bank, *bank.behind), self.bank.stakes)
+        ]
+        piles += [(hand.wagers, due.wagers) for hand, due in self.beside(record)]
+        return [
+            Payment(moved, due, behind)
+            for pile in piles
+            for behind, (moved, due) in enumerate(zip(*pile, strict=True))
+        ]
+
+    @property
+    def dues(self) -> list[Due]:
+        """Every stake in the bank, and every main wager."""
+        return [*self.bank.stakes, *(wager for hand in self.hands for wager in hand.wagers)]
+
     @property
     def commission_cents(self) -> int:
-        return self.bank.commission_cents + sum(hand.commission_cents for hand in self.hands)
+        return sum(due.commission_cents for due in self.dues)
 
     @property
     def fees_cents(self) -> int:
-        return self.bank.fee_cents + sum(hand.fee_cents for hand in self.hands)
+        return sum(due.fee_cents for due in self.dues)
 
     @property
     def house_cents(self) -> int:
-        banker = self.bank.total_cents if self.bank.seat else 0
-        return -banker - sum(hand.total_cents for hand in self.hands if hand.seat)
+        return -sum(due.total_cents for due in self.dues if due.seat)
 
     def to_json(self) -> Json:
         return ResultJson(
@@ -213,4 +299,10 @@ class Result:
             house=plain(self.house_cents),
             meter=plain(self.meter.after_cents) if self.meter else None,
             findings=[finding.written() for finding in self.findings],
+            # Without backers, each hand's own figures already say what the one stake met.
+            meetings=list(map(_written, self.meetings)) if self.bank.behind else [],
         ).model_dump(exclude_defaults=True)
+
+
+def _written(meeting: Meeting) -> MeetingJson:
+    return MeetingJson(**meeting.claim._asdict(), stake=meeting.stake, net=plain(meeting.cents))

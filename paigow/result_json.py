@@ -34,6 +34,37 @@ class PositionJson(BaseModel):
     high: str | None
 
 
+class BackerJson(BaseModel):
+    net: Dollars
+    commission: Dollars
+
+
+class BankJson(PositionJson):
+    behind: list[BackerJson] = []
+
+
+class WagerJson(BaseModel):
+    """A wager behind a hand."""
+
+    outcome: Outcome
+    action: Dollars
+    net: Dollars
+    commission: Dollars
+    fee: Dollars
+    tip: bool = False
+
+
+class MeetingJson(BaseModel):
+    """What one stake (0 is the banker's own) paid to one bet, or collected from it if negative."""
+
+    seat: int
+    on: Literal["wager", "side", "envy"]
+    behind: int = 0
+    bet: str = ""
+    stake: int
+    net: Dollars
+
+
 class HandJson(PositionJson):
     outcome: Outcome
     basis: Literal["computed", "declared"]
@@ -42,6 +73,7 @@ class HandJson(PositionJson):
     lines: dict[str, str]
     envy: Dollars
     tax: bool
+    behind: list[WagerJson] = []
 
 
 class ResultJson(BaseModel):
@@ -49,10 +81,11 @@ class ResultJson(BaseModel):
 
     id: str
     first_seat: int | None
-    bank: PositionJson
+    bank: BankJson
     hands: list[HandJson]
     commission: Dollars
     fees: Dollars
     house: Dollars
     meter: Dollars | None = None
     findings: list[FindingJson]
+    meetings: list[MeetingJson] = []

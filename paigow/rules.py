@@ -17,11 +17,12 @@ from pydantic import (
     model_validator,
 )
 
+from paigow.cards import Cards
 from paigow.documents import Amount, Bet, Document, Name, Slug, canonical
 from paigow.errors import BadInput, quote
 from paigow.houseway import HouseWay
 from paigow.money import span
-from paigow.patterns import Pattern
+from paigow.patterns import Pattern, Reading
 from paigow.ranks import Joker, Ranking, Wheel, ranking
 from paigow.setting import Setter, setter
 from paigow.sidebets import SideBet
@@ -60,6 +61,13 @@ class Remedies(Document):
     shuffler_jam: Remedy = "void-round"
 
 
+class Waiver(Document):
+    """A hand that makes this side bet pays no commission."""
+
+    bet: Slug
+    at_least_cents: Amount = 0
+
+
 class RuleSet(Document):
     """Defaults are part of the stored format: a rule set is saved and hashed without them."""
 
@@ -85,8 +93,13 @@ class RuleSet(Document):
 
     commission: Percentage = Decimal(5)
     rounding: Rounding = "cent"
+    prepay: StrictBool = False
+    commission_waived_by: Waiver | None = None
+    # In a round that a player banks, this is the commission, and `push_on` does not apply.
+    player_bank_commission: Percentage | None = None
     fee: Fee = _NO_FEE
     bank_fee: Fee = _NO_FEE
+    bank_fee_on: Literal["stake", "action"] = "stake"
     min_wager_cents: Bet = 5_00
     max_wager_cents: Bet = 1_000_00
 
@@ -96,6 +109,7 @@ class RuleSet(Document):
     co_bank: StrictBool = True
     dragon: Literal["up-to-own", "same-as-own", "off"] = "up-to-own"
     seats_per_player: Annotated[StrictInt, Field(ge=1, le=7)] = 2
+    backline: Annotated[StrictInt, Field(ge=0, le=4)] = 0
     remedies: Remedies = Remedies()
 
     side_bets: Annotated[tuple[SideBet, ...], Field(max_length=4)] = ()
@@ -109,23 +123,33 @@ class RuleSet(Document):
         seven = self.cards == 7
         on_first_three = any(bet.judged_on == "first-three" for bet in self.side_bets)
         on_both = any(bet.judged_on == "hand-and-bank" for bet in self.side_bets)
+        players_only, waiver = self.banking == "players", self.commission_waived_by
         faults = {
             f"house_way: {quote(self.house_way.name)} does not set {self.cards} cards": (
                 self.house_way.cards != self.cards
             ),
             "decks: a seven-card game uses one deck": seven and self.decks > 1,
-            "seats: one deck deals six seats at most": seven and self.seats > 6,
+            "seats: one deck deals six seats at most, unless only players bank": (
+                seven and self.seats > 6 and not players_only
+            ),
             "joker: a three-card game has no joker": not seven and self.joker == "wild",
             "trips_pay: is for three-card games": seven and self.trips_pay is not None,
             "min_wager: is over the maximum wager": self.min_wager_cents > self.max_wager_cents,
-            "banking: only the house banks a face-up game": self.face_up
-            and self.banking != "house",
+            "commission_waived_by: names no side bet of this game": (
+                waiver is not None and waiver.bet not in self.bets
+            ),
+            "player_bank_commission: is for a game that both the house and players bank": (
+                self.player_bank_commission is not None and self.banking != "rotating"
+            ),
             "side_bets: two have the same name": len(self.bets) != len(self.side_bets),
             "side_bets: only one may have a meter": sum(bool(b.meter) for b in self.side_bets) > 1,
             "side_bets: first-three is for seven-card games": on_first_three and not seven,
             "side_bets: hand-and-bank is for three-card games": on_both and seven,
-            "side_bets: the house banks them, so a players-only game has none": (
-                self.banking == "players" and bool(self.side_bets)
+            "side_bets: the stakes bank them in a players-only game, so none has a meter": (
+                players_only and any(bet.meter for bet in self.side_bets)
+            ),
+            "side_bets: the stakes meet main wagers first, so none is paid on the first three": (
+                players_only and on_first_three
             ),
         }
         for message, at_fault in faults.items():
@@ -153,6 +177,22 @@ class RuleSet(Document):
     @cached_property
     def meter_bet(self) -> SideBet | None:
         return next((bet for bet in self.side_bets if bet.meter), None)
+
+    @property
+    def positions(self) -> range:
+        """Who is dealt a pile. Seven seats take all seven piles, so there is then no position 0."""
+        return range(self.cards == 7 and self.seats == 7, self.seats + 1)
+
+    def commission_under(self, bank_seat: int) -> Decimal:
+        """The percentage taken in a round that this position banks."""
+        changed = self.player_bank_commission if bank_seat else None
+        return self.commission if changed is None else changed
+
+    def pushes_on(self, bank: Cards, bank_seat: int = 0) -> bool:
+        """Whether these cards, in the bank's hand, push every main wager."""
+        if self.push_on is None or (bank_seat and self.player_bank_commission is not None):
+            return False
+        return self.push_on.matches(bank, Reading(self.setter))
 
     @property
     def limits(self) -> str:

@@ -15,8 +15,8 @@ from typing import Final, NamedTuple, TypeAlias
 
 from paigow.cards import DECK, JOKER, RANK, SUIT, Card, Cards, show
 from paigow.errors import BadInput
+from paigow.holdings import runs
 from paigow.houseway import SHAPES, HouseWay, Rule, low_size
-from paigow.patterns import runs
 from paigow.ranks import MADE, Ranking, Strength, short_strength
 
 

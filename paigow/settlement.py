@@ -31,15 +31,15 @@ def approvals_needed(record: Record, result: Result, rules: RuleSet) -> list[App
     if (record.void or any(hand.void for hand in record.hands)) and cards_were_seen(record):
         needed.append("void")
     payouts = [hand.won_cents for hand in result.hands if hand.seat]
-    payouts += [result.bank.net_cents] if result.bank.seat else []
+    payouts += [due.net_cents for due in result.dues if due.seat]
     # What was really paid counts too, or "paid something else" would get round the approval.
     payouts += [
         sum(
             max(cents or 0, 0)
-            for cents in (pile.paid_cents, pile.envy_paid_cents, *pile.side_paid_cents.values())
+            for cents in (moved.paid_cents, moved.envy_paid_cents, *moved.side_paid_cents.values())
         )
-        for pile in (record.bank, *record.hands)
-        if pile.seat
+        for moved, due, _ in result.payments(record)
+        if due.seat
     ]
     if max(payouts, default=0) >= rules.large_payout_cents:
         needed.append("payout")
@@ -49,7 +49,8 @@ def approvals_needed(record: Record, result: Result, rules: RuleSet) -> list[App
 
 def check_bookable(result: Result) -> None:
     """The books could not read back an amount over the limit."""
-    amounts = [result.house_cents, result.bank.gross_cents, *(h.won_cents for h in result.hands)]
+    amounts = [result.house_cents, *(hand.won_cents for hand in result.hands)]
+    amounts += [due.gross_cents for due in result.dues]
     amounts += [result.commission_cents, result.fees_cents]
     amounts += [result.meter.after_cents] if result.meter else []
     if (most := max(map(abs, amounts))) > MAX_CENTS:

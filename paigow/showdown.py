@@ -25,8 +25,9 @@ class Shown:
     fault: Literal["house-way", "foul"] | None
 
 
-def is_bound(pile: Pile) -> bool:
-    if isinstance(pile, Bank) and pile.co_bank:
+def is_bound(pile: Pile, rules: RuleSet) -> bool:
+    """Whether it must be set the house way."""
+    if isinstance(pile, Bank) and (pile.co_bank or rules.face_up):
         return True
     if isinstance(pile, Hand) and pile.dragon_of is not None:
         return True
@@ -34,7 +35,7 @@ def is_bound(pile: Pile) -> bool:
 
 
 def reveal(pile: Pile, rules: RuleSet) -> Shown:
-    setter, bound = rules.setter, is_bound(pile)
+    setter, bound = rules.setter, is_bound(pile, rules)
     way = setter.set(pile.held)
     # A record can carry a house way of its own, which nobody has proved.
     right = setter.strengths(way.low, way.high)
@@ -75,7 +76,7 @@ def judge(
 
 
 def pushes_all(bank: Pile, rules: RuleSet) -> bool:
-    return rules.push_on is not None and rules.push_on.matches(bank.held)
+    return rules.pushes_on(bank.held, bank.seat)
 
 
 def outcome_of(hand: Hand, plays: Setting | None, bank: Setting, rules: RuleSet) -> Outcome:

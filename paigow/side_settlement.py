@@ -1,4 +1,4 @@
-"""Settles a round's side bets: pay lines, the meter, the round's cap and envy."""
+"""Settles a round's side bets: pay lines, the meter, caps and envy."""
 
 from dataclasses import replace
 from typing import TypeAlias
@@ -8,7 +8,7 @@ from paigow.deal import HOUSE
 from paigow.record import Hand, Pile, Record
 from paigow.result import MeterResult, SideResult
 from paigow.rules import RuleSet
-from paigow.sidebets import PayLine, SideBet
+from paigow.sidebets import PayLine, SideBet, names_of
 
 # By seat, then by the bet's name.
 SideResults: TypeAlias = dict[int, dict[str, SideResult]]
@@ -29,20 +29,21 @@ def settle_side_bets(
         standing, reseeded = before + added, 0
         for hand in bettors:
             stake = hand.side_cents[bet.name]
-            line = None
+            lines: tuple[PayLine, ...] = ()
             if _judged_cards(bet, hand) or record.settled_by.bank_lines_pay_unseen:
-                line = line_of(bet, hand, record.bank.held, stake, standing)
-            taken = line.meter_share_cents(standing) if line else 0
-            net = bet.net_cents(line, stake, standing)
-            results[hand.seat][bet.name] = SideResult(stake, net, line.name if line else "", taken)
+                lines = lines_of(bet, hand, record.bank.held, rules, stake, standing)
+            taken = sum(line.meter_share_cents(standing) for line in lines)
+            net = bet.net_cents(lines, stake, standing)
+            results[hand.seat][bet.name] = SideResult(stake, net, names_of(lines), taken)
             standing -= taken
             if taken and not standing:
                 standing, reseeded = seed, reseeded + seed
         if bet.meter:
             meter = MeterResult(bet.name, before, added, reseeded, standing)
-    _share_cap(results, rules)
+        _share_cap(results, {bet.name}, bet.round_cap_cents)
+    # A meter's bet is the players' own money.
+    _share_cap(results, {b.name for b in rules.side_bets if not b.meter}, rules.side_cap_cents)
     _add_envy(results, record, hands, rules)
-    _flag_for_tax(results, record, rules)
     return results, meter
 
 
@@ -50,21 +51,26 @@ def first_three_nets(hand: Hand, rules: RuleSet) -> dict[str, int]:
     """What a hand's bets on its first three cards win or lose, as soon as those cards are in."""
     bets = [(rules.bets[name], stake) for name, stake in hand.side_cents.items()]
     return {
-        bet.name: bet.net_cents(line_of(bet, hand, (), stake), stake)
+        bet.name: bet.net_cents(lines_of(bet, hand, (), rules, stake), stake)
         for bet, stake in bets
         if bet.judged_on == "first-three" and hand.first_three
     }
 
 
-def line_of(
-    bet: SideBet, pile: Pile, bank: Cards, stake_cents: int | None = None, meter_cents: int = 0
-) -> PayLine | None:
-    """The line that a pile is paid on. Without its cards, only one that the bank's alone make."""
+def lines_of(
+    bet: SideBet,
+    pile: Pile,
+    bank: Cards,
+    rules: RuleSet,
+    stake_cents: int | None = None,
+    meter_cents: int = 0,
+) -> tuple[PayLine, ...]:
+    """The lines that a pile is paid on. Without its cards, those that the bank's alone make."""
     cards = _judged_cards(bet, pile)
     if not cards and bet.judged_on == "hand-and-bank":
         # The bank's cards are only half of what such a bet's `hand` pattern is about.
         bet = bet.model_copy(update={"judged_on": "hand"})
-    return bet.best_line(cards, bank, stake_cents, meter_cents)
+    return bet.paying_lines(rules.setter, cards, bank, stake_cents, meter_cents)
 
 
 def _judged_cards(bet: SideBet, pile: Pile) -> Cards:
@@ -82,15 +88,15 @@ def _has_action(bet: SideBet, hand: Hand, record: Record) -> bool:
     return was_paid and bool(hand.first_three) and record.settled_by.paid_bets_outlive_void
 
 
-def _share_cap(results: SideResults, rules: RuleSet) -> None:
-    """Cuts the wins pro rata to the round's cap. The meter's bet is the players' own money."""
+def _share_cap(results: SideResults, names: set[str], cap: int | None) -> None:
+    """Cuts a round's wins on these bets pro rata, so that together they come to `cap`."""
     wins = [
         (bets, name)
         for bets in results.values()
         for name in bets
-        if bets[name].net_cents > 0 and not rules.bets[name].meter
+        if bets[name].net_cents > 0 and name in names
     ]
-    total, cap = sum(bets[name].net_cents for bets, name in wins), rules.side_cap_cents
+    total = sum(bets[name].net_cents for bets, name in wins)
     if cap is None or total <= cap:
         return
     shares = [bets[name].net_cents * cap // total for bets, name in wins]
@@ -108,22 +114,19 @@ def _add_envy(results: SideResults, record: Record, hands: list[Hand], rules: Ru
         for pile in piles if envious else ():
             if pile.seat == HOUSE or not _judged_cards(bet, pile):
                 continue
-            line = line_of(bet, pile, record.bank.held)
-            if not (line and line.envy_cents):
+            envy = sum(line.envy_cents for line in lines_of(bet, pile, record.bank.held, rules))
+            if not envy:
                 continue
             for hand in envious:
                 if not _same_player(hand, pile):
                     so_far = results[hand.seat][bet.name]
-                    earned = so_far.envy_cents + line.envy_cents
+                    earned = so_far.envy_cents + envy
                     results[hand.seat][bet.name] = replace(so_far, envy_cents=earned)
 
 
-def _flag_for_tax(results: SideResults, record: Record, rules: RuleSet) -> None:
-    for bets in results.values():
-        for name, bet in bets.items():
-            least = max(rules.tax_amount_cents, rules.tax_multiple * bet.stake_cents)
-            if bet.taxed_win_cents(record.settled_by) >= least:
-                bets[name] = replace(bet, taxable=True)
+def flagged_for_tax(bet: SideResult, record: Record, rules: RuleSet) -> SideResult:
+    least = max(rules.tax_amount_cents, rules.tax_multiple * bet.stake_cents)
+    return replace(bet, taxable=True) if bet.taxed_win_cents(record.settled_by) >= least else bet
 
 
 def _same_player(hand: Hand, other: Pile) -> bool:

@@ -1,12 +1,12 @@
-"""Prices a mistake, by settling the main wagers again as if it had stood."""
+"""Prices a mistake, by settling the round again as if it had stood."""
 
 from dataclasses import replace
 
 from paigow.deal import place
 from paigow.money import dollars
-from paigow.payoff import call_outcomes, main_nets
+from paigow.payoff import call_outcomes, pay_off
 from paigow.record import Hand, Record
-from paigow.result import Finding, Result
+from paigow.result import Finding, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.showdown import Outcome, Shown
 
@@ -28,9 +28,14 @@ def outcomes_with(
 def changes(
     record: Record, result: Result, rules: RuleSet, outcomes: dict[int, Outcome]
 ) -> dict[int, int]:
-    """How much more each seat would net with these outcomes."""
-    nets = main_nets(record, _live(record, result), outcomes, rules)
-    return {seat: net - result.hand(seat).net_cents for seat, net in nets.items()}
+    """How much more the bets at each seat would net with these outcomes."""
+    other = pay_off(record, rules, outcomes)
+    seats = [hand.seat for hand in _live(record, result)]
+    return {seat: _total(other.hand(seat)) - _total(result.hand(seat)) for seat in seats}
+
+
+def _total(hand: HandResult) -> int:
+    return sum(wager.total_cents for wager in hand.wagers)
 
 
 def priced(

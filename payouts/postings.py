@@ -7,9 +7,9 @@ docs/programmers/architecture.md has a worked example.
 
 from collections import Counter
 
-from paigow.audit import side_bet_errors
 from paigow.deal import HOUSE
-from paigow.record import Pile, Record
+from paigow.payment_audit import side_bet_errors
+from paigow.record import Moved, Record
 from paigow.result import Due, Result
 from payouts.ledger import Posting
 from payouts.models import Account, Booking, Entry, TaxFlag
@@ -19,14 +19,18 @@ def enter_due(posting: Posting, record: Record, result: Result) -> None:
     """What settlement says is due."""
     bank, move = result.bank, posting.move
     pot = Account.WAGERS if bank.seat == HOUSE else Account.PLAYER_BANK
+    side_bets, envy = (pot, pot) if bank.banks_side_bets else (Account.SIDE_BETS, Account.ENVY)
     players = {hand.seat: hand.player or "" for hand in record.hands}
     for hand in result.hands:
         seat = hand.seat
-        move(pot, Account.HOUSE_HAND if seat == HOUSE else Account.TRAY, hand.gross_cents, seat)
-        _enter_charges(posting, hand)
-        move(Account.ENVY, Account.TRAY, hand.envy_cents, seat)
+        for wager in hand.wagers:
+            move(
+                pot, Account.HOUSE_HAND if seat == HOUSE else Account.TRAY, wager.gross_cents, seat
+            )
+            _enter_charges(posting, wager)
+        move(envy, Account.TRAY, hand.envy_cents, seat)
         for name, bet in hand.side.items():
-            move(Account.SIDE_BETS, Account.TRAY, bet.net_cents - bet.from_meter_cents, seat, name)
+            move(side_bets, Account.TRAY, bet.net_cents - bet.from_meter_cents, seat, name)
             move(Account.METER, Account.TRAY, bet.from_meter_cents, seat, name)
             if bet.taxable:
                 won = bet.taxed_win_cents(record.settled_by)
@@ -37,6 +41,9 @@ def enter_due(posting: Posting, record: Record, result: Result) -> None:
         move(pot, Account.TRAY, bank.gross_cents, bank.seat)
         move(pot, Account.CO_BANK, bank.house_share_cents, HOUSE)
         _enter_charges(posting, bank)
+        for backer in bank.behind:
+            move(pot, Account.TRAY, backer.gross_cents, bank.seat)
+            _enter_charges(posting, backer)
     if meter := result.meter:
         move(Account.METER_FUNDING, Account.METER, meter.added_cents, bet=meter.bet)
         move(Account.METER_SEED, Account.METER, meter.reseeded_cents, bet=meter.bet)
@@ -45,16 +52,17 @@ def enter_due(posting: Posting, record: Record, result: Result) -> None:
 
 def enter_payment_errors(posting: Posting, record: Record, result: Result) -> None:
     """Where what really moved differs from what was due."""
-    places: list[tuple[Pile, Due]] = [(hand, result.hand(hand.seat)) for hand in record.hands]
+    places: list[tuple[Moved, Due]] = [(hand, result.hand(hand.seat)) for hand in record.hands]
     if record.bank.seat != HOUSE:
         places.append((record.bank, result.bank))
-    for pile, due in places:
-        errors = due.payment_errors(pile)
+    places += [(moved, due) for moved, due, behind in result.payments(record) if behind]
+    for moved, due in places:
+        errors = due.payment_errors(moved)
         # What the house's own hand is overpaid comes into the tray.
-        payout = -errors.payout_cents if pile.seat == HOUSE else errors.payout_cents
-        posting.move(Account.PAYOUT_ERRORS, Account.TRAY, payout, pile.seat)
-        posting.move(Account.COMMISSION_ERRORS, Account.TRAY, errors.commission_cents, pile.seat)
-        posting.move(Account.FEE_ERRORS, Account.TRAY, errors.fee_cents, pile.seat)
+        payout = -errors.payout_cents if due.seat == HOUSE else errors.payout_cents
+        posting.move(Account.PAYOUT_ERRORS, Account.TRAY, payout, due.seat)
+        posting.move(Account.COMMISSION_ERRORS, Account.TRAY, errors.commission_cents, due.seat)
+        posting.move(Account.FEE_ERRORS, Account.TRAY, errors.fee_cents, due.seat)
     for hand in record.hands:
         for bet, cents in side_bet_errors(hand, result.hand(hand.seat)).items():
             posting.move(Account.PAYOUT_ERRORS, Account.TRAY, cents, hand.seat, bet)
@@ -96,6 +104,7 @@ def _figures(record: Record, result: Result) -> dict[str, int]:
             figures["wagered-by-house"] += hand.action_cents
             continue
         figures["hands"] += 1
-        figures["wagered"] += hand.action_cents
-        figures["wagered-co-banked"] += hand.action_cents if record.bank.co_bank else 0
+        action = sum(wager.action_cents for wager in hand.wagers)
+        figures["wagered"] += action
+        figures["wagered-co-banked"] += action if record.bank.co_bank else 0
     return {name: value for name, value in figures.items() if value}

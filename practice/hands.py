@@ -36,8 +36,8 @@ def drill_hand(rng: Random, rules: RuleSet, missed: Mapping[str, int]) -> Cards:
         # A fair deal is mostly one pair or none, which nobody needs to practise for long.
         rule = rng.choice(way)
     else:
-        return deal(rng, rules)[0]
-    return hand_for(rng, rule, rules) or deal(rng, rules)[0]
+        return deal(rng, rules)[1]
+    return hand_for(rng, rule, rules) or deal(rng, rules)[1]
 
 
 def hand_for(rng: Random, rule: Rule, rules: RuleSet) -> Cards | None:

@@ -93,7 +93,7 @@ def _felt(solo: Solo, rules: RuleSet) -> Json:
         ours, banks = hands.playing(due.shown), hands.playing(result.bank.shown)
         felt |= {
             "due": due,
-            "pushes_all": rules.push_on and rules.push_on.matches(banks.low + banks.high),
+            "pushes_all": rules.pushes_on(banks.low + banks.high),
             "ours": hands.called(ours, rules) | hands.duels(ours, banks, rules),
             "bank": hands.called(banks, rules),
         }

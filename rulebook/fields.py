@@ -118,6 +118,17 @@ def pattern_fields(prefix: str, absent: str) -> dict[str, forms.Field]:
             label="Plus", required=False, help_text="One or two more ranks, as in A K."
         ),
         "suited": Flag(label="Suited", required=False, help_text="The plus cards, or else all."),
+        "with_pair": Flag(label="With a pair", required=False, help_text="The other two cards."),
+        "low_top": choice(
+            "Low hand is no pair, topped by",
+            ranks,
+            required=False,
+            help_text="As the house way sets it.",
+        ),
+        "of_one_colour": forms.IntegerField(label="Cards of one colour, at least", required=False),
+        "colour": choice(
+            "That colour", {"": "Either", "red": "Red", "black": "Black"}, required=False
+        ),
     }
     return {f"{prefix}__{name}": field for name, field in fields.items()}
 

@@ -88,10 +88,16 @@ class RuleForm(DocumentForm):
 
 class LineForm(DocumentForm):
     name = forms.CharField(label="Name", help_text="As on the felt.")
-    pays = forms.IntegerField(label="Pays, to 1", required=False, help_text="0 is a push.")
+    pays = forms.IntegerField(label="Pays", required=False, help_text="0 is a push.")
+    to = forms.IntegerField(label="To", required=False, help_text="1, or 2 for odds of 3 to 2.")
     prize = Dollars(label="Or a flat prize", required=False)
     meter_percent = forms.IntegerField(label="Or a share of the meter, %", required=False)
     envy = Dollars(label="Envy", required=False, help_text="Paid to each other bettor.")
+    group = forms.CharField(
+        label="Group",
+        required=False,
+        help_text="The best line of each group pays. Leave it blank if only one line pays.",
+    )
 
     def __init__(self, data: Mapping[str, Any] | None, line: PayLine | None) -> None:
         super().__init__(data, line)
@@ -115,6 +121,8 @@ class BetForm(DocumentForm):
     max = Dollars(label="Maximum bet")
     step = Dollars(label="In steps of", required=False)
     cap = Dollars(label="Most that a hand wins", required=False)
+    round_cap = Dollars(label="Most that all hands win in a round", required=False)
+    joker = choice("The joker", wording.JOKERS)
     envy_from = Dollars(label="Smallest bet for envy", required=False)
     meter__seed = Dollars(label="Meter starts at", required=False)
     meter__percent = forms.IntegerField(label="Meter's share of a bet, %", required=False)

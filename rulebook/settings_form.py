@@ -19,7 +19,8 @@ _REMEDIES = {
 # The field that each section starts with.
 _SECTIONS = {
     "title": "Name",
-    "min_wager": "Limits and charges",
+    "min_wager": "Limits and commission",
+    "fee": "Fees",
     "wheel": "Hands",
     "seats": "The deal",
     "banking": "The bank and extra hands",
@@ -40,13 +41,29 @@ class SettingsForm(DocumentForm):
         "Commission is rounded",
         {"cent": "To the nearest cent", "up-25": "Up to 25¢", "down-25": "Down to 25¢"},
     )
+    player_bank_commission = forms.DecimalField(
+        label="Commission when a player banks, %",
+        max_digits=5,
+        decimal_places=2,
+        required=False,
+        help_text="Such a round then has no automatic push.",
+    )
+    commission_waived_by__bet = forms.ChoiceField(
+        label="Side bet that waives commission", required=False
+    )
+    commission_waived_by__at_least = Dollars(label="Smallest bet that waives it", required=False)
+    prepay = forms.BooleanField(label="Commission may be prepaid", required=False)
+
     fee = Fee(label="Fee for each hand", required=False, help_text="Or tiers: $1; $2 over $100")
     bank_fee = Fee(label="Fee for banking", required=False, help_text="Or tiers, as for a hand.")
+    bank_fee_on = choice(
+        "Its tiers go by", {"stake": "The bank's stakes", "action": "The total action"}
+    )
 
     wheel = choice(
         "A-2-3-4-5 is", {"second": "The second-highest straight", "lowest": "The lowest straight"}
     )
-    joker = choice("The joker", {"bug": "Ace, or fills a straight or flush", "wild": "Fully wild"})
+    joker = choice("The joker", wording.JOKERS)
     foul = choice("A foul hand", {"lose": "Loses", "reset": "Is set the house way"})
     copies = choice("Copies", {"bank": "Go to the bank", "push": "Go to the bank, but two push"})
     trips_pay = forms.IntegerField(label="Three of a kind pays, to 1", required=False)
@@ -63,7 +80,7 @@ class SettingsForm(DocumentForm):
         "Hands are compared",
         {"first-pile": "Clockwise from the first pile", "right-to-left": "Dealer's right to left"},
     )
-    face_up = forms.BooleanField(label="Dealer's hand is face up", required=False)
+    face_up = forms.BooleanField(label="Bank's hand is face up", required=False)
 
     banking = choice(
         "Who banks",
@@ -83,6 +100,7 @@ class SettingsForm(DocumentForm):
         {"up-to-own": "Up to own wager", "same-as-own": "Same as own wager", "off": "Not offered"},
     )
     seats_per_player = forms.IntegerField(label="Seats for one player")
+    backline = forms.IntegerField(label="Wagers behind a seat", help_text="0 to 4, besides tips.")
     co_bank = forms.BooleanField(label="The house will co-bank", required=False)
 
     remedies__wrong_card_count = choice("Wrong card count", _REMEDIES)
@@ -99,7 +117,9 @@ class SettingsForm(DocumentForm):
 
     def __init__(self, data: Mapping[str, Any] | None, rules: RuleSet) -> None:
         super().__init__(data, rules)
-        self.fields |= pattern_fields("push_on", "No such push")
+        self.fields |= pattern_fields("push_on", "Anything, or no such push")
+        bets = [("", "None"), *((name, bet.title) for name, bet in rules.bets.items())]
+        self.fields["commission_waived_by__bet"].choices = bets  # type: ignore[attr-defined]
         self.initial.update(fee=wording.fee(rules.fee), bank_fee=wording.fee(rules.bank_fee))
         for name in ("decks", "trips_pay") if rules.cards == 7 else ("joker", "wheel"):
             self.fields[name].disabled = True

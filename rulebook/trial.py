@@ -41,8 +41,9 @@ class HandForm(forms.Form):
         low, high, _ = setting = rules.setter.set(hand)
         side = []
         for bet in rules.side_bets:
-            line = bet.best_line(hand[:3] if bet.judged_on == "first-three" else hand)
-            does = f"{line.name}, {line.terms}" if line else "loses"
+            judged = hand[:3] if bet.judged_on == "first-three" else hand
+            lines = bet.paying_lines(rules.setter, judged)
+            does = "; and ".join(f"{line.name}, {line.terms}" for line in lines) or "loses"
             alone = bet.judged_on != "hand-and-bank" and not any(each.bank for each in bet.lines)
             side.append((bet.title, does if alone else "turns on the bank's cards: try a round"))
         called = "Low: {}. High: {}".format(*map(describe, rules.setter.strengths(low, high)))
@@ -58,7 +59,7 @@ class RoundForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any] | None, rules: RuleSet) -> None:
         super().__init__(data)
-        self.rules, self.positions = rules, range(rules.seats + 1)
+        self.rules, self.positions = rules, rules.positions
         self.fields["bank"].choices = [(p, _place(p)) for p in self.positions]  # type: ignore[attr-defined]
         applies = {
             "stake": rules.banking == "players",

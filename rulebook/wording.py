@@ -50,6 +50,7 @@ HOLDINGS: Final = {
     "pair": "Pair",
     "pai-gow": "Pai gow",
 }
+JOKERS: Final = {"bug": "Ace, or fills a straight or flush", "wild": "Fully wild"}
 BEST_MADE_LOW: Final = "the best low that leaves a straight or flush high"
 
 
@@ -62,15 +63,25 @@ def fee(tiers: tuple[Tier, ...]) -> str:
 
 
 def pattern(it: Pattern) -> str:
-    words = [HOLDINGS[it.holds].lower()]
+    words = [HOLDINGS[it.holds].lower()] if it.holds else []
+    if it.low_top:
+        words.append(f"low hand {rank_letter(it.low_top)} high by the house way")
+    if it.of_one_colour:
+        colour = f"{it.colour} cards" if it.colour else "cards of one colour"
+        words.append(f"{it.of_one_colour} or more {colour}")
     if it.top:
         words.append(f"{rank_letter(it.top)} high")
     if it.plus:
         words.append(f"plus {'suited ' * it.suited}{_ranks(it.plus)}")
     elif it.suited:
         words.append("all one suit")
+    if it.with_pair:
+        words.append("with a pair")
     if it.joker is not None:
-        words.append("with the joker" if it.joker else "without the joker")
+        with_or_without = (
+            ("with the joker", "without the joker") if words else ("the joker", "no joker")
+        )
+        words.append(with_or_without[not it.joker])
     return ", ".join(words)
 
 

@@ -16,10 +16,10 @@ def note_attempt(felt: Felt, pile: Pile, stamp: Stamp) -> Felt:
     if (first := evidence.attempts.get(pile.seat)) is not None:
         if _same_cards(first, pile) and _is_audited(felt, first):
             # With the request for the house way switched off, it is this setting that plays.
-            plays = felt.engine.last_setting_plays and not is_bound(pile)
+            plays = felt.engine.last_setting_plays and not is_bound(pile, felt.rules)
             changed = plays and not _same_setting(first, pile)
             return _flag_change(felt, first, pile, "the house way") if changed else felt
-        if is_bound(first) or first.seat == felt.bank_seat:
+        if is_bound(first, felt.rules) or first.seat == felt.bank_seat:
             if not _same_setting(first, pile):
                 after = "the house way" if _is_audited(felt, first) else "the bank's hand"
                 felt = _flag_change(felt, first, pile, after)
@@ -55,13 +55,17 @@ def as_first_set(felt: Felt, pile: Pile) -> dict[str, object]:
     first = felt.evidence.attempts.get(pile.seat) if pile.held else None
     if first is None or not _same_cards(first, pile):
         return {}
-    if felt.engine.last_setting_plays and not (is_bound(first) and is_bound(pile)):
+    if felt.engine.last_setting_plays and not (
+        is_bound(first, felt.rules) and is_bound(pile, felt.rules)
+    ):
         return {}
     return {name: getattr(first, name) for name in _SETTING}
 
 
 def _is_audited(felt: Felt, pile: Pile) -> bool:
-    return is_bound(pile) or (pile.seat == felt.bank_seat and not felt.engine.last_setting_plays)
+    return is_bound(pile, felt.rules) or (
+        pile.seat == felt.bank_seat and not felt.engine.last_setting_plays
+    )
 
 
 def _is_foul(felt: Felt, pile: Pile) -> bool:

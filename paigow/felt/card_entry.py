@@ -92,7 +92,7 @@ def cards(felt: Felt, move: moves.Cards, stamp: Stamp) -> Felt:
 def declare(felt: Felt, move: moves.Declare, stamp: Stamp) -> Felt:
     hand = _hand_after_bank(felt, move.seat)
     if move.outcome == "surrender":
-        if is_bound(hand):
+        if is_bound(hand, felt.rules):
             raise Conflict(
                 "must-play", f"The hand of {place(hand.seat)} is set the house way, and must play."
             )
@@ -137,13 +137,14 @@ def _must_show(felt: Felt, hand: Hand, pushed: bool) -> bool:
         return True
     # Some bets win on the bank's cards alone, and engine 1 paid them only to a hand on record.
     wins = felt.bank.held and any(
-        felt.rules.bets[name].best_line((), felt.bank.held) for name in hand.side_cents
+        felt.rules.bets[name].paying_lines(felt.rules.setter, (), felt.bank.held)
+        for name in hand.side_cents
     )
     if wins and (felt.opening.depth == "full" or not felt.engine.bank_lines_pay_unseen):
         return True
     if hand.declared == "surrender" or (pushed and not hand.side_cents):
         return False
-    return felt.opening.depth == "full" or is_bound(hand)
+    return felt.opening.depth == "full" or is_bound(hand, felt.rules)
 
 
 def _bets_on_three(felt: Felt, hand: Hand) -> bool:
@@ -189,7 +190,9 @@ def _draw(felt: Felt) -> Felt:
     """Once every outcome is called, picks the seat whose cards must back its call."""
     if felt.opening.depth != "sampled" or felt.evidence.drawn is not None or needs(felt):
         return felt
-    seats = sorted(h.seat for h in felt.live if h.declared != "surrender" and not is_bound(h))
+    seats = sorted(
+        h.seat for h in felt.live if h.declared != "surrender" and not is_bound(h, felt.rules)
+    )
     if not seats:
         return felt
     calls = {hand.seat: hand.declared for hand in felt.live}

@@ -6,7 +6,8 @@ from paigow.cards import Cards
 from paigow.felt.card_entry import Need, needs
 from paigow.felt.state import Felt
 from paigow.record import Hand
-from paigow.side_settlement import first_three_nets, line_of
+from paigow.rules import RuleSet
+from paigow.side_settlement import first_three_nets, lines_of
 from paigow.sidebets import SideBet
 
 # Seats, by the title of a side bet.
@@ -62,14 +63,15 @@ def losing_unseen(felt: Felt) -> Seats:
             for bet in felt.rules.side_bets
             if bet.name in hand.side_cents
             and bet.judged_on != "first-three"
-            and _could_win(bet, bank)
-            and not line_of(bet, hand, bank)
+            and _could_win(bet, bank, felt.rules)
+            and not lines_of(bet, hand, bank, felt.rules)
         ]
     )
 
 
-def _could_win(bet: SideBet, bank: Cards) -> bool:
-    return any(line.bank is None or line.bank.matches(bank) for line in bet.lines)
+def _could_win(bet: SideBet, bank: Cards, rules: RuleSet) -> bool:
+    reading = bet.reading(rules.setter)
+    return any(line.bank is None or line.bank.matches(bank, reading) for line in bet.lines)
 
 
 def _by_title(bets: list[tuple[SideBet, int]]) -> Seats:

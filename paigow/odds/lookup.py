@@ -11,7 +11,7 @@ from paigow.cards import DECK, JOKER, Cards, show
 from paigow.classes import classes
 from paigow.errors import BadInput
 from paigow.odds.outcomes import Strengths
-from paigow.patterns import Pattern
+from paigow.patterns import Pattern, Reading
 from paigow.ranks import Ranking
 from paigow.setting import Setter, splits
 
@@ -114,14 +114,17 @@ def replies(ranking: Ranking) -> SettingTable:
 
 
 @lru_cache(maxsize=8)
-def _matching(pattern: Pattern) -> SettingTable:
-    return SettingTable(1, lambda hands: [*map(pattern.matches, _each(hands))])
+def _matching(pattern: Pattern, reading: Reading) -> SettingTable:
+    return SettingTable(1, lambda hands: [pattern.matches(hand, reading) for hand in _each(hands)])
 
 
-def matching(pattern: Pattern, hands: Hands, numbers: Numbers) -> NDArray[np.bool_]:
-    if not (pattern.plus and pattern.suited):
-        return _matching(pattern)[numbers].astype(bool).reshape(numbers.shape)
-    # A class does not say whether two odd cards share a suit, so these hands are asked one by one.
-    found = matching(pattern.model_copy(update={"suited": False}), hands, numbers)
-    found[found] = [pattern.matches(cards) for cards in hands[found].tolist()]
+def matching(
+    pattern: Pattern, reading: Reading, hands: Hands, numbers: Numbers
+) -> NDArray[np.bool_]:
+    if not (pattern.of_one_colour or (pattern.plus and pattern.suited)):
+        return _matching(pattern, reading)[numbers].astype(bool).reshape(numbers.shape)
+    # A class does not say what suits its odd cards have, so these hands are asked one by one.
+    by_class = pattern.model_copy(update={"suited": False, "of_one_colour": None})
+    found = matching(by_class, reading, hands, numbers)
+    found[found] = [pattern.matches(cards, reading) for cards in hands[found].tolist()]
     return found

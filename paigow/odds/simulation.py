@@ -26,6 +26,7 @@ from paigow.odds.outcomes import (
     Strengths,
     after_commission,
 )
+from paigow.patterns import Reading
 from paigow.rules import RuleSet
 from paigow.setting import setter
 
@@ -58,7 +59,9 @@ class Showdowns:
         self.numbers: Numbers = lookup.class_numbers(hands)
         self.plays = np.ones(self.numbers.shape, dtype=np.int8)
         if rules.push_on:
-            self.plays[lookup.matching(rules.push_on, hands, self.numbers)] = 0
+            self.plays[
+                lookup.matching(rules.push_on, Reading(rules.setter), hands, self.numbers)
+            ] = 0
 
     def between(self, player: HouseWay, bank: HouseWay) -> NDArray[np.int8]:
         low, high = self._set(player)

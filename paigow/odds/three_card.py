@@ -77,7 +77,7 @@ class _Dealer:
         piles = [cards for cards, _ in every.each()]
         strengths = [rules.setter.strengths(*rules.setter.set(cards)[:2]) for cards in piles]
         self.low, self.high = np.array(strengths, dtype=np.int32).T
-        self.pushes = np.array([bool(rules.push_on and rules.push_on.matches(c)) for c in piles])
+        self.pushes = np.array([rules.pushes_on(cards) for cards in piles])
         self.counts, self.ranks = every.counts, np.array(RANK)[every.examples]
 
     def against(self, setting: Setting) -> Figures:

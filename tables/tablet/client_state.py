@@ -36,7 +36,7 @@ def _target(felt: Felt, kind: str, spot: Spot) -> Json:
     """A hand that the card pad can be asked for."""
     is_bank, is_whole = spot.seat == felt.bank_seat, kind == "cards"
     pile = felt.hands.get(spot.seat, felt.bank)
-    bound = is_bound(pile.model_copy(update={"house_way": False}))
+    bound = is_bound(pile.model_copy(update={"house_way": False}), felt.rules)
     return {
         "kind": kind,
         "seat": spot.seat,

@@ -86,7 +86,7 @@ def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
         elif seat == HOUSE and felt.banker:
             wager = felt.banker.house_wager_cents
         live = hand if hand and not hand.void else None
-        unseen = live is not None and not (live.held or is_bound(live) or all_push)
+        unseen = live is not None and not (live.held or is_bound(live, felt.rules) or all_push)
         return Spot(
             seat=seat,
             taken=seat in felt.seats or hand is not None,

@@ -21,7 +21,7 @@ def only_fields_of(expected, actual):
     return actual
 
 
-@pytest.mark.parametrize("name", ["standard", "corners", "banking", "games", "face-up"])
+@pytest.mark.parametrize("name", ["standard", "corners", "banking", "games", "houses"])
 def test_every_case_settles_as_expected(name):
     lines = (CASES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
     assert lines

@@ -8,7 +8,7 @@ import pytest
 from paigow import catalog
 from paigow.cards import DECK, JOKER, parse
 from paigow.classes import classes, split
-from paigow.patterns import holdings
+from paigow.holdings import holdings
 from paigow.proof import prove
 from tests.paigow.rounds import WINS, hand, play
 from tests.refusals import refused

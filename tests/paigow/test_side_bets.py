@@ -96,9 +96,9 @@ PAYS = [
 
 
 def line_for(name, cards, bank=""):
-    return (
-        catalog.game(GAME_OF[name]).bets[name].best_line(parse(cards), parse(bank), 100, 20_000_00)
-    )
+    rules = catalog.game(GAME_OF[name])
+    lines = rules.bets[name].paying_lines(rules.setter, parse(cards), parse(bank), 100, 20_000_00)
+    return lines[0] if lines else None
 
 
 @pytest.mark.parametrize("name", GAME_OF)

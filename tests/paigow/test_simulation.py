@@ -51,7 +51,7 @@ def test_the_tables_and_the_live_rules_agree(game, settings):
     for number, piles in enumerate(deals.tolist()):
         for seat, bank in enumerate(piles):
             theirs, cards = rules.setter.set(bank), piles[OPPONENTS[seat, number % 6]]
-            plays = not (rules.push_on and rules.push_on.matches(bank))
+            plays = not rules.pushes_on(bank)
             legal = [Setting(*s) for s in splits(cards) if not rules.setter.is_foul(*s)]
             live = RESULTS[compare(mgm.setter.set(cards), theirs, rules)]
             reply = max(RESULTS[compare(setting, theirs, rules)] for setting in legal)

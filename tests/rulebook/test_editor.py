@@ -73,8 +73,8 @@ def test_settings_are_saved_under_a_new_digest_with_who_changed_what(draft, edit
 def test_the_queen_high_game_is_made_in_the_form(draft, edit):
     edit(draft, "settings", commission="0", push_on__holds="pai-gow", push_on__top="Q")
 
-    assert draft.rule_set.push_on.matches(cards.parse("Qs Td 8h 6c 4s 3d 2h"))
-    assert not draft.rule_set.push_on.matches(cards.parse("Ks Td 8h 6c 4s 3d 2h"))
+    assert draft.rule_set.pushes_on(cards.parse("Qs Td 8h 6c 4s 3d 2h"))
+    assert not draft.rule_set.pushes_on(cards.parse("Ks Td 8h 6c 4s 3d 2h"))
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ import tomllib
 from typing import Literal, get_args, get_origin
 
 from paigow import cards, catalog, proof
+from paigow.holdings import Holding
 from paigow.houseway import Conditions, Rule, Shape
-from paigow.patterns import Holding, Pattern
+from paigow.patterns import Pattern
 from paigow.record import read_record
 from paigow.rotation import Rotation
 from paigow.rules import Remedies, Remedy, RuleSet
