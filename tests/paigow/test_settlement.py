@@ -147,13 +147,14 @@ def rounds(draw, game):
     rules, shuffle = catalog.game(game), draw(st.randoms(use_true_random=True))
     shoe = [*range(53)] if rules.cards == 7 else [*range(52)] * rules.decks
     shuffle.shuffle(shoe)
-    piles = [shoe[seat * rules.cards :][: rules.cards] for seat in range(rules.seats + 1)]
+    piles = {seat: shoe[n * rules.cards :][: rules.cards] for n, seat in enumerate(rules.positions)}
     money = st.integers(1, 2000_00).map(lambda cents: f"{cents / 100:.2f}")
     seats = range(1, rules.seats + 1)
     banker = draw(st.sampled_from({"house": [0], "players": seats}.get(rules.banking, [0, *seats])))
     bank = pile(banker, show(piles[banker]))
     if rules.banking == "players":
         bank["stake"] = draw(money)
+        bank["behind"] = [{"stake": stake} for stake in draw(st.lists(money, max_size=2))]
     elif banker:
         bank["co_bank"] = draw(st.booleans())
 
@@ -166,11 +167,14 @@ def rounds(draw, game):
         hands.append(
             hand(seat, held, draw(money), side=side, first_three=show(sorted({*cards})[:3]))
         )
+        behind = st.fixed_dictionaries({"wager": money, "tip": st.booleans()})
+        hands[-1] |= {"behind": draw(st.lists(behind, max_size=2)), "prepaid": draw(st.booleans())}
         if rules.cards == 3:
             del hands[-1]["first_three"]
     if bank.get("co_bank") is False:
         hands.append(hand(0, show(piles[0]), draw(money)))
     settings = {"rounding": draw(st.sampled_from(["cent", "up-25", "down-25"])), "fee": "0.50"}
+    settings |= {"backline": 2, "prepay": True}
     return record(*hands, bank=bank, game=game, rules=settings, dice=[draw(st.integers(3, 18))])
 
 
@@ -181,14 +185,17 @@ def test_money_sums_to_zero(game, data):
     read = read_record(data.draw(rounds(game)))
     result = settle(read)
     bank, hands = result.bank, result.hands
-    assert bank.gross_cents + bank.house_share_cents + sum(due.gross_cents for due in hands) == 0
+    side = sum(due.side_cents for due in hands)
+    staked_side, house_side = (side, 0) if bank.banks_side_bets else (0, side)
+    assert bank.house_share_cents + sum(due.gross_cents for due in result.dues) + staked_side == 0
 
     # The house's result, built up from what it plays and charges, is what the players are down.
-    played = bank.house_share_cents + sum(d.gross_cents for d in (bank, *hands) if d.seat == 0)
-    side = sum(due.envy_cents + sum(bet.net_cents for bet in due.side.values()) for due in hands)
-    assert result.house_cents == played + result.commission_cents + result.fees_cents - side
-    if read.bank.stake_cents:
-        assert sum(abs(due.gross_cents) for due in hands) <= read.bank.stake_cents
+    played = bank.house_share_cents + sum(d.gross_cents for d in result.dues if d.seat == 0)
+    assert result.house_cents == played + result.commission_cents + result.fees_cents - house_side
+    for number, stake in enumerate(read.bank.stakes_cents):
+        met = [meeting.cents for meeting in result.meetings if meeting.stake == number]
+        assert sum(map(abs, met)) <= stake
+        assert bank.stakes[number].gross_cents == -sum(met)
     if meter := result.meter:
         paid = sum(bet.from_meter_cents for due in hands for bet in due.side.values())
         gained = meter.added_cents + meter.reseeded_cents

@@ -106,7 +106,7 @@ def test_each_line_pays_as_written(name):
     bet, paid_on = catalog.game(GAME_OF[name]).bets[name], set()
     for _, cards, bank, dollars in (row for row in PAYS if row[0] == name):
         line = line_for(name, cards, bank)
-        assert bet.net_cents(line, 100, 20_000_00) == dollars * 100, cards
+        assert bet.net_cents([line] if line else [], 100, 20_000_00) == dollars * 100, cards
         paid_on.add(line)
     assert paid_on == {*bet.lines, None}
 

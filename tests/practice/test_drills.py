@@ -108,7 +108,7 @@ def test_each_game_can_be_drilled_by_its_tables_rules(begin, game):
     post = begin("set", digest)
     cards = parse(Question.objects.get().record["bank"]["cards"])
     assert post(low=show(rules.setter.set(cards).low)).context["question"].right
-    if game != "cardroom":
+    if rules.banking != "players":
         post = begin("pay", digest)
         let_time_run_out()
         assert "Out of time" in post().text

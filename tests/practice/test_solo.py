@@ -84,7 +84,7 @@ def test_play_money_runs_out_and_is_topped_up(move, stack):
     assert move("top-up")["balance_cents"] == 5_000_00
 
 
-@pytest.mark.parametrize("game", [name for name in catalog.names() if name != "cardroom"])
+@pytest.mark.parametrize("game", [name for name in catalog.names() if "cardroom" not in name])
 def test_every_house_banked_game_plays(move, game):
     rules = catalog.game(game)
     move("choose", game=game)

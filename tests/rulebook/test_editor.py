@@ -88,9 +88,14 @@ def test_the_queen_high_game_is_made_in_the_form(draft, edit):
         (["settings"], {"title": "a\x00"}, "title", "Null characters"),
         (["settings"], {"fee": "1; 2 over lots"}, "fee", "is not an amount"),
         (["settings"], {"fee": "1; 2 over"}, "fee", "required"),
-        (["settings"], {"face_up": "on"}, "banking", "Only the house banks"),
-        (["settings"], {"push_on__top": "Q"}, "push_on__holds", "Is missing"),
-        (["settings"], {"banking": "players"}, "__all__", "players-only game has none"),
+        (["settings"], {"backline": "5"}, "backline", "less than or equal to 4"),
+        (["settings"], {"push_on__plus": "K"}, "push_on__holds", "Is missing"),
+        (
+            ["settings"],
+            {"banking": "house", "player_bank_commission": "5"},
+            "player_bank_commission",
+            "both the house and players bank",
+        ),
         (["rule", 13], {"when__group1": "K-2"}, "when__group1", "from the lower rank"),
         (["rule", 13], {"when__group3": "5"}, "when__group3", "has no third group"),
         (["rule", 13], {"low": "single4"}, "low", "has no fourth single"),
@@ -109,7 +114,7 @@ def test_a_mistake_names_its_field_and_saves_nothing(draft, edit, page, typed, f
 
     assert list(form.errors) == [field]
     assert error in form.errors[field][0]
-    assert {name: form[name].data for name in typed if name != "face_up"}.items() <= typed.items()
+    assert {name: form[name].data for name in typed}.items() <= typed.items()
     assert draft.revisions.count() == 1
 
 

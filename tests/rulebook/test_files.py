@@ -35,7 +35,7 @@ def test_a_built_in_games_export_and_its_own_file_read_to_its_digest(game):
 def test_an_export_is_laid_out_like_the_built_in_files():
     text = files.write(catalog.game("face-up"))
 
-    assert '\nrounding = "cent"\nfee = "0.00"\n' in text
+    assert '\nrounding = "cent"\nprepay = false\nfee = "0.00"\n' in text
     assert '\npush_on = { holds = "pai-gow", top = "A" }\n' in text
     assert '[[side_bets.lines]]\nname = "Flush"\nhand = { holds = "flush" }\npays = 4\n' in text
 
