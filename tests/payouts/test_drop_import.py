@@ -150,6 +150,7 @@ def test_upload_preview_and_book_in_a_browser(new_page, cast, table):
     assert entered() == [8000_00, 1950_50]
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_read_or_refused_and_nothing_else(table):
     ends = Counter()
     for content in damaged(COUNTS, 800):

@@ -74,6 +74,7 @@ def a_month(
     return tally
 
 
+@pytest.mark.slow
 def test_honest_dealers_raise_no_more_alerts_than_the_stated_rate():
     rng, flagged = np.random.default_rng(1), 0
     for _ in range(50):

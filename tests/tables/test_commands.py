@@ -35,6 +35,7 @@ def run(*arguments):
     return out.getvalue()
 
 
+@pytest.mark.slow
 def test_settle_answers_every_line_in_order_with_no_database(tmp_path):
     lines = [
         json.dumps(a_record(id="first")),
@@ -69,6 +70,7 @@ def test_houseway_sets_a_hand_by_the_way_named():
     assert run("houseway", "--way", "three-card", "Js", "Jd", "6c").startswith("J")
 
 
+@pytest.mark.slow
 def test_houseway_reads_a_hand_a_line(tmp_path):
     done = manage(
         tmp_path, "houseway", "--json", "-", stdin="as kd 9c 7h 5s 3d 2c\nAs As 9c 7h 5s 3d 2c\n"
