@@ -3,8 +3,10 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from casino import jobs
 from casino.models import Job
 from casino.roles import EVERYONE, StaffRequest, for_roles
 
@@ -26,6 +28,13 @@ def download(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
     if not job.file:
         raise Http404
     return FileResponse(job.path.open("rb"), as_attachment=True)
+
+
+@for_roles(*EVERYONE)
+@require_POST
+def make_again(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
+    jobs.make_again(_visible(request, job_id))
+    return redirect("job", job_id)
 
 
 def _visible(request: StaffRequest, job_id: UUID) -> Job:

@@ -85,6 +85,14 @@ def start(
     return job
 
 
+def make_again(job: Job) -> None:
+    """Queues a job whose file is lost once more, so that its links work again."""
+    if job.is_lost:
+        fresh = {"state": Job.State.QUEUED, "attempts": 0, "percent": 0, "file": ""}
+        if Job.objects.filter(pk=job.pk, state=Job.State.DONE).update(**fresh):
+            transaction.on_commit(partial(_announce, str(job.id)))
+
+
 def run(job_id: str) -> None:
     """Runs a job, unless it is finished or another runner holds it."""
     if job_id in _running_here:

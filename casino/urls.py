@@ -40,6 +40,7 @@ urlpatterns = [
     path("jobs/<uuid:job_id>/", job_views.progress, name="job"),
     path("jobs/<uuid:job_id>/download/", job_views.download, name="job-download"),
     *(path(address, views.section) for address in SECTIONS),
+    path("jobs/<uuid:job_id>/again/", job_views.make_again, name="job-again"),
     path("tablet/", include("tables.tablet.urls")),
     path("manage/", include("administration.urls")),
     path("rules/", include("rulebook.urls")),

@@ -4,8 +4,6 @@ import io
 from datetime import date, timedelta
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.urls import reverse
-
 from casino import jobs
 from casino.models import House, Job, Role
 from paigow.documents import Json
@@ -63,7 +61,7 @@ def make(run: jobs.Run, day: str) -> Json:
             pack.writestr(name, file.getvalue())
         if closed := days.closing_of(on):
             pack.writestr(f"chain-heads-{day}.txt", heads_text(closed))
-    return {"again_url": reverse("payouts:pack", args=[on])}
+    return {}
 
 
 def heads_text(closed: ClosedDay) -> str:

@@ -141,6 +141,19 @@ def test_no_note_makes_a_pdf_or_the_pack_fail(cast, table):
     assert "W" * 200 in text
 
 
+def test_a_lost_pack_s_old_link_leads_to_making_it_again(cast, table, client_of):
+    play("R1", 9, wins=20)
+    jobs.run(str(pack.start(DAY).id))
+    lost, client = pack.job_of(DAY), client_of(cast.books)
+    lost.path.unlink()
+    link, again = f"/jobs/{lost.id}/download/", f"/jobs/{lost.id}/again/"
+    assert f'action="{again}"' in client.get(link, follow=True).text
+    client.post(again)
+    jobs.run(str(lost.id))
+    with ZipFile(io.BytesIO(client.get(link).getvalue())) as files:
+        assert f"pack-{DAY}.pdf" in files.namelist()
+
+
 def test_a_pack_whose_file_is_gone_is_made_again(cast, table, client_of):
     play("R1", 9, wins=20)
     closing.close(DAY, "books", "No counts here")
@@ -149,8 +162,6 @@ def test_a_pack_whose_file_is_gone_is_made_again(cast, table, client_of):
     lost.path.unlink()
     assert "Make the pack" in client.get(f"/books/days/{DAY}/").text
     assert str(lost.id) not in client.get("/books/days/").text
-    old_link = client.get(f"/jobs/{lost.id}/download/", follow=True)
-    assert f'action="/books/days/{DAY}/pack/"' in old_link.text
     job_page = client.post(f"/books/days/{DAY}/pack/").url
     jobs.sweep()
     with ZipFile(io.BytesIO(client.get(f"{job_page}download/").getvalue())) as files:
