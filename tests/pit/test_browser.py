@@ -1,6 +1,7 @@
 from io import BytesIO
 from random import Random
 
+from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -98,7 +99,7 @@ def test_no_page_is_wider_than_a_tablet(new_page, cast):
     book(a_record(at=timezone.now(), bank=MIS_SET_BANK, hands=[hand]))
     correct("R1", hands=[hand | {"wager": 15}])
     page = new_page(cast.pit1)
-    paths = [url(name) for name in ("findings", "search", "dealers", "integrity:reaudit")]
+    paths = [url("findings"), url("search"), url("dealers"), reverse("integrity:reaudit")]
     for path in (*paths, url("round", "R1"), url("adjust", "R1"), url("dealer", cast.d1.pk)):
         page.goto(path)
         overflowing = "all => all.filter((panel) => panel.scrollWidth > panel.clientWidth).length"
