@@ -46,6 +46,7 @@ def export(cast, client_of):
     return get
 
 
+@pytest.mark.slow
 def test_every_report_reads_back_the_same_in_every_format(busy_days, export):
     for kind in REPORTS:
         sheet = kind().sheet(Query(DAY, NEXT, next(iter(kind.groupings), "")))
@@ -88,6 +89,7 @@ NAMES = [
 ]
 
 
+@pytest.mark.slow
 def test_a_pdf_carries_the_letters_of_every_name(cast, table, export):
     sign(cast, "opener", 1_000, 8)
     for note in (*NAMES, unicodedata.normalize("NFD", "Nguyễn"), "Bell\x07"):
@@ -108,6 +110,7 @@ def test_a_pdf_carries_the_letters_of_every_name(cast, table, export):
         ("😀🎲", "NotoEmoji"),
     ],
 )
+@pytest.mark.slow
 def test_a_pdf_carries_a_font_for_each_script(cast, table, export, word, font):
     sign(cast, "opener", 1_000, 8)
     sign(cast, "fill", 100, 9, note=word)
@@ -116,6 +119,7 @@ def test_a_pdf_carries_a_font_for_each_script(cast, table, export, word, font):
     assert any(font in fonts[name]["/BaseFont"] for name in fonts)
 
 
+@pytest.mark.slow
 def test_no_note_makes_a_pdf_or_the_pack_fail(cast, table):
     sign(cast, "opener", 1_000, 8)
     awkward = (
@@ -154,6 +158,7 @@ def test_a_lost_pack_s_old_link_leads_to_making_it_again(cast, table, client_of)
         assert f"pack-{DAY}.pdf" in files.namelist()
 
 
+@pytest.mark.slow
 def test_a_pack_whose_file_is_gone_is_made_again(cast, table, client_of):
     play("R1", 9, wins=20)
     closing.close(DAY, "books", "No counts here")
@@ -220,12 +225,14 @@ def test_an_empty_report_says_so_on_paper(export):
     assert "No payout was flagged" in as_text(export("tax", "pdf"))
 
 
+@pytest.mark.slow
 def test_too_many_rows_for_a_pdf_are_refused_on_the_page(table, export, monkeypatch):
     monkeypatch.setattr(as_pdf, "MAX_ROWS", 0)
     play("R1", 9, wins=20)
     assert b"Use XLSX or CSV" in export("rake", "pdf")
 
 
+@pytest.mark.slow
 def test_too_many_rows_for_a_pdf_do_not_fail_the_pack(table, monkeypatch):
     monkeypatch.setattr(as_pdf, "MAX_ROWS", 0)
     play("R1", 9, wins=20)
@@ -246,6 +253,7 @@ def test_a_long_export_is_a_job_with_a_download(cast, table, client_of):
     assert lines[HEADER + 1][:3] == ["2026-03-14", "1", "1.00"]
 
 
+@pytest.mark.slow
 def test_the_sweep_makes_a_pack_when_a_day_ends_and_another_when_it_closes(cast):
     moment = timezone.now() - timedelta(days=2)
     book(a_record(at=moment.isoformat()), a_record(id="R2", at=timezone.now().isoformat()))
