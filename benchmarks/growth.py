@@ -1,25 +1,19 @@
 """What ten times the rounds costs: the bulk commands, a shared re-audit, and the pages."""
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
-from random import Random
 from statistics import mean, median
 
 import psycopg
 
 from benchmarks.figures import Figure, ms
-from paigow import catalog
-from paigow.random_rounds import random_round
+from benchmarks.houses import DAYS, deal_into
+from benchmarks.scale import scaled
 from tests.server import ALL_DAYS, Caller, Celery, Chung
 from tests.services import Postgres, Redis
 
-FEW, MANY = 1_000, 10_000
-TABLES, DAYS = 8, 14
-GAMES = ("standard", "fortune")
+FEW, MANY = scaled(1_000), scaled(10_000)
 VIEWS = 15
 BULK_WORK = {
     "Settle": ["timed_command", "settle", "{file}"],
@@ -36,7 +30,7 @@ def measure(postgres: Postgres) -> Iterator[Figure]:
         houses = [Chung(DATABASE_URL=postgres.new_database()) for _ in range(3)]
         for house, rounds in zip(houses, (FEW, MANY, FEW), strict=True):
             cleanup.push(house)
-            _deal_into(house.folder / "rounds.jsonl", rounds)
+            deal_into(house.folder / "rounds.jsonl", rounds)
         for work in BULK_WORK:
             before, (seconds, mib), after = (_time(work, house) for house in houses)
             was_seconds, was_mib = map(mean, zip(before, after, strict=True))
@@ -57,22 +51,6 @@ def _time(work: str, house: Chung) -> tuple[float, float]:
     if work == "Import":
         _vacuum(house)
     return seconds, mib
-
-
-def _deal_into(file: Path, rounds: int) -> None:
-    """Any number of rounds covers the same days, tables and dealers, and ends now."""
-    rng, now = Random(rounds), datetime.now(UTC)
-    with file.open("w") as lines:
-        for number in range(rounds):
-            table, ago = number % TABLES, timedelta(days=DAYS) * (1 - number / rounds)
-            where = {
-                "table": f"T{table}",
-                "dealer": f"dealer{table}",
-                "at": (now - ago).isoformat(),
-            }
-            rules = catalog.game(GAMES[table % len(GAMES)])
-            record = random_round(rng, rules, error_rate=0.01, id=f"R{number}", **where)
-            print(json.dumps(record), file=lines)
 
 
 def _shared_reaudit(house: Chung) -> Figure:
