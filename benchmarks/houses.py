@@ -48,7 +48,7 @@ def imported(postgres: Postgres | None, released: bool) -> Imported:
     atexit.register(house.__exit__, None, None, None)
     code, file = first_release() if released else ROOT, rounds_file()
     # Making the database is not part of an import.
-    _timed(house, code, "token", "dealer0", "--role", "dealer")
+    _timed(house, code, "token", "books", "--role", "accounting")
     return Imported(house, code, _timed(house, code, "import_rounds", "--create", file))
 
 
