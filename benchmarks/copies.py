@@ -8,7 +8,7 @@ from django.apps import apps
 from django.db import connection, models, transaction
 
 from payouts.models import Booking, Entry, Total
-from tables.models import Finding, Hand, Payment, Round
+from tables.models import Finding, Payment, PlayedHand, Round
 
 # How the nth copy's value differs, by column.
 FRESH = {
@@ -29,7 +29,7 @@ def multiply(times: int) -> None:
     tickets = apps.get_model("pit", "Ticket")
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET LOCAL session_replication_role = replica")  # no foreign key checks
-        for model in (Round, Hand, Payment, Finding, tickets, Booking, Entry):
+        for model in (Round, PlayedHand, Payment, Finding, tickets, Booking, Entry):
             cursor.execute(_copy(model), [times - 1])
         Total.objects.update(value=models.F("value") * times)
 

@@ -10,6 +10,7 @@ from django.core.files import locks as file_locks
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import QuerySet
 
 from casino import data_folder, time_zone
 from casino.db import locks
@@ -134,4 +135,4 @@ def _has_rows(*labels: str) -> bool:
         return False
     present = connection.introspection.table_names()
     models = map(apps.get_model, labels)
-    return any(m._meta.db_table in present and m._default_manager.exists() for m in models)
+    return any(m._meta.db_table in present and QuerySet(m).exists() for m in models)

@@ -16,7 +16,7 @@ from paigow.settlement import settle
 from pit import video
 from pit.models import Look
 from tables.live.step_authors import Authors
-from tables.models import Finding, Hand, Round, stored_rules
+from tables.models import Finding, PlayedHand, Round, stored_rules
 from tables.rounds import records
 
 # The errors that fall on one seat. A mis-set bank is not among them: it helps every seat, and its
@@ -46,7 +46,8 @@ def made_by(reliefs: Reliefs, round_id: str, kind: str, seat: int, settled_by: s
 
 def steerable(rounds: QuerySet[Round], reliefs: Reliefs) -> list[DealerError]:
     """A correction that restates an error finds it again. It counts once, at its costliest."""
-    gainer = Hand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
+    gainers = PlayedHand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
+    gainer = gainers.order_by("-was_dealt", "version")
     bank_mis_set = Q(kind=video.KIND, seat=F("round__banker")) & ~Q(gained_by=F("seat"))
     found = Finding.objects.filter(round__in=rounds, kind__in=STEERABLE, cost_cents__gt=0)
     rows = found.exclude(bank_mis_set).annotate(player=Subquery(gainer.values("player")[:1]))
@@ -67,7 +68,7 @@ def only_on_video(rounds: QuerySet[Round]) -> Iterator[tuple[Round, Found]]:
     looks = Look.objects.filter(sample__round__in=rounds, differences__gt=0)
     entries = {look.pk: look.seen or {} for look in looks}
     looked_at = records.with_history(Round.objects.filter(pk__in=looks.values("sample")))
-    for round in looked_at.prefetch_related("findings", "hands"):
+    for round in looked_at.prefetch_related("findings", "played_hands"):
         on_record = {(finding.kind, finding.seat) for finding in round.findings.all()}
         # A damaged round must not take the figures down. Its replay, and verify, name it.
         with suppress(*UNREADABLE):

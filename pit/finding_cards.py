@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 
 from integrity.unreadable import UNREADABLE
 from paigow import cards
-from pit import versions
 from pit.models import Look
 from tables.models import Finding, Round
 from tables.rounds import records
@@ -64,7 +63,7 @@ def _entered(part: Any) -> Iterator[Layout]:
 
 
 def _settings(round: Round) -> Iterator[Layout]:
-    for _, result in versions.of(round):
+    for _, result in records.versions(round):
         for due in (result.bank, *result.hands):
             if shown := due.shown:
                 for setting in filter(None, (shown.attempt, shown.house_way, shown.plays)):

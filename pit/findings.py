@@ -15,7 +15,7 @@ from pit import access, finding_cards
 from pit.dealer_errors import made_by
 from pit.models import Review, State, Ticket
 from tables.live import step_authors
-from tables.models import Correction, Finding, Hand, Round
+from tables.models import Correction, Finding, PlayedHand, Round
 from tables.rounds import records
 
 KINDS: Final = {
@@ -70,7 +70,8 @@ def with_detail(findings: QuerySet[Finding]) -> list[Finding]:
 
 
 def _with_reviews(findings: QuerySet[Finding]) -> QuerySet[Finding]:
-    gainer = Hand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
+    gainers = PlayedHand.objects.filter(round=OuterRef("round"), seat=OuterRef("gained_by"))
+    gainer = gainers.order_by("version")
     later = Correction.objects.filter(round=OuterRef("round"), link__gt=OuterRef("link"))
     return (
         findings.select_related("round")

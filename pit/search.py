@@ -8,14 +8,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Final, NamedTuple
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.db.models.lookups import IsNull
 
 from paigow.cards import NAMES, Cards
-from pit import versions
 from pit.paging import PAGE_SIZE
-from pit.versions import Version
-from tables.models import Correction, Finding, Hand, Round
+from tables.models import Correction, Finding, OtherDealer, PlayedHand, Round
 
 STRETCH: Final = 2000
 # What `Query.kind` can ask for, beside one kind of finding.
@@ -47,16 +45,6 @@ class SearchQuery:
             fits &= Q(wager_cents=abs(cents)) | Q(total_cents__in=[cents, -cents])
         return fits
 
-    def fits(self, hand: Hand) -> bool:
-        """`hand_filter`, for a hand that has no row."""
-        cents = self.amount_cents
-        return (
-            all(NAMES[card] in hand.cards for card in self.cards)
-            and self.seat in (None, hand.seat)
-            and self.player.upper() in hand.player.upper()
-            and (cents is None or abs(cents) in (hand.wager_cents, abs(hand.total_cents)))
-        )
-
 
 class Mark(NamedTuple):
     """A place in the order of rounds."""
@@ -73,8 +61,8 @@ class Hit(NamedTuple):
     void: bool
     wagered_cents: int
     house_cents: int
-    bank: Hand | None
-    hand: Hand | None  # the one that was asked about
+    bank: PlayedHand | None
+    hand: PlayedHand | None  # the one that was asked about
     superseded: bool  # that hand fitted only before a correction
 
 
@@ -92,28 +80,33 @@ def find(query: SearchQuery, before: Mark | None = None, hidden: str | None = No
     if before:
         rounds = rounds.filter(at__lte=before.at).exclude(at=before.at, id__gte=before.id)
     edge, of_a_hand = None, query.hand_filter()
-    if of_a_hand or query.kind:
+    if of_a_hand or query.kind or query.dealer:
         # Rounds at the edge's very time are all read, so times alone find it, from the index.
-        times = rounds.order_by("-at").values_list("at", flat=True)
+        indexed = rounds.filter(Q(dealer=query.dealer)) if query.dealer else rounds
+        times = indexed.order_by("-at").values_list("at", flat=True)
         edge = next(iter(times[STRETCH : STRETCH + 1]), None)
         rounds = rounds.filter(at__gte=edge) if edge else rounds
+    if query.dealer:
+        # These are few. Given as ids, they leave the database free to use the dealer's index.
+        shared = OtherDealer.objects.filter(dealer=query.dealer).values_list("round", flat=True)
+        rounds = rounds.filter(Q(dealer=query.dealer) | Q(pk__in=list(shared)))
     if query.kind:
         rounds = rounds.filter(_has_any(_of_kind(query.kind)))
+    latest_first = PlayedHand.objects.order_by("-version", "seat")
+    fitting = latest_first.filter(of_a_hand) if of_a_hand else latest_first.none()
     if of_a_hand:
-        once_corrected = [
-            round_id
-            for round_id, history in versions.of_corrected(rounds).items()
-            if any(query.fits(hand) for version in history for hand in version.hands)
-        ]
-        rounds = rounds.filter(_has_any(Hand.objects.filter(of_a_hand)) | Q(pk__in=once_corrected))
+        rounds = rounds.filter(_has_any(fitting.order_by()))
     found = list(
         rounds.defer("record", "result")
-        .select_related("dealer")
-        .prefetch_related("hands", "findings")[: PAGE_SIZE + 1]
+        .select_related("dealer", "corrected")
+        .prefetch_related(
+            "findings",
+            Prefetch("played_hands", latest_first.filter(is_bank=True), "banks"),
+            Prefetch("played_hands", fitting, "fitting"),
+        )[: PAGE_SIZE + 1]
     )
     page = found[:PAGE_SIZE]
-    corrected = versions.of_corrected(Round.objects.filter(pk__in=[round.id for round in page]))
-    hits = [_hit(query, round, corrected.get(round.id, [])) for round in page]
+    hits = list(map(_hit, page))
     if len(found) > PAGE_SIZE:
         return Found(hits, Mark(page[-1].at, page[-1].id))
     return Found(hits, Mark(edge, "") if edge else None)
@@ -122,7 +115,6 @@ def find(query: SearchQuery, before: Mark | None = None, hidden: str | None = No
 def _indexed(query: SearchQuery) -> QuerySet[Round]:
     given = {
         "table": query.table,
-        "dealer": query.dealer,
         "at__gte": query.since,
         "at__lt": query.until,
     }
@@ -137,21 +129,12 @@ def _of_kind(kind: str) -> QuerySet[Any]:
 
 def _has_any(rows: QuerySet[Any]) -> Q:
     """Unlike EXISTS, this form is never planned as a join that reads the whole other table."""
-    return Q(IsNull(Subquery(rows.filter(round=OuterRef("pk")).values("link")[:1]), False))
+    return Q(IsNull(Subquery(rows.filter(round=OuterRef("pk")).values("round")[:1]), False))
 
 
-def _hit(query: SearchQuery, round: Round, history: list[Version]) -> Hit:
-    void, wagered, house = round.void, round.wagered_cents, round.house_cents
-    latest_first = [version.hands for version in reversed(history)] or [list(round.hands.all())]
-    if history:
-        record, result = history[-1]
-        void, house = bool(record.void), result.house_cents
-        wagered = sum(hand.wager_cents for hand in record.hands)
-    bank = next((hand for hand in latest_first[0] if hand.is_bank), None)
-    fitting = (
-        (hand, age > 0)
-        for age, hands in enumerate(latest_first if query.hand_filter() else ())
-        for hand in sorted(hands, key=lambda hand: hand.seat)
-        if query.fits(hand)
-    )
-    return Hit(round, bool(history), void, wagered, house, bank, *next(fitting, (None, False)))
+def _hit(round: Round) -> Hit:
+    now = getattr(round, "corrected", round)
+    bank, hand = (next(iter(getattr(round, name)), None) for name in ("banks", "fitting"))
+    superseded = bool(bank and hand and hand.version < bank.version)
+    totals = now.void, now.wagered_cents, now.house_cents
+    return Hit(round, now is not round, *totals, bank, hand, superseded)

@@ -14,7 +14,9 @@ from paigow.deal import place
 from paigow.errors import BadInput
 from paigow.record import Record
 from tables.live.play import APPROVED_BY, OPEN, SENT_BY
-from tables.models import Round, Step
+from tables.models import BankTurn, Round, Step
+
+HOLDERS_SHOWN = 6
 
 _ANSWERS = {
     "take": "took the {}",
@@ -46,18 +48,35 @@ def moments(steps: list[Step], record: Record) -> list[Moment]:
     return [Moment(s.at, s.by or "", step_words(s.kind, s.data), None) for s in record.steps]
 
 
-def offers(record: Record) -> list[Moment]:
-    """Seats that gave the same answer at the same moment share a line."""
+def bank_turns(round: Round) -> list[Moment]:
+    """The bank's way round the table. Seats that answered alike at one moment share a line."""
     lines = []
-    alike = attrgetter("of", "answer", "implied", "note", "at")
-    for (of, answer, implied, note, at), run in groupby(record.offers, alike):
-        seats = [str(offer.seat) for offer in run]
-        words = (
-            f"Seat{pluralize(seats)} {get_text_list(seats, 'and')} {_ANSWERS[answer].format(of)}"
-        )
-        ending = f": {note}" if note else " (implied)" if implied else ""
-        lines.append(Moment(at, "", words + ending, None))
+    alike = attrgetter("answer", "implied", "note", "at")
+    for how, run in groupby(round.bank_turns.exclude(answer="").order_by("order"), alike):
+        lines.append(_answered("bank", [turn.seat for turn in run], *how))
     return lines
+
+
+def dragon_offers(record: Record) -> list[Moment]:
+    offers = (offer for offer in record.offers if offer.of == "dragon")
+    runs = groupby(offers, attrgetter("answer", "implied", "note", "at"))
+    return [_answered("dragon", [offer.seat for offer in run], *how) for how, run in runs]
+
+
+def _answered(
+    of: str, seats: list[int], answer: str, implied: bool, note: str | None, at: datetime | None
+) -> Moment:
+    who = f"Seat{pluralize(seats)} {get_text_list([str(seat) for seat in seats], 'and')}"
+    ending = f": {note}" if note else " (implied)" if implied else ""
+    return Moment(at, "", f"{who} {_ANSWERS[answer].format(of)}{ending}", None)
+
+
+def holders_up_to(round: Round) -> list[BankTurn]:
+    """Who held the chung in this round and the few before it at its table, the earliest first."""
+    rounds = Round.objects.filter(table=round.table_id, at__lte=round.at)
+    ids = rounds.exclude(at=round.at, link__gt=round.link).order_by("-at", "-link").values("pk")
+    turns = BankTurn.objects.filter(round__in=ids[:HOLDERS_SHOWN]).exclude(chung="")
+    return list(turns.order_by("round__at", "round__link"))
 
 
 def step_words(kind: str, data: Any) -> str:

@@ -13,7 +13,7 @@ from casino.models import Role, Staff
 from paigow.documents import Json
 from practice.models import Drill, Question
 from practice.pay_topics import TOPICS
-from tables.models import Finding, Hand
+from tables.models import Finding, PlayedHand
 
 DAYS = 90
 # A mistake at a live table counts for this many missed in a drill.
@@ -68,10 +68,11 @@ def _findings() -> QuerySet[Finding]:
     return Finding.objects.filter(day__gte=_since().date())
 
 
-def _mis_sets() -> QuerySet[Hand]:
+def _mis_sets() -> QuerySet[PlayedHand]:
     # Findings are few and indexed by day, so they lead to the rounds faster than the hands do.
     found = _findings().filter(kind="house-way")
-    return Hand.objects.filter(mis_set=True, round__in=found.values("round")).order_by()
+    mis_set = PlayedHand.objects.filter(mis_set=True, setting_counts=True)
+    return mis_set.filter(round__in=found.values("round")).order_by()
 
 
 def _mispaid() -> QuerySet[Finding]:

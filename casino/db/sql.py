@@ -77,7 +77,7 @@ def _write_at_once(batches: Sequence[Sequence[models.Model]]) -> None:
         # As text, a time or a UUID is what its column expects.
         cursor.execute("; ".join(plan.insert for plan in plans), list(map(_to_json, data)))
         for batch in batches:
-            _mark_saved(batch, [new_id for (new_id,) in cursor.fetchall()])
+            _give_ids(batch, [new_id for (new_id,) in cursor.fetchall()])
             cursor.nextset()
 
 
@@ -89,14 +89,13 @@ def _write_each(batches: Sequence[Sequence[models.Model]]) -> None:
             cursor.executemany(plan.insert, [_for_sqlite(plan, row, connection) for row in batch])
             # Ids count up, and the transaction keeps any other writer from coming between.
             (last,) = connection.connection.execute("SELECT last_insert_rowid()").fetchone()
-            _mark_saved(batch, range(last - len(batch) + 1, last + 1))
+            _give_ids(batch, range(last - len(batch) + 1, last + 1))
 
 
-def _mark_saved(batch: Sequence[models.Model], ids: Sequence[int]) -> None:
+def _give_ids(batch: Sequence[models.Model], ids: Sequence[int]) -> None:
     for row, new_id in zip(batch, ids, strict=True):
         if row._meta.auto_field:
             row.pk = new_id
-        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 class _Plan(NamedTuple):

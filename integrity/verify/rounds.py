@@ -14,7 +14,7 @@ from integrity import comparing
 from integrity.unreadable import UNREADABLE
 from integrity.verify import derived
 from integrity.verify.report import MAX_LISTED, Verification
-from integrity.verify.windows import Window, read
+from integrity.verify.windows import Window
 from paigow.record import Record, read_record
 from paigow.result import Result
 from paigow.settlement import settle
@@ -22,7 +22,7 @@ from payouts import postings
 from payouts.ledger import Posting
 from payouts.models import Booking, Entry, TaxFlag
 from tables.models import Finding, Hand, Payment, Round, stored_rules
-from tables.rounds import records
+from tables.rounds import derived_rows, records
 from tables.rounds.records import Version
 
 Event = Booking.Event
@@ -55,7 +55,7 @@ class RoundRows:
     findings: list[tuple[int, str, int]] = field(default_factory=list)  # link, kind and seat
     bookings: list[BookingRows] = field(default_factory=list)
     filed: set[tuple[str, ...]] = field(default_factory=set)
-    derived_rows: derived.Stored = field(default_factory=lambda: defaultdict(Counter))
+    for_reading: derived.Stored = field(default_factory=lambda: defaultdict(Counter))
 
 
 def check(report: Verification, window: Window) -> None:
@@ -106,7 +106,7 @@ def _gather(window: Window, rounds: list[Round]) -> dict[str, RoundRows]:
     ids = [round.id for round in rounds]
     prefetch_related_objects(rounds, "payment", "corrections")
     for round_id, rows in derived.stored_for(ids).items():
-        stored[round_id].derived_rows = rows
+        stored[round_id].for_reading = rows
     for hand in window.of(Hand):
         stored[hand.round_id].hands[_HAND(hand)] += 1
     findings = Finding.objects.filter(round__in=ids).values_list("round", "link", "kind", "seat")
@@ -115,17 +115,17 @@ def _gather(window: Window, rounds: list[Round]) -> dict[str, RoundRows]:
 
     first, last = window.links[0], window.links[-1]
     every = Booking.objects.filter(round_id__in=ids)
-    outside = list(read(every.exclude(chain=first.chain, link__range=(first.number, last.number))))
+    outside = list(every.exclude(chain=first.chain, link__range=(first.number, last.number)))
     bookings = [one for one in window.of(Booking) + outside if one.event in _EVENTS]
     by_id: dict[UUID, BookingRows] = {}
     for one in sorted(bookings, key=lambda one: (one.link, _EVENTS.index(one.event))):
         by_id[one.id] = BookingRows(one.event, one.figures)
         stored[one.round_id].bookings.append(by_id[one.id])
         stored[one.round_id].filed.add((one.table, one.dealer, one.game, one.rules))
-    for entry in (*window.of(Entry), *read(Entry.objects.filter(booking__in=outside))):
+    for entry in (*window.of(Entry), *Entry.objects.filter(booking__in=outside)):
         if booked := by_id.get(entry.booking_id):
             booked.entries[_ENTRY(entry)] += 1
-    for flag in (*window.of(TaxFlag), *read(TaxFlag.objects.filter(booking__in=outside))):
+    for flag in (*window.of(TaxFlag), *TaxFlag.objects.filter(booking__in=outside)):
         if booked := by_id.get(flag.booking_id):
             booked.tax_flags[_FLAG(flag)] += 1
     return stored
@@ -164,7 +164,7 @@ def _faults(round: Round, stored: RoundRows) -> Iterator[str]:
         links.add(correction.link)
 
     yield from _check_ledger(stored.bookings, due)
-    yield from derived.faults(stored.derived_rows, versions, paid=payment is not None)
+    yield from derived.faults(stored.for_reading, versions, paid=payment is not None)
     kept = {(kind, seat) for link, kind, seat in stored.findings if link in links}
     for kind, seat in sorted(found - kept):
         yield f"its {kind} finding at seat {seat} is gone"
@@ -192,8 +192,8 @@ def _check_copies(round: Round, record: Record, result: Result, stored: RoundRow
     for name, (column, recorded) in copies.items():
         if column != recorded:
             yield f"its {name} does not match its record"
-    if stored.hands != Counter(map(_HAND, records.hand_rows(record, result))):
-        yield "its hands, as kept for search, do not match its record"
+    if stored.hands and stored.hands != Counter(map(_HAND, derived_rows.hands(record, result))):
+        yield "its sealed hands do not match its record"
     if stored.filed - {(round.table_id, round.dealer_id, round.game, round.rules_id)}:
         yield "the ledger files it under another table, dealer or game"
 

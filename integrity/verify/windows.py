@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from typing import Final, NamedTuple, TypeVar
 
 from django.db.models import QuerySet
-from django.db.models.base import ModelState
 
 from casino.history.models import Link, Sealed
 from integrity.unreadable import UNREADABLE
@@ -36,17 +35,6 @@ def windows_of(
         links = list(ordered.filter(number__gt=links[-1].number)[:SIZE])
 
 
-def read(rows: QuerySet[S]) -> Iterator[S]:
-    """As iterating over `rows`, but without a model's `__init__`, which costs more than a hash."""
-    model = rows.model
-    columns = [field.attname for field in model._meta.concrete_fields]
-    for values in rows.order_by().values_list(*columns):
-        row = model.__new__(model)
-        row._state = ModelState()
-        vars(row).update(zip(columns, values, strict=True))
-        yield row
-
-
 def _rows(
     report: Verification, links: list[Link], models: Collection[type[Sealed]]
 ) -> dict[int, list[Sealed]]:
@@ -54,7 +42,7 @@ def _rows(
     within = {"chain": links[0].chain, "link__range": (links[0].number, links[-1].number)}
     for model in models:
         try:
-            for row in read(model._default_manager.filter(**within)):
+            for row in QuerySet[Sealed](model).filter(**within).order_by():
                 rows[row.link].append(row)
         except UNREADABLE as error:
             if len(links) > 1:

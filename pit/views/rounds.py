@@ -67,7 +67,8 @@ def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
         "layout": replay.as_settled(record, result, rules),
         "checks": replay.setting_checks(result, rules),
         "statement": statement(record, result, rules),
-        "offers": timeline.offers(whole),
+        "offers": timeline.bank_turns(round) + timeline.dragon_offers(whole),
+        "holders": timeline.holders_up_to(round),
         "moments": timeline.moments(steps, whole),
     }
 

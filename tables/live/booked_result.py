@@ -1,7 +1,7 @@
 """What is shown beside a felt's own state: the house-way check, the meter and the payouts."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from casino.db import sql
 from paigow import deal, money
@@ -86,7 +86,7 @@ def _hand(stored: HandJson, felt: Felt) -> HandResult:
     )
 
 
-def _main_wager(stored: PositionJson) -> dict[str, int]:
+def _main_wager(stored: PositionJson) -> dict[str, Any]:
     commission = money.parse(stored.commission)
     return {
         "seat": stored.seat,

@@ -55,7 +55,7 @@ class Seat(models.Model):
         )
         if self.until:
             found = found.filter(round__at__lte=self.until)
-        return found if self.visit else found.filter(player=self.player, round__day=self.day)
+        return found.filter(player=self.player, round__day=self.day) if self.day else found
 
 
 class Wager(models.Model):

@@ -156,7 +156,7 @@ class Round(Sealed):
 
 
 class Hand(Sealed):
-    """One position of a round, the bank's included, laid out for search and dealer figures."""
+    """What earlier releases sealed for each position. Only `verify` reads it: see `PlayedHand`."""
 
     round = models.ForeignKey(Round, models.PROTECT, related_name="hands")
     seat = models.SmallIntegerField()

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from django.db.models import Model
 
-from casino.db import locks, sql
+from casino.db import locks
 from casino.history.models import Sealed
 from casino.models import House
 from paigow import ENGINE_VERSION
@@ -116,7 +116,7 @@ def book(
         **derived_rows.totals(record, result),
     )
     found = records.finding_rows(round.id, round.day, [*result.findings, *findings])
-    history = [round, *records.hand_rows(record, result), *found, *rows]
+    history = [round, *found, *rows]
 
     def posting(event: Booking.Event) -> Posting:
         return _posting(round, record, event, round.at, round.day, settled.played_on)
@@ -152,7 +152,7 @@ def confirm_payment(
     }
     if "steps" in changes:
         changes["steps"] = changes["steps"][len(round.record.get("steps", ())) :]
-    (due,) = sql.select(Booking, "WHERE round_id = %s AND event = 'settle'", round.id)
+    due = Booking.objects.get(round_id=round.id, event=Booking.Event.SETTLE)
     posting = _posting(round, record, Booking.Event.PAY, at, round.day, due.played_on)
     history = [Payment(round=round, by=by, at=at, changes=changes), *rows]
     history += records.finding_rows(round.id, round.day, _new_findings(round, result))

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from paigow import catalog, result
-from paigow.cards import show
 from paigow.documents import Json
 from paigow.errors import BadInput
-from paigow.record import Pile, Record, read_record
+from paigow.record import Record, read_record
 from paigow.rules import RuleSet
 from paigow.settlement import settle
-from tables.models import Finding, Hand, Payment, Round, stored_rules
+from tables.models import Finding, Payment, Round, stored_rules
 
 
 class Version(NamedTuple):
@@ -87,34 +86,6 @@ def finding_rows(round_id: str, day: date, findings: list[result.Finding]) -> li
     return [
         Finding(round_id=round_id, day=day, kind=each.kind, **asdict(each)) for each in findings
     ]
-
-
-def hand_rows(record: Record, settled: result.Result) -> list[Hand]:
-    all_entered = all(
-        hand.held or hand.void or hand.declared == "surrender" for hand in record.hands
-    )
-    everyone = record.depth == "full" or (record.depth is None and all_entered)
-
-    def row(pile: Pile, due: result.Due, wager: int, total: int, unbiased: bool) -> Hand:
-        shown = due.shown
-        return Hand(
-            round_id=record.id,
-            seat=pile.seat,
-            is_bank=pile is record.bank,
-            player=pile.player or "",
-            wager_cents=wager,
-            total_cents=total,
-            cards=show(pile.held[:10]),
-            audited_rule=shown.house_way.rule if shown and shown.bound and shown.attempt else "",
-            mis_set=bool(shown and shown.fault == "house-way"),
-            unbiased=bool(shown) and unbiased,
-        )
-
-    rows = [row(record.bank, settled.bank, 0, settled.bank.total_cents, True)]
-    for hand in record.hands:
-        due = settled.hand(hand.seat)
-        rows.append(row(hand, due, hand.wager_cents, due.total_cents, everyone or hand.sampled))
-    return rows
 
 
 def _is_built_in(rules: RuleSet, settings: Json | None) -> bool:

@@ -51,7 +51,7 @@ def of_day(table: str, day: date) -> list[Seat]:
     latest: dict[tuple[int, str], Seat] = {}
     for number, player, at in played.values_list("seat", "player", "round__at"):
         seat = latest.get((number, player))
-        if not (seat and at - seat.until <= LONGEST_PAUSE):
+        if not (seat and seat.until and at - seat.until <= LONGEST_PAUSE):
             seat = Seat(table_id=table, day=day, number=number, player=player, since=at)
             seats.append(seat)
             latest[number, player] = seat

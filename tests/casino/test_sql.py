@@ -1,6 +1,7 @@
 """`casino.db.sql` must agree with the ORM, which it stands in for."""
 
 from datetime import date, timedelta
+from operator import attrgetter
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -8,22 +9,26 @@ from django.forms.models import model_to_dict
 from django.utils import timezone
 
 from casino.db import sql
-from casino.history.chain import canonical_row, seal, sealed_models
+from casino.history.chain import seal
+from casino.history.models import Link
 from casino.models import Job, Staff
+from payouts.models import ClosedDay, Meter
 from pit.models import Review
-from tables.models import Finding
-from tests.support import a_record, book
+from tables.models import Finding, Round, Seat, Step, Table
+from tests.integrity.tampering import command
+from tests.support import ROOT, a_record, book
 
 AWKWARD = 'O\'Neil \\ "%s" ♠ 🂡'
 
 
-def test_select_reads_every_kind_of_history_as_the_orm_does(db):
-    book(a_record())
-    assert any(model.objects.exists() for model in sealed_models())
-    for model in sealed_models():
-        assert sorted(map(canonical_row, sql.select(model, ""))) == sorted(
-            map(canonical_row, model.objects.all())
-        )
+def test_select_reads_a_whole_house_as_the_orm_does(transactional_db, settings, tmp_path):
+    settings.CHUNG_DATA, stored = tmp_path, ROOT / "tests/formats/1"
+    command("restore", stored / "house.backup", "--key", stored / "chain-key.txt")
+    for model in (Staff, Link, Table, Step, Round, Seat, Meter, ClosedDay):
+        columns = [field.attname for field in model._meta.concrete_fields]
+        plain = {row.pk: attrgetter(*columns)(row) for row in sql.select(model, "")}
+        assert plain, model
+        assert plain == {row.pk: attrgetter(*columns)(row) for row in model.objects.all()}
 
 
 def test_insert_and_update_write_what_the_orm_reads_back(cast):

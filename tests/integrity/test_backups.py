@@ -148,8 +148,8 @@ def test_a_damaged_backup_is_refused_and_changes_nothing(tmp_path):
         changes_nothing("backup-damaged")
     for edit, refusal in [
         (
-            lambda files, _: files.update({"tables/tables_hand.jsonl": b""}),
-            ["backup-damaged", "tables_hand"],
+            lambda files, _: files.update({"tables/tables_playedhand.jsonl": b""}),
+            ["backup-damaged", "tables_playedhand"],
         ),
         (lambda _, said: said["tables"].pop("tables_round"), ["backup-damaged"]),
         (lambda _, said: said["tables"]["tables_round"]["columns"].pop(), ["backup-damaged"]),

@@ -10,7 +10,7 @@ from casino.models import Job
 from paigow import catalog
 from pit import second_look
 from rulebook import drafts
-from tables.models import Hand, Round
+from tables.models import PlayedHand, Round
 from tables.rounds.rule_versions import store_rules
 from tests.integrity.tampering import unguarded
 from tests.pit.support import correct, url
@@ -40,7 +40,7 @@ def test_a_pit_boss_verifies_the_record_and_is_shown_damage(cast, new_page):
     expect(page.locator("pre")).to_have_text(printed)
 
     with unguarded():
-        Hand.objects.update(wager_cents=1)
+        PlayedHand.objects.update(wager_cents=1)
     page.goto(HOME)
     page.fill("textarea", printed)
     expect(verify_now()).to_contain_text("The first damaged round is R1.")

@@ -20,8 +20,8 @@ from rulebook.models import Draft
 from tables.models import (
     Correction,
     Finding,
-    Hand,
     Payment,
+    PlayedHand,
     Round,
     RuleVersion,
     Step,
@@ -50,7 +50,7 @@ def change(rows, **values):
 
 def copies():
     """Each stored copy of a wager, card or amount that can be worked out again, by its round."""
-    plain, hands = Round.objects.filter(pk="plain"), Hand.objects.filter(round="plain", seat=1)
+    plain = Round.objects.filter(pk="plain")
     fixes = Correction.objects.filter(round="fixed")
 
     def entries(round_id, event):
@@ -65,9 +65,6 @@ def copies():
         ("plain", change(plain, house_cents=1)),
         ("plain", change(plain, dice=10)),
         ("plain", change(plain, banker=2)),
-        ("plain", change(hands, wager_cents=1)),
-        ("plain", change(hands, total_cents=1)),
-        ("plain", change(hands, cards="Jk")),
         ("plain", change(entries("plain", "settle"), cents=1)),
         ("plain", change(Booking.objects.filter(round_id="plain"), dealer="pit1")),
         ("plain", swap(Booking.objects.filter(round_id="plain"), "figures", "1300", "1")),
@@ -126,7 +123,6 @@ def test_a_row_added_to_a_later_link_by_someone_who_has_the_key_is_found(house, 
         reseal("T1")
 
     for rows, complaint in [
-        (Hand.objects.filter(round="plain"), "a hand is sealed apart from its round"),
         (Entry.objects.filter(booking__round_id="plain"), "sealed apart from its booking"),
         (Booking.objects.filter(round_id="plain", event="pay"), "holds settle, pay, pay for it"),
     ]:
@@ -158,7 +154,7 @@ def test_a_row_deleted_from_any_sealed_table_is_found(house):
 
 def test_the_round_that_was_booked_first_is_named_first(house):
     edited = ["T1-0001", "jackpot", "cardroom-1"]
-    report = after(lambda: Hand.objects.filter(round__in=edited).update(wager_cents=1))
+    report = after(lambda: PlayedHand.objects.filter(round__in=edited).update(wager_cents=1))
     named = [damage.round_id for damage in report.damage]
     assert list(dict.fromkeys(named)) == ["jackpot", "cardroom-1", "T1-0001"]
 
@@ -258,7 +254,7 @@ def test_nonsense_in_any_column_is_reported_without_a_traceback(house):
             ("tables_round", "record", '{"cut": '),
             ("tables_step", "data", "[" * 5000),
             ("tables_round", "at", "2026-13-45 00:00:00"),
-            ("tables_hand", "cards", b"\xff"),
+            ("tables_playedhand", "cards", b"\xff"),
             ("payouts_entry", "cents", "many"),
             ("payouts_entry", "booking_id", "x"),
             ("payouts_meter", "cents", 1.5),

@@ -173,7 +173,7 @@ def test_the_dragon_is_offered_from_after_its_last_taker(game):
     game("dragon", seat=3, answer="take", wager=20)
     game.finish()
     round = Round.objects.get(pk="T1-0002")
-    assert round.hands.get(seat=5).audited_rule
+    assert round.played_hands.get(seat=5).audited_rule
     assert dealing.dragon_queue(game("dice", dice=[9])) == [1, 6, 3]
 
 

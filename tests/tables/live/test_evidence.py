@@ -88,7 +88,7 @@ def test_the_sampled_seat_is_drawn_once_and_its_call_is_checked(dealt):
         ("irregularity", drawn),
         ("outcome", drawn),
     ]
-    assert round.hands.get(unbiased=True, is_bank=False).seat == drawn
+    assert round.played_hands.get(unbiased=True, is_bank=False).seat == drawn
 
 
 def test_full_depth_takes_no_call_but_a_surrender(dealt):
