@@ -155,6 +155,7 @@ class Migration(migrations.Migration):
                             ("main", "Main"),
                             ("dragon", "Dragon"),
                             ("side", "Side"),
+                            ("tip", "Tip"),
                             ("bank", "Bank"),
                         ],
                         max_length=8,

@@ -68,6 +68,7 @@ class Wager(models.Model):
         MAIN = "main"
         DRAGON = "dragon"
         SIDE = "side"
+        TIP = "tip"  # a bet for the dealer
         BANK = "bank"  # what a player put up to bank the round
 
     round = _round("wagers")

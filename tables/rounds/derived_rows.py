@@ -6,7 +6,7 @@ from typing import Final, TypeAlias
 
 from paigow.cards import show
 from paigow.deal import HOUSE
-from paigow.record import Hand, Pile, Record
+from paigow.record import Backer, Bank, Hand, Pile, Record, WagerBehind
 from paigow.result import Due, HandResult, Result
 from paigow.rotation import cover_cents
 from tables.models import BankTurn, CorrectedRound, OtherDealer, PlayedHand, Wager
@@ -42,24 +42,35 @@ def totals(record: Record, result: Result) -> dict[str, int | None]:
 
 def wagers(record: Record, result: Result, *, paid: bool) -> list[Wager]:
     rows = [row for hand in record.hands for row in _on_hand(record, hand, result.hand(hand.seat))]
-    if (bank := record.bank).seat != HOUSE:
-        faced = sum(hand.wager_cents for hand in record.hands)
-        in_play = sum(hand.action_cents for hand in result.hands)
-        rows.append(
-            _main_wager(
-                record,
-                bank,
-                result.bank,
-                kind=Wager.Kind.BANK,
-                owner_seat=bank.seat,
-                amount_cents=bank.stake_cents or cover_cents(faced, bank.co_bank),
-                action_cents=cover_cents(in_play, bank.co_bank),
-            )
-        )
+    if record.bank.seat != HOUSE:
+        rows += _in_bank(record, result)
     if not paid:
         for row in rows:
             row.paid_cents = None
     return rows
+
+
+def _in_bank(record: Record, result: Result) -> Iterator[Wager]:
+    bank = record.bank
+    faced = sum(wager.wager_cents for hand in record.hands for wager in hand.wagers)
+    in_play = sum(wager.action_cents for hand in result.hands for wager in hand.wagers)
+    left = {meeting.stake: meeting.left_cents for meeting in result.meetings}
+    stakes: list[Bank | Backer] = [bank, *bank.behind]
+    for behind, (stake, due) in enumerate(zip(stakes, result.bank.stakes, strict=True)):
+        if amount := stake.stake_cents:
+            action = amount - left.get(behind, amount)
+        else:  # the banker covered every wager
+            amount, action = (cover_cents(cents, bank.co_bank) for cents in (faced, in_play))
+        yield _main_wager(
+            record,
+            stake,
+            due,
+            kind=Wager.Kind.BANK,
+            behind=behind,
+            owner_seat=None if behind else bank.seat,
+            amount_cents=amount,
+            action_cents=action,
+        )
 
 
 def _on_hand(record: Record, hand: Hand, due: HandResult) -> list[Wager]:
@@ -95,18 +106,32 @@ def _on_hand(record: Record, hand: Hand, due: HandResult) -> list[Wager]:
         # Envy is paid to a seat in one sum, so an error in it goes with the first bet to earn any.
         envied = next((row for row in side if row.envy_cents), main)
         envied.paid_cents = (envied.paid_cents or 0) + hand.envy_paid_cents - due.envy_cents
-    return [main, *side]
+    others = [
+        _main_wager(
+            record,
+            wager,
+            its_due,
+            kind=Wager.Kind.TIP if wager.tip else Wager.Kind.MAIN,
+            behind=behind,
+            amount_cents=wager.wager_cents,
+            action_cents=its_due.action_cents,
+        )
+        for behind, (wager, its_due) in enumerate(zip(hand.behind, due.behind, strict=True), 1)
+    ]
+    return [main, *side, *others]
 
 
-def _main_wager(record: Record, pile: Pile, due: Due, **fields: object) -> Wager:
+def _main_wager(
+    record: Record, wager: Pile | WagerBehind | Backer, due: Due, **fields: object
+) -> Wager:
     return Wager(
         round_id=record.id,
-        seat=pile.seat,
-        player=pile.player or "",
+        seat=due.seat,
+        player=wager.player or "",
         won_cents=due.gross_cents,
         commission_cents=due.commission_cents,
         fee_cents=due.fee_cents,
-        paid_cents=due.net_cents - due.fee_cents + sum(due.payment_errors(pile)),
+        paid_cents=due.net_cents - due.fee_cents + sum(due.payment_errors(wager)),
         **fields,
     )
 

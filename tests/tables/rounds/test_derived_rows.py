@@ -85,3 +85,16 @@ def test_verify_finds_an_edited_or_missing_row_and_rebuild_mends_it(db, model):
     assert not verify().intact
     assert rebuild() == 1
     assert verify().intact
+
+
+def test_wagers_behind_a_hand_and_stakes_behind_the_bank_have_their_own_rows():
+    bank = {"seat": 3, "stake": 30, "behind": [{"stake": 100, "player": "Bo"}], **BANK}
+    hand = {"seat": 1, "wager": 20, "behind": [{"wager": 25, "player": "Cy"}], **WINNER}
+    record = read_record(a_record(game="cardroom", bank=bank, hands=[hand]))
+    wagers = derived_rows.wagers(record, settle(record), paid=True)
+    assert [(w.seat, w.behind, w.player, w.action_cents, w.won_cents) for w in wagers] == [
+        (1, 0, "", 20_00, 20_00),
+        (1, 1, "Cy", 25_00, 25_00),
+        (3, 0, "", 30_00, -30_00),
+        (3, 1, "Bo", 15_00, -15_00),
+    ]
