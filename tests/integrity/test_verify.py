@@ -13,6 +13,7 @@ from casino.history import chain
 from casino.history.models import Link
 from integrity.rebuilding import rebuild
 from integrity.verify import heads, verify, windows
+from paigow import catalog
 from payouts import postings
 from payouts.models import Booking, ChipSlip, Drop, Entry, Meter, TaxFlag, Total, Tray
 from pit.models import Proposal, Ticket
@@ -84,7 +85,7 @@ def test_an_honest_house_is_intact_in_windows_of_any_size(house, monkeypatch):
     whole = verify()
     assert said(whole) == ""
     assert whole.intact
-    assert whole.rounds == Round.objects.count() == 20
+    assert whole.rounds == Round.objects.count() == 11 + len(catalog.names())
     assert sorted(whole.heads) == sorted(chain.heads())
     monkeypatch.setattr(windows, "SIZE", 3)
     assert verify() == whole

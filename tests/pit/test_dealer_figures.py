@@ -193,8 +193,8 @@ def test_a_correction_that_changes_no_fact_changes_no_count_but_its_own(db):
     for round_id in Round.objects.values_list("id", flat=True):
         correct(round_id)
     after = counted()
-    assert after.corrected == after.rounds == 10
-    assert after == replace(before, corrected=10)
+    assert after.corrected == after.rounds == len(rounds) + 1
+    assert after == replace(before, corrected=after.rounds)
 
 
 def test_putting_an_error_right_does_not_take_it_off_the_dealer(db):

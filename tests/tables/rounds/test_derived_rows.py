@@ -21,7 +21,10 @@ from tests.support import BANK, LOSER, ROOT, WINNER, a_record, book, step
 def test_wagers_add_up_to_what_was_due_and_paid_in_every_kind_of_round():
     for name in ("banking", "games"):
         for line in (ROOT / f"tests/cases/{name}.jsonl").read_text().splitlines():
-            record = read_record(json.loads(line)["record"])
+            case = json.loads(line)
+            if "error" in case["expect"]:
+                continue
+            record = read_record(case["record"])
             result = settle(record)
             wagers = derived_rows.wagers(record, result, paid=True)
             for seat, account in statement(record, result, record.resolve_rules()).accounts.items():
@@ -90,7 +93,7 @@ def test_verify_finds_an_edited_or_missing_row_and_rebuild_mends_it(db, model):
 def test_wagers_behind_a_hand_and_stakes_behind_the_bank_have_their_own_rows():
     bank = {"seat": 3, "stake": 30, "behind": [{"stake": 100, "player": "Bo"}], **BANK}
     hand = {"seat": 1, "wager": 20, "behind": [{"wager": 25, "player": "Cy"}], **WINNER}
-    record = read_record(a_record(game="cardroom", bank=bank, hands=[hand]))
+    record = read_record(a_record(game="cardroom", rules={"backline": 1}, bank=bank, hands=[hand]))
     wagers = derived_rows.wagers(record, settle(record), paid=True)
     assert [(w.seat, w.behind, w.player, w.action_cents, w.won_cents) for w in wagers] == [
         (1, 0, "", 20_00, 20_00),
