@@ -17,6 +17,7 @@ def check_record(record: Record, rules: RuleSet) -> None:
         raise BadInput("dice-missing", "dice: are missing")
     if not record.hands and not record.void:
         raise BadInput("no-wager", "hands: a round needs at least one wagered seat")
+    _check_meters(record, rules)
     _check_bank(record, rules)
     seats = Counter(hand.seat for hand in record.hands)
     for hand in record.hands:
@@ -71,6 +72,14 @@ def check_cards(pile: Pile, rules: RuleSet) -> None:
         raise BadInput("cards-given-twice", "give either cards, or low and high")
     if len(pile.held) != rules.cards:
         raise BadInput("wrong-card-count", f"has {len(pile.held)} cards, and needs {rules.cards}")
+
+
+def _check_meters(record: Record, rules: RuleSet) -> None:
+    for name, cents in record.meters_cents.items():
+        if name not in rules.meters:
+            raise BadInput("unknown-side-bet", f"meters: {rules.name} has no meter {quote(name)}")
+        if cents != record.stated_meters(rules)[name]:
+            raise BadInput("field-repeated", f"meters: {name} differs from the record's meter")
 
 
 def _check_bank(record: Record, rules: RuleSet) -> None:

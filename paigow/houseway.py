@@ -4,7 +4,7 @@ A rule speaks of a hand's parts. `group1` is its largest set of equal ranks (the
 two of a size), `single1` its best unpaired card, and so on down. The joker counts as an ace.
 """
 
-from typing import Annotated, Final, Literal, NamedTuple, Self, TypeAlias
+from typing import Annotated, Final, Literal, NamedTuple, Self, TypeAlias, get_args
 
 from pydantic import (
     Field,
@@ -39,6 +39,10 @@ Part: TypeAlias = Literal[
     "group1", "group2", "group3",
     "single1", "single2", "single3", "single4", "single5", "single6", "single7",
 ]  # fmt: skip
+
+MadeKind: TypeAlias = Literal["straight", "flush", "straight-flush", "royal-flush"]
+MadeHand: TypeAlias = Literal["made-hand", MadeKind]  # "made-hand" is any of them
+MADE_HANDS: Final[tuple[MadeHand, ...]] = get_args(MadeHand)
 
 # A hand's shape, by the sizes of its groups. "made-hand" is any hand with a straight or a flush.
 SHAPES: Final[dict[tuple[int, ...], Shape]] = {
@@ -98,18 +102,24 @@ class Conditions(Document):
     made_low_under: Ranks | None = None  # keeping it leaves a low hand weaker than these ranks
     improves_low: StrictBool = False  # this rule's low beats the low that keeping it leaves
     gap: Annotated[StrictInt, Field(ge=1, le=12)] | None = None  # single1 is this far under group1
+    joker: StrictBool | None = None  # the cards include the joker
+    holds: MadeKind | None = None  # they can play this high
+    holds_top: RankSpan | None = None  # and its top card is one of these
+    needs_joker: StrictBool | None = None  # and it cannot be made without the joker
+    lacks: MadeKind | None = None  # they cannot play this high
+    low_at_least: Ranks | None = None  # this rule's low is as good as these ranks
 
 
 class Rule(Document):
     shape: Shape
     when: Conditions = Conditions()
-    # The parts to play low, or ["made-hand"]: the best low that leaves a straight or flush high.
-    low: Annotated[tuple[Part | Literal["made-hand"], ...], Field(min_length=1, max_length=2)]
+    # The parts to play low, or one kind of made hand: the best low that leaves it high.
+    low: Annotated[tuple[Part | MadeHand, ...], Field(min_length=1, max_length=2)]
     say: Sentence
 
     @property
-    def keeps_made_hand(self) -> bool:
-        return self.low == ("made-hand",)
+    def keeps_made_hand(self) -> MadeHand | None:
+        return next((kind for kind in MADE_HANDS if self.low == (kind,)), None)
 
 
 class HouseWay(Document):
@@ -124,7 +134,7 @@ class HouseWay(Document):
         for number, rule in enumerate(self.rules, 1):
             if rule.keeps_made_hand and self.cards == 7:
                 continue
-            if len(rule.low) != size or "made-hand" in rule.low:
+            if len(rule.low) != size or set(MADE_HANDS) & set(rule.low):
                 raise BadInput(
                     "bad-house-way",
                     f"rules #{number} low: name {size} of the hand's groups or singles",

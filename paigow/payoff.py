@@ -18,7 +18,7 @@ def pay_off(record: Record, rules: RuleSet, outcomes: dict[int, Outcome] | None 
     by_seat = {hand.seat: hand for hand in record.hands}
     order = [seat for seat in comparison_order(first, rules) if seat in by_seat]
     live = [by_seat[seat] for seat in order if not (record.void or by_seat[seat].void)]
-    side, meter = settle_side_bets(record, [by_seat[seat] for seat in order], rules)
+    side, meters = settle_side_bets(record, [by_seat[seat] for seat in order], rules)
 
     bank, stakes = _no_action(record), Stakes(record.bank.stakes_cents)
     shown = {hand.seat: reveal(hand, rules) for hand in live if hand.held}
@@ -41,7 +41,7 @@ def pay_off(record: Record, rules: RuleSet, outcomes: dict[int, Outcome] | None 
         bets |= {name: flagged_for_tax(bet, record, rules) for name, bet in side[seat].items()}
         hands.append(_hand(own, behind, bets, shown.get(seat)))
     return Result(
-        record.id, first, bank, tuple(hands), tuple(order), meter, meetings=tuple(stakes.meetings)
+        record.id, first, bank, tuple(hands), tuple(order), meters, meetings=tuple(stakes.meetings)
     )
 
 

@@ -189,7 +189,8 @@ class Record(Document):
     dice: Annotated[tuple[StrictInt, ...], Field(max_length=3)] | None = None
     bank: Bank = Bank()
     hands: Annotated[tuple[Hand, ...], Field(max_length=8)] = ()
-    meter_cents: Amount | None = None
+    meter_cents: Amount | None = None  # the game's first meter, before the round
+    meters_cents: Annotated[dict[Slug, Amount], Field(max_length=4)] = {}  # any others, by bet
     void: Sentence | None = None
     cards_seen: StrictBool = False  # cards were shown before a void, though none are recorded
 
@@ -216,6 +217,18 @@ class Record(Document):
 
     def resolve_rules(self) -> RuleSet:
         return catalog.game(self.game, self.rules, self.rule_set)
+
+    def stated_meters(self, rules: RuleSet) -> dict[str, int]:
+        """Each meter that it gives a value for, by its bet."""
+        if self.meter_cents is None or not rules.meters:
+            return self.meters_cents
+        return self.meters_cents | {next(iter(rules.meters)): self.meter_cents}
+
+    def with_meters(self, cents: dict[str, int], rules: RuleSet) -> "Record":
+        """As if it was played with these meters at these values."""
+        meters = self.stated_meters(rules) | cents
+        first = meters.pop(next(iter(rules.meters), ""), self.meter_cents)
+        return self.model_copy(update={"meter_cents": first, "meters_cents": meters})
 
     def corrected(self) -> "Record":
         """The round as it stands after its corrections."""

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from paigow.cards import show
 from paigow.documents import Json
 from paigow.engine import Engine
+from paigow.meters import MeterResult
 from paigow.money import plain
 from paigow.record import Hand, Moved, Record
 from paigow.result_json import (
@@ -219,35 +220,13 @@ class BankResult(Due):
 
 
 @dataclass(frozen=True, slots=True)
-class MeterResult:
-    bet: str
-    before_cents: int
-    added_cents: int
-    reseeded_cents: int
-    after_cents: int
-
-    @property
-    def won_cents(self) -> int:
-        return self.before_cents + self.added_cents + self.reseeded_cents - self.after_cents
-
-    def leaves_cents(self, standing_cents: int) -> int:
-        """Where this round leaves a meter that stands at another value than it was played with.
-
-        What was bet meanwhile stays on it, and a prize never leaves it lower than the round did.
-        """
-        moved = self.after_cents - self.before_cents
-        left = standing_cents + moved
-        return left if moved >= 0 else max(left, self.after_cents)
-
-
-@dataclass(frozen=True, slots=True)
 class Result:
     id: str
     first_seat: int | None
     bank: BankResult
     hands: tuple[HandResult, ...]  # in seat order
     order: tuple[int, ...]  # their seats, in the order of comparison
-    meter: MeterResult | None = None
+    meters: dict[str, MeterResult] = field(default_factory=dict)  # by bet, in the rules' order
     findings: tuple[Finding, ...] = ()
     meetings: tuple[Meeting, ...] = ()  # against limited stakes: which met which bet, in order
 
@@ -289,6 +268,7 @@ class Result:
         return -sum(due.total_cents for due in self.dues if due.seat)
 
     def to_json(self) -> Json:
+        meters = {bet: plain(meter.after_cents) for bet, meter in self.meters.items()}
         return ResultJson(
             id=self.id,
             first_seat=self.first_seat,
@@ -297,7 +277,8 @@ class Result:
             commission=plain(self.commission_cents),
             fees=plain(self.fees_cents),
             house=plain(self.house_cents),
-            meter=plain(self.meter.after_cents) if self.meter else None,
+            meter=next(iter(meters.values()), None),
+            meters=meters if len(meters) > 1 else {},
             findings=[finding.written() for finding in self.findings],
             # Without backers, each hand's own figures already say what the one stake met.
             meetings=list(map(_written, self.meetings)) if self.bank.behind else [],

@@ -86,6 +86,7 @@ class ResultJson(BaseModel):
     commission: Dollars
     fees: Dollars
     house: Dollars
-    meter: Dollars | None = None
+    meter: Dollars | None = None  # the game's first
+    meters: dict[str, Dollars] = {}  # each by its bet, if the game has several
     findings: list[FindingJson]
     meetings: list[MeetingJson] = []

@@ -21,6 +21,7 @@ from paigow.cards import Cards
 from paigow.documents import Amount, Bet, Document, Name, Slug, canonical
 from paigow.errors import BadInput, quote
 from paigow.houseway import HouseWay
+from paigow.meters import MeterRule
 from paigow.money import span
 from paigow.patterns import Pattern, Reading
 from paigow.ranks import Joker, Ranking, Wheel, ranking
@@ -142,7 +143,6 @@ class RuleSet(Document):
                 self.player_bank_commission is not None and self.banking != "rotating"
             ),
             "side_bets: two have the same name": len(self.bets) != len(self.side_bets),
-            "side_bets: only one may have a meter": sum(bool(b.meter) for b in self.side_bets) > 1,
             "side_bets: first-three is for seven-card games": on_first_three and not seven,
             "side_bets: hand-and-bank is for three-card games": on_both and seven,
             "side_bets: the stakes bank them in a players-only game, so none has a meter": (
@@ -175,8 +175,8 @@ class RuleSet(Document):
         return {bet.name: bet for bet in self.side_bets}
 
     @cached_property
-    def meter_bet(self) -> SideBet | None:
-        return next((bet for bet in self.side_bets if bet.meter), None)
+    def meters(self) -> dict[str, MeterRule]:
+        return {bet.name: bet.meter for bet in self.side_bets if bet.meter}
 
     @property
     def positions(self) -> range:

@@ -17,6 +17,7 @@ from paigow.cards import DECK, JOKER, RANK, SUIT, Card, Cards, show
 from paigow.errors import BadInput
 from paigow.holdings import runs
 from paigow.houseway import SHAPES, HouseWay, Rule, low_size
+from paigow.made_hands import MadeHands
 from paigow.ranks import MADE, Ranking, Strength, short_strength
 
 
@@ -40,6 +41,8 @@ _Picker: TypeAlias = Callable[[Cards], Cards]
 _Split: TypeAlias = tuple[_Picker, _Picker]
 # The same, with the sentence of the rule that chose them.
 _Plan: TypeAlias = tuple[_Picker, _Picker, str]
+# The places of the ranks that a low hand plays.
+_Low: TypeAlias = tuple[int, ...]
 # Whether each card of a sorted hand has the rank of the next.
 _Ties: TypeAlias = tuple[bool, ...]
 
@@ -92,7 +95,8 @@ class _Fit:
 
     def __init__(self, rule: Rule, layout: _Layout) -> None:
         when, parts = rule.when, layout.parts
-        self.say = rule.say
+        self.say, self.when, self.keeps = rule.say, when, rule.keeps_made_hand
+        self.highs = layout.highs
         self.spans = [
             (parts[part], *span)
             for part in ("group1", "group2", "group3", "single1", "single2")
@@ -101,25 +105,42 @@ class _Fit:
         self.gap = (parts["group1"], parts["single1"], when.gap) if when.gap else None
         self.low = None if rule.keeps_made_hand else tuple(sorted(parts[p] for p in rule.low))
         self.under = short_strength(when.made_low_under) if when.made_low_under else None
-        self.improves = when.improves_low
-        needs_made = rule.shape == "made-hand" or not self.low or self.under or self.improves
+        self.least = short_strength(when.low_at_least) if when.low_at_least else None
+        needs_made = rule.shape == "made-hand" or not self.low or self.under or when.improves_low
         self.made = {True} if needs_made else {True, False}
         self.made &= {True, False} if when.made is None else {when.made}
+        asked = {name for name, value in when if value is not None}
+        self.tells_kinds_apart = self.keeps not in (None, "made-hand") or bool(
+            asked & {"holds", "holds_top", "needs_joker", "lacks"}
+        )
 
-    def holds(self, ranks: tuple[int, ...], made_low: tuple[int, ...] | None) -> bool:
+    def low_of(
+        self, hand: Cards, ranks: tuple[int, ...], made_low: _Low | None, ranking: Ranking
+    ) -> _Low | None:
+        """The low that it plays, or None if it does not fit the hand."""
+        when = self.when
         if (made_low is not None) not in self.made:
-            return False
+            return None
         for place, first, last in self.spans:
             if not first <= ranks[place] <= last:
-                return False
+                return None
         if self.gap and ranks[self.gap[0]] - ranks[self.gap[1]] < self.gap[2]:
-            return False
-        if made_low is None or not (self.under or self.improves):
-            return True
-        kept = short_strength([ranks[place] for place in made_low])
-        if self.under and kept >= self.under:
-            return False
-        return not self.improves or kept < short_strength([ranks[p] for p in self.low or made_low])
+            return None
+        if when.joker not in (None, hand[0] == JOKER):
+            return None
+        low = self.low or made_low
+        if self.tells_kinds_apart:
+            highs = self.highs if made_low else ()
+            made = MadeHands(((high(hand), low) for high, low in highs), ranking)
+            if not made.meet(when):
+                return None
+            low = made.best_low(self.keeps) if self.keeps else low
+        if low is None or not (self.least or self.under or when.improves_low):
+            return low
+        ours, kept = (short_strength([ranks[p] for p in each]) for each in (low, made_low or low))
+        if (self.least and ours < self.least) or (self.under and kept >= self.under):
+            return None
+        return low if not when.improves_low or kept < ours else None
 
 
 class Setter:
@@ -170,8 +191,8 @@ class Setter:
         made = flush or (len(hand) == 7 and runs(hand))
         made_low = self._made_low(hand, layout) if made else None
         for fit in fits:
-            if fit.holds(ranks, made_low):
-                ways = layout.lows[fit.low or made_low or ()]
+            if low := fit.low_of(hand, ranks, made_low, self.ranking):
+                ways = layout.lows[low]
                 # The same ranks can leave different highs only through a suit or the joker.
                 if ways[1:] and made:
                     return *max(ways, key=lambda way: self.ranking.of(way[1](hand))), fit.say

@@ -52,7 +52,7 @@ def check_bookable(result: Result) -> None:
     amounts = [result.house_cents, *(hand.won_cents for hand in result.hands)]
     amounts += [due.gross_cents for due in result.dues]
     amounts += [result.commission_cents, result.fees_cents]
-    amounts += [result.meter.after_cents] if result.meter else []
+    amounts += [meter.after_cents for meter in result.meters.values()]
     if (most := max(map(abs, amounts))) > MAX_CENTS:
         raise BadInput(
             "amount-too-large",

@@ -1,12 +1,13 @@
-"""Settles a round's side bets: pay lines, the meter, caps and envy."""
+"""Settles a round's side bets: pay lines, meters, caps and envy."""
 
 from dataclasses import replace
 from typing import TypeAlias
 
 from paigow.cards import Cards
 from paigow.deal import HOUSE
+from paigow.meters import MeterResult, MeterRule, Pot
 from paigow.record import Hand, Pile, Record
-from paigow.result import MeterResult, SideResult
+from paigow.result import SideResult
 from paigow.rules import RuleSet
 from paigow.sidebets import PayLine, SideBet, names_of
 
@@ -16,35 +17,54 @@ SideResults: TypeAlias = dict[int, dict[str, SideResult]]
 
 def settle_side_bets(
     record: Record, hands: list[Hand], rules: RuleSet
-) -> tuple[SideResults, MeterResult | None]:
+) -> tuple[SideResults, dict[str, MeterResult]]:
     """The bets that have action. `hands` are the round's, in the order of comparison."""
     results: SideResults = {hand.seat: {} for hand in hands}
-    meter = None
+    meters = {}
     for bet in rules.side_bets:
         bettors = [hand for hand in hands if _has_action(bet, hand, record)]
-        seed = bet.meter.seed_cents if bet.meter else 0
-        before = seed if record.meter_cents is None else record.meter_cents
-        percent = bet.meter.percent if bet.meter else 0
-        added = sum(hand.side_cents[bet.name] * percent // 100 for hand in bettors)
-        standing, reseeded = before + added, 0
-        for hand in bettors:
-            stake = hand.side_cents[bet.name]
-            lines: tuple[PayLine, ...] = ()
-            if _judged_cards(bet, hand) or record.settled_by.bank_lines_pay_unseen:
-                lines = lines_of(bet, hand, record.bank.held, rules, stake, standing)
-            taken = sum(line.meter_share_cents(standing) for line in lines)
-            net = bet.net_cents(lines, stake, standing)
-            results[hand.seat][bet.name] = SideResult(stake, net, names_of(lines), taken)
-            standing -= taken
-            if taken and not standing:
-                standing, reseeded = seed, reseeded + seed
         if bet.meter:
-            meter = MeterResult(bet.name, before, added, reseeded, standing)
+            meters[bet.name] = _run_meter(bet, bet.meter, bettors, results, record, rules)
+            continue
+        for hand in bettors:
+            results[hand.seat][bet.name] = _judge(bet, hand, record, rules)
         _share_cap(results, {bet.name}, bet.round_cap_cents)
     # A meter's bet is the players' own money.
-    _share_cap(results, {b.name for b in rules.side_bets if not b.meter}, rules.side_cap_cents)
+    _share_cap(results, rules.bets.keys() - rules.meters, rules.side_cap_cents)
     _add_envy(results, record, hands, rules)
-    return results, meter
+    return results, meters
+
+
+def _judge(
+    bet: SideBet, hand: Hand, record: Record, rules: RuleSet, meter_cents: int = 0
+) -> SideResult:
+    stake = hand.side_cents[bet.name]
+    lines: tuple[PayLine, ...] = ()
+    if _judged_cards(bet, hand) or record.settled_by.bank_lines_pay_unseen:
+        lines = lines_of(bet, hand, record.bank.held, rules, stake, meter_cents)
+    taken = sum(line.meter_share_cents(meter_cents) for line in lines)
+    return SideResult(stake, bet.net_cents(lines, stake, meter_cents), names_of(lines), taken)
+
+
+def _run_meter(
+    bet: SideBet,
+    rule: MeterRule,
+    bettors: list[Hand],
+    results: SideResults,
+    record: Record,
+    rules: RuleSet,
+) -> MeterResult:
+    """Adds every bet to the meter, then pays each bettor from it as it stands."""
+    before = record.stated_meters(rules).get(bet.name, rule.seed_cents)
+    given = sum(hand.side_cents[bet.name] * rule.percent // 100 for hand in bettors)
+    standing, reserved = rule.plus(Pot(before), given)
+    reseeded = 0
+    for hand in bettors:
+        due = results[hand.seat][bet.name] = _judge(bet, hand, record, rules, standing)
+        standing -= due.from_meter_cents
+        if due.from_meter_cents and not standing:
+            standing, reseeded = rule.seed_cents, reseeded + rule.seed_cents
+    return MeterResult(rule, before, given - reserved, reserved, reseeded, standing)
 
 
 def first_three_nets(hand: Hand, rules: RuleSet) -> dict[str, int]:

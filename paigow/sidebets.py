@@ -8,12 +8,11 @@ from pydantic import Field, StrictInt, model_validator
 from paigow.cards import Card
 from paigow.documents import Amount, Bet, Document, Name, Slug
 from paigow.errors import BadInput
+from paigow.meters import MeterRule, Percent
 from paigow.money import chips, span
 from paigow.patterns import Pattern, Reading
 from paigow.ranks import Joker
 from paigow.setting import Setter
-
-Percent = Annotated[StrictInt, Field(ge=1, le=100)]
 
 
 class PayLine(Document):
@@ -60,11 +59,6 @@ class PayLine(Document):
 
     def meter_share_cents(self, meter_cents: int) -> int:
         return meter_cents * (self.meter_percent or 0) // 100
-
-
-class MeterRule(Document):
-    seed_cents: Bet  # where it starts, and restarts once emptied
-    percent: Percent  # of each bet
 
 
 class SideBet(Document):

@@ -95,9 +95,14 @@ SIDE_BETS = (
 METER = (
     Figure("contributions", "Contributions", minus=("meter-funding/",)),
     Figure("seeding", "Seeding", minus=("meter-seed/",)),
-    Figure("jackpots", "Meter prizes", minus=("meter/", "meter-funding/", "meter-seed/")),
+    Figure(
+        "jackpots",
+        "Meter prizes",
+        minus=("meter/", "meter-reserve/", "meter-funding/", "meter-seed/"),
+    ),
 )
-LIABILITY = Figure("liability", "Progressive liability", ("meter/",))
+LIABILITY = Figure("liability", "Progressive liability", ("meter/", "meter-reserve/"))
+RESERVE = Figure("reserve", "Of which in reserve", ("meter-reserve/",))
 # Chips coming in are a debit to the tray.
 RECORDED = Figure("recorded", "Recorded win", minus=(Account.TRAY,))
 ACCOUNTS = {
@@ -113,7 +118,7 @@ BY_KEY = {
     figure.key: figure
     for figure in (
         *(*RAKE, *SIDE_BETS, *METER, *ACCOUNTS.values()),
-        *(LIABILITY, UNCONFIRMED, RECORDED),
+        *(LIABILITY, RESERVE, UNCONFIRMED, RECORDED),
     )
 }
 

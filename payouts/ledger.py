@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connection
-from django.db.models import F, Model
+from django.db.models import F, Model, Sum
 
 from casino.db import locks, sql
 from casino.history import chain
@@ -16,7 +16,13 @@ from payouts.models import Account, Booking, Entry, Meter, TaxFlag, Total
 from payouts.models.ledger import FILED_BY
 
 # These accounts are totalled for each bet, as in "side-bets/fortune".
-BY_BET = {Account.SIDE_BETS, Account.METER, Account.METER_FUNDING, Account.METER_SEED}
+BY_BET = {
+    Account.SIDE_BETS,
+    Account.METER,
+    Account.METER_FUNDING,
+    Account.METER_SEED,
+    Account.METER_RESERVE,
+}
 
 
 @dataclass
@@ -82,6 +88,12 @@ def claim_meter(bet: str) -> int | None:
 def read_meter(bet: str) -> int | None:
     meter = sql.get(Meter, bet)
     return meter.cents if meter else None
+
+
+def read_reserve(bet: str) -> int:
+    """What was bet past a meter's ceiling, and has not yet paid for a seed."""
+    totals = Total.objects.filter(name=f"{Account.METER_RESERVE}/{bet}")
+    return int(totals.aggregate(cents=Sum("value"))["cents"] or 0)
 
 
 def _add_to_meter(bet: str, cents: int) -> None:

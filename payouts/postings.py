@@ -44,9 +44,10 @@ def enter_due(posting: Posting, record: Record, result: Result) -> None:
         for backer in bank.behind:
             move(pot, Account.TRAY, backer.gross_cents, bank.seat)
             _enter_charges(posting, backer)
-    if meter := result.meter:
-        move(Account.METER_FUNDING, Account.METER, meter.added_cents, bet=meter.bet)
-        move(Account.METER_SEED, Account.METER, meter.reseeded_cents, bet=meter.bet)
+    for name, meter in result.meters.items():
+        move(Account.METER_FUNDING, Account.METER, meter.added_cents, bet=name)
+        move(Account.METER_FUNDING, Account.METER_RESERVE, meter.reserved_cents, bet=name)
+        move(Account.METER_SEED, Account.METER, meter.reseeded_cents, bet=name)
     posting.booking.figures |= _figures(record, result)
 
 

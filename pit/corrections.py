@@ -43,12 +43,12 @@ class Effect(NamedTuple):
     before: Record
     after: Record
     shifts: list[PaidChange]
-    meter: Recount | None  # only while the proposal can still be approved
+    meters: list[Recount]  # only while the proposal can still be approved
 
     @property
     def prizes(self) -> list[Prize]:
         """The only part of an effect that later play can change. An approval form repeats it."""
-        return self.meter.prizes if self.meter else []
+        return [prize for count in self.meters for prize in count.prizes]
 
 
 def waiting(hidden_round: str | None) -> QuerySet[Proposal]:
@@ -70,7 +70,7 @@ def effect_of(proposal: Proposal) -> Effect:
         yield PaidChange(None, was.house_paid_cents, now.house_paid_cents)
 
     waits = len(whole.corrections) == proposal.follows
-    counted = meter.recount(proposal.round, before, after) if waits else None
+    counted = meter.recount(proposal.round, before, after) if waits else []
     return Effect(before, after, list(shifts()), counted)
 
 

@@ -68,6 +68,7 @@ def completed(seen: Record, recorded: Record, rules: RuleSet) -> Record:
     trusted = {
         "dice": seen.dice or recorded.dice,
         "meter_cents": recorded.meter_cents,
+        "meters_cents": recorded.meters_cents,
         "engine": recorded.engine,
     }
     seen = seen.model_copy(update=trusted)

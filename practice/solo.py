@@ -26,7 +26,7 @@ class Solo:
     number: int = 0  # counts moves, so that a double tap or a stale tab does nothing
     wager_cents: int = 0
     side_cents: dict[str, int] = field(default_factory=dict)
-    meter_cents: int | None = None
+    meters_cents: dict[str, int] = field(default_factory=dict)
     hand: str = ""  # as dealt, until it is played
     bank: str = ""
     played: Json | None = None  # the last hand's record, until the next is dealt
@@ -41,7 +41,7 @@ class Solo:
 
     def choose(self, game: str) -> None:
         self._between_hands()
-        self.game, self.played, self.meter_cents = game, None, None
+        self.game, self.played, self.meters_cents = game, None, {}
         self.wager_cents, self.side_cents = 0, {}
 
     def top_up(self) -> None:
@@ -68,13 +68,12 @@ class Solo:
             hand["first_three"] = show(self.cards[:3])
         # With one seat in play the dice decide nothing, but a record needs them.
         record: Json = {"id": "solo", "dice": [8], "bank": {"cards": self.bank}, "hands": [hand]}
-        if self.meter_cents is not None:
-            record["meter"] = plain(self.meter_cents)
+        record["meters"] = {bet: plain(cents) for bet, cents in self.meters_cents.items()}
         result = settle(read_record(record), rules)
         if any(finding.kind == "foul" for finding in result.findings):
             raise BadInput("foul-hand", "That is a foul: the high hand must outrank the low hand.")
         self.balance_cents += result.hand(1).total_cents
-        self.meter_cents = result.meter.after_cents if result.meter else None
+        self.meters_cents = {bet: meter.after_cents for bet, meter in result.meters.items()}
         self.hand, self.bank, self.played = "", "", record
 
     def result(self, rules: RuleSet) -> Result | None:

@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from random import SystemRandom
 from typing import Any
 
@@ -39,7 +39,8 @@ class BetsForm(forms.Form):
 @for_roles(*EVERYONE)
 def play(request: StaffRequest) -> HttpResponse:
     offered = games.solo_games()
-    solo = Solo(**request.session.get(_SESSION_KEY, {}))
+    saved = request.session.get(_SESSION_KEY, {})
+    solo = Solo(**{each.name: saved[each.name] for each in fields(Solo) if each.name in saved})
     if solo.game not in offered:  # its table has changed rules since
         solo = Solo(balance_cents=solo.balance_cents, number=solo.number + 1)
     refusal = ""
@@ -76,7 +77,6 @@ def _move(solo: Solo, said: Any, offered: dict[str, games.Game]) -> None:
 
 def _felt(solo: Solo, rules: RuleSet) -> Json:
     result = solo.result(rules)
-    bet = rules.meter_bet
     felt: Json = {
         "chips": CHIPS,
         "spots": _spots(solo, rules, result),
@@ -84,7 +84,6 @@ def _felt(solo: Solo, rules: RuleSet) -> Json:
         "high_places": range(rules.cards - low_size(rules.cards)),
         "balance_cents": solo.balance_cents - (solo.staked_cents if solo.hand else 0),
         "may_top_up": not solo.hand and solo.balance_cents < BANKROLL_CENTS / 5,
-        "meter_cents": bet and bet.meter and (solo.meter_cents or bet.meter.seed_cents),
     }
     if solo.hand:
         felt |= _to_set(solo, rules)
@@ -139,6 +138,7 @@ def _spots(solo: Solo, rules: RuleSet, result: Result | None) -> list[Json]:
             "limits": bet.limits,
             "won": due and due.side.get(bet.name),
             "bet": bet,
+            "meter_cents": bet.meter and solo.meters_cents.get(bet.name, bet.meter.seed_cents),
         }
         for bet in rules.side_bets
     ]

@@ -21,20 +21,39 @@ def terms(rules: RuleSet) -> list[tuple[str, str]]:
     said = {name: (label, text) for name, label, text in SettingsForm(None, rules).facts()}
     seven, players_bank = rules.cards == 7, rules.banking != "house"
     commission = f"{said['commission'][1]}% of a win, rounded {said['rounding'][1].lower()}"
-    push = f"The bank holds a {wording.pattern(rules.push_on)}" if rules.push_on else ""
+    push = f"The bank has: {wording.pattern(rules.push_on)}" if rules.push_on else ""
+    if rules.push_on and rules.push_on.holds:
+        push = f"The bank holds a {wording.pattern(rules.push_on)}"
+    waiver = rules.commission_waived_by
+    waived = f"With a {rules.bets[waiver.bet].title} bet" if waiver else ""
+    if waiver and waiver.at_least_cents:
+        waived += f" of {chips(waiver.at_least_cents)} or more"
+    banked = f"{said['player_bank_commission'][1]}% commission"
+    banked += ", and no automatic push" if push else ""
+    has_bank_tiers = players_bank and len(rules.bank_fee) > 1
     said |= {
         "wager": ("Wager", rules.limits),
         "commission": ("Commission", commission if rules.commission else "None"),
         "trips_pay": ("Three of a kind pays", f"{rules.trips_pay} to 1"),
         "push_on": ("Every wager pushes if", push),
-        "face_up": ("The dealer's hand", "Is set face up, first"),
+        "face_up": ("The bank's hand", "Is set the house way, face up, first"),
+        "prepay": ("Prepaid commission", "May be included in the wager"),
+        "waived": ("No commission", waived),
+        "player_bank_commission": ("When a player banks", banked),
+        "backline": ("Wagers behind a seat", f"Up to {rules.backline}"),
+        "side_bank": ("Side bets", "Are banked by the stakes, after every main wager"),
         "co_bank": ("Co-banking", "Offered, half and half" if rules.co_bank else "Not offered"),
     }
     shown = {
         "wager": True,
         "commission": True,
+        "prepay": rules.prepay,
+        "waived": waiver,
+        "player_bank_commission": rules.player_bank_commission is not None,
         "fee": any(tier.fee_cents for tier in rules.fee),
         "bank_fee": players_bank and any(tier.fee_cents for tier in rules.bank_fee),
+        "bank_fee_on": has_bank_tiers,
+        "side_bank": rules.banking == "players" and rules.side_bets,
         "side_cap": rules.side_cap_cents,
         "trips_pay": rules.trips_pay,
         "face_up": rules.face_up,
@@ -50,6 +69,7 @@ def terms(rules: RuleSet) -> list[tuple[str, str]]:
         "co_bank": rules.banking == "rotating",
         "dragon": seven or rules.dragon != "off",
         "seats_per_player": True,
+        "backline": rules.backline,
     }
     return [said[name] for name in shown if shown[name]]
 
@@ -65,13 +85,27 @@ def pay_table(bet: SideBet) -> PayTable:
         notes.append("Judged on the player's and dealer's cards together")
     if bet.cap_cents:
         notes.append(f"A hand wins at most {chips(bet.cap_cents)}")
+    if bet.round_cap_cents:
+        notes.append(f"A round's wins on it are cut pro rata to {chips(bet.round_cap_cents)}")
+    if bet.joker == "wild":
+        notes.append("The joker is wild")
     if bet.envy_from_cents:
         notes.append(f"A bet of {chips(bet.envy_from_cents)} or more earns envy on others' hands")
     if bet.meter:
         seed, percent = chips(bet.meter.seed_cents), bet.meter.percent
         notes.append(f"The meter starts at {seed} and gains {percent}% of each bet")
+        if ceiling := bet.meter.ceiling_cents:
+            notes.append(f"It stops at {chips(ceiling)}, and the rest funds the next start")
     if any(line.pays is None for line in bet.lines):
         notes.append("The bet is not returned with a prize")
-    rows = [(line.name, line.terms, line.envy_cents) for line in bet.lines]
-    notes.append("Only the best line pays.")
+    grouped = len({line.group for line in bet.lines}) > 1
+    rows = [
+        (
+            f"{line.group}: {line.name}" if grouped and line.group else line.name,
+            line.terms,
+            line.envy_cents,
+        )
+        for line in bet.lines
+    ]
+    notes.append("The best line of each group pays." if grouped else "Only the best line pays.")
     return PayTable(bet.title, ". ".join(notes), any(envy for *_, envy in rows), rows)

@@ -94,7 +94,8 @@ def _rule(rule: Rule) -> Fact:
 
 def _line(line: PayLine) -> Fact:
     envy = f", envy {chips(line.envy_cents)}" if line.envy_cents else ""
-    return Fact(line.name, f"{line.terms}{envy} ({wording.needs(line)})")
+    group = f", in the group {line.group}" if line.group else ""
+    return Fact(line.name, f"{line.terms}{envy}{group} ({wording.needs(line)})")
 
 
 def _differences(section: str, old: list[Fact], new: list[Fact]) -> Iterator[RuleDifference]:

@@ -128,8 +128,12 @@ def line(
     if form.is_valid():
         new = form.apply({})
         # A new line goes where a reader would look for it: above the first that pays less.
-        pays = [math.inf if each.pays is None else each.pays for each in side_bet.lines]
-        less = (n for n, odds in enumerate(pays, 1) if odds < new.get("pays", math.inf))
+        pays = [math.inf if each.pays is None else each.pays / each.to for each in side_bet.lines]
+        less = (
+            n
+            for n, odds in enumerate(pays, 1)
+            if odds < new.get("pays", math.inf) / (new.get("to") or 1)
+        )
         place = number or next(less, len(pays) + 1)
 
         def edit(data: Json) -> None:
@@ -267,5 +271,7 @@ def _rule_rows(house_way: HouseWay) -> Iterator[dict[str, Any]]:
         when = wording.conditions(each.when)
         words = {"shape": wording.SHAPES[each.shape], "when": when, "low": wording.low(each)}
         yield words | {"say": each.say, "unreached": each.shape in taken}
-        if not when and each.keeps_made_hand == (each.shape == "made-hand"):
+        if not when and each.keeps_made_hand == (
+            "made-hand" if each.shape == "made-hand" else None
+        ):
             taken.add(each.shape)

@@ -78,6 +78,13 @@ class Dollars(MoneyField):
         return None if cents is None else money.plain(cents)
 
 
+class Amounts(forms.CharField):
+    """Several amounts, with spaces between."""
+
+    def clean(self, value: Any) -> list[str]:
+        return [Dollars().clean(word.rstrip(",;")) for word in super().clean(value).split()]
+
+
 class Flag(forms.BooleanField):
     """Absent unless it is ticked, so that it never keeps an otherwise blank part in being."""
 

@@ -12,6 +12,7 @@ from rulebook import wording
 from rulebook.fields import DocumentForm, Dollars, Flag, choice, either, pattern_fields
 
 _PARTS = {part: words.capitalize() for part, words in wording.PARTS.items()}
+_MADE_KINDS = {kind: f"A {words}" for kind, words in wording.MADE_KINDS.items()}
 
 
 def _span(part: str) -> forms.CharField:
@@ -35,11 +36,25 @@ class RuleForm(DocumentForm):
         label="Gap", required=False, help_text="The best single is this far under the first group."
     )
     when__made = either("Straight or flush", "The hand holds one", "The hand holds none")
+    when__joker = either("Joker", "With the joker", "Without the joker")
+    when__holds = choice("It can play high", {"": "Anything"} | _MADE_KINDS, required=False)
+    when__holds_top = forms.CharField(
+        label="Whose top card is",
+        required=False,
+        widget=forms.TextInput({"placeholder": "Any rank"}),
+    )
+    when__needs_joker = either("And which", "Needs the joker", "Needs no joker")
+    when__lacks = choice("It cannot play high", {"": "—"} | _MADE_KINDS, required=False)
+    when__low_at_least = forms.CharField(
+        label="This rule's low is at least", required=False, help_text="One or two ranks, as in K."
+    )
     when__made_low_under = forms.CharField(
         label="Keeping it leaves a low under", required=False, help_text="Two ranks, as in A 2."
     )
     when__improves_low = Flag(label="This rule's low beats that low", required=False)
-    low = choice("Low card", _PARTS | {"made-hand": wording.BEST_MADE_LOW.capitalize()})
+    low = choice(
+        "Low card", _PARTS | {kind: words.capitalize() for kind, words in wording.MADE_LOWS.items()}
+    )
     second_low = choice("Other low card", {"": "—"} | _PARTS, required=False)
     say = forms.CharField(
         label="What the dealer is told",
@@ -69,7 +84,7 @@ class RuleForm(DocumentForm):
         for name, part in named.items():
             if part in _PARTS and part not in sizes:
                 self.add_error(name, f"A hand of this shape has no {wording.PARTS[part]}.")
-        if self.errors or low == ["made-hand"]:
+        if self.errors or low[0] in wording.MADE_LOWS:
             return
         if len(low) < low_size(self.cards):
             self.add_error("second_low", "The low hand has two cards.")
@@ -83,7 +98,7 @@ class RuleForm(DocumentForm):
 
     def _low(self) -> list[str]:
         first, second = self.cleaned_data["low"], self.cleaned_data.get("second_low")
-        return [first, second] if second and first != "made-hand" else [first]
+        return [first, second] if second and first not in wording.MADE_LOWS else [first]
 
 
 class LineForm(DocumentForm):
@@ -126,6 +141,11 @@ class BetForm(DocumentForm):
     envy_from = Dollars(label="Smallest bet for envy", required=False)
     meter__seed = Dollars(label="Meter starts at", required=False)
     meter__percent = forms.IntegerField(label="Meter's share of a bet, %", required=False)
+    meter__ceiling = Dollars(
+        label="Meter's ceiling",
+        required=False,
+        help_text="The rest goes to a reserve, which funds the next seed.",
+    )
 
 
 class PayTableForm(BetForm):

@@ -57,7 +57,7 @@ class SettingsForm(DocumentForm):
     fee = Fee(label="Fee for each hand", required=False, help_text="Or tiers: $1; $2 over $100")
     bank_fee = Fee(label="Fee for banking", required=False, help_text="Or tiers, as for a hand.")
     bank_fee_on = choice(
-        "Its tiers go by", {"stake": "The bank's stakes", "action": "The total action"}
+        "The banking fee goes by", {"stake": "The bank's stakes", "action": "The total action"}
     )
 
     wheel = choice(
@@ -120,6 +120,8 @@ class SettingsForm(DocumentForm):
         self.fields |= pattern_fields("push_on", "Anything, or no such push")
         bets = [("", "None"), *((name, bet.title) for name, bet in rules.bets.items())]
         self.fields["commission_waived_by__bet"].choices = bets  # type: ignore[attr-defined]
+        if rules.commission_waived_by and not rules.commission_waived_by.at_least_cents:
+            del self.initial["commission_waived_by__at_least"]
         self.initial.update(fee=wording.fee(rules.fee), bank_fee=wording.fee(rules.bank_fee))
         for name in ("decks", "trips_pay") if rules.cards == 7 else ("joker", "wheel"):
             self.fields[name].disabled = True

@@ -19,7 +19,7 @@ from paigow.result import Result
 from paigow.rules import RuleSet
 from paigow.setting import Setting
 from paigow.settlement import settle
-from rulebook.fields import Dollars
+from rulebook.fields import Amounts, Dollars
 
 _CARDS = forms.TextInput({"autocomplete": "off", "autocapitalize": "none", "class": "hand"})
 
@@ -54,7 +54,7 @@ class RoundForm(forms.Form):
     bank = forms.TypedChoiceField(label="Who banks", coerce=int)
     dice = forms.IntegerField(label="Dice total", required=False, initial=9)
     stake = Dollars(label="Banker's stake", required=False)
-    meter = Dollars(label="Meter", required=False)
+    backers = Amounts(label="Backers' stakes", required=False, help_text="As in 500 2000.")
     co_bank = forms.BooleanField(label="Co-bank", required=False)
 
     def __init__(self, data: Mapping[str, Any] | None, rules: RuleSet) -> None:
@@ -63,16 +63,22 @@ class RoundForm(forms.Form):
         self.fields["bank"].choices = [(p, _place(p)) for p in self.positions]  # type: ignore[attr-defined]
         applies = {
             "stake": rules.banking == "players",
-            "meter": rules.meter_bet,
+            "backers": rules.banking == "players",
             "co_bank": rules.banking == "rotating" and rules.co_bank,
         }
         self.fields = {name: f for name, f in self.fields.items() if applies.get(name, True)}
+        for name in rules.meters:
+            label = f"{rules.bets[name].title} meter"
+            self.fields[f"meter-{name}"] = Dollars(label=label, required=False)
         self.general = list(self)
         for position in self.positions:
             row = {
                 "cards": forms.CharField(label="cards", max_length=200, widget=_CARDS),
                 "typed": forms.BooleanField(label="set as typed"),
                 "wager": Dollars(label="wager"),
+                **({"prepaid": forms.BooleanField(label="prepaid")} if rules.prepay else {}),
+                **({"behind": Amounts(label="wagers behind")} if rules.backline else {}),
+                "tip": Dollars(label="tip"),
                 **{f"side-{name}": Dollars(label=bet.title) for name, bet in rules.bets.items()},
             }
             for name, field in row.items():
@@ -86,10 +92,12 @@ class RoundForm(forms.Form):
     def run(self, rules: RuleSet) -> Result:
         given, banker = self.cleaned_data, self.cleaned_data["bank"]
         bank = self._pile(banker) | {"stake": given.get("stake")}
+        bank["behind"] = [{"stake": stake} for stake in given.get("backers", ())]
+        meters = {name: given[f"meter-{name}"] for name in rules.meters}
         record = {
             "id": "trial",
             "dice": None if given["dice"] is None else [given["dice"]],
-            "meter": given.get("meter"),
+            "meters": {name: amount for name, amount in meters.items() if amount},
             "bank": bank | {"co_bank": given.get("co_bank", False)},
             "hands": [self._hand(p) for p in self.positions if p != banker and given[f"{p}-wager"]],
         }
@@ -113,7 +121,11 @@ class RoundForm(forms.Form):
         hand = self._pile(position) | {
             "wager": self.cleaned_data[f"{position}-wager"],
             "side": side,
+            "prepaid": self.cleaned_data.get(f"{position}-prepaid", False),
+            "behind": [{"wager": each} for each in self.cleaned_data.get(f"{position}-behind", ())],
         }
+        if tip := self.cleaned_data[f"{position}-tip"]:
+            hand["behind"].append({"wager": tip, "tip": True})
         if any(self.rules.bets[name].judged_on == "first-three" for name in side):
             hand["first_three"] = self._words(position)[:3]
         return hand

@@ -51,7 +51,16 @@ HOLDINGS: Final = {
     "pai-gow": "Pai gow",
 }
 JOKERS: Final = {"bug": "Ace, or fills a straight or flush", "wild": "Fully wild"}
-BEST_MADE_LOW: Final = "the best low that leaves a straight or flush high"
+MADE_KINDS: Final = {
+    "straight": "straight",
+    "flush": "flush",
+    "straight-flush": "straight flush",
+    "royal-flush": "royal flush",
+}
+MADE_LOWS: Final = {
+    kind: f"the best low that leaves a {words} high"
+    for kind, words in ({"made-hand": "straight or flush"} | MADE_KINDS).items()
+}
 
 
 def fee(tiers: tuple[Tier, ...]) -> str:
@@ -91,15 +100,22 @@ def needs(line: PayLine) -> str:
 
 
 def conditions(when: Conditions) -> str:
-    words = [
-        f"{PARTS[part]} {str(span).replace('-', ' to ')}"
-        for part, span in when
-        if isinstance(span, RankRange)
-    ]
+    words = [f"{PARTS[part]} {_span(span)}" for part, span in when if part in PARTS and span]
     if when.gap:
         words.append(f"best single {when.gap} or more ranks under the first group")
     if when.made is not None:
         words.append(f"{'with a' if when.made else 'no'} straight or flush")
+    if when.joker is not None:
+        words.append("with the joker" if when.joker else "without the joker")
+    if when.holds or when.holds_top or when.needs_joker is not None:
+        made = MADE_KINDS[when.holds] if when.holds else "straight or flush"
+        top = f", {_span(when.holds_top)} high" if when.holds_top else ""
+        joker = {True: ", that needs the joker", False: ", that needs no joker", None: ""}
+        words.append(f"holding a {made}{top}{joker[when.needs_joker]}")
+    if when.lacks:
+        words.append(f"no {MADE_KINDS[when.lacks]}")
+    if when.low_at_least:
+        words.append(f"this low is {_ranks(when.low_at_least)} or better")
     if when.made_low_under:
         words.append(f"a straight or flush would leave a low under {_ranks(when.made_low_under)}")
     if when.improves_low:
@@ -109,9 +125,13 @@ def conditions(when: Conditions) -> str:
 
 def low(rule: Rule) -> str:
     if rule.keeps_made_hand:
-        return BEST_MADE_LOW
+        return MADE_LOWS[rule.keeps_made_hand]
     first, *rest = (PARTS[part] for part in rule.low)
     return f"two of the {first}" if rest == [first] else " and ".join([first, *rest])
+
+
+def _span(span: RankRange) -> str:
+    return str(span).replace("-", " to ")
 
 
 def _ranks(ranks: tuple[int, ...]) -> str:

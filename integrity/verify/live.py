@@ -92,25 +92,36 @@ def _played_by_others(
 
 def check_meters(report: Verification) -> None:
     """Runs each meter forward. Its rows are written under one lock, so their ids are in order."""
-    stated = Round.objects.filter(pk=OuterRef("booking__round_id")).values(was=KT("record__meter"))
+    rounds = Round.objects.filter(pk=OuterRef("booking__round_id"))
     is_live = Q(booking__event=Booking.Event.SETTLE, booking__late=False)
-    entries = Entry.objects.filter(Q(debit=Account.METER) | Q(credit=Account.METER))
-    rows = entries.annotate(stated=Case(When(is_live, then=Subquery(stated)))).order_by("id")
+    pot = (Account.METER, Account.METER_RESERVE)
+    rows = Entry.objects.filter(Q(debit__in=pot) | Q(credit__in=pot)).annotate(
+        first=Case(When(is_live, then=Subquery(rounds.values(was=KT("record__meter"))))),
+        others=Case(When(is_live, then=Subquery(rounds.values("record__meters")))),
+    )
     meters: Counter[str] = Counter()
-    checked = None
-    for bet, credit, cents, round_id, was in rows.values_list(
-        "bet", "credit", "cents", "booking__round_id", "stated"
-    ).iterator():
-        if was is not None and round_id != checked:
-            checked = round_id
+    reserves: Counter[str] = Counter()
+    checked: dict[str, str] = {}
+    for bet, debit, credit, cents, round_id, first, others in (
+        rows.order_by("id")
+        .values_list("bet", "debit", "credit", "cents", "booking__round_id", "first", "others")
+        .iterator()
+    ):
+        was = (others or {}).get(bet, first)
+        if was is not None and round_id != checked.get(bet):
+            checked[bet] = round_id
             if money.parse(was) != meters[bet]:
                 what = (
                     f"it was settled with the meter at {dollars(money.parse(was))}, "
                     f"where the ledger gives {dollars(meters[bet])}"
                 )
                 report.add(f"round {round_id}", what, round_id=str(round_id))
-        meters[bet] += cents if credit == Account.METER else -cents
+        for account, balances in zip(pot, (meters, reserves), strict=True):
+            balances[bet] += cents * ((credit == account) - (debit == account))
 
+    for bet, cents in sorted(reserves.items()):
+        if cents < 0:
+            report.add(f"the {bet} meter", f"its reserve is overdrawn by {dollars(-cents)}")
     stored = dict(Meter.objects.values_list("bet", "cents"))
     for bet in sorted(stored.keys() | meters.keys(), key=str):
         if stored.get(bet, 0) != meters[bet]:

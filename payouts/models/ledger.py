@@ -24,6 +24,7 @@ class Account(models.TextChoices):
     METER = "meter", "Progressive liability"
     METER_FUNDING = "meter-funding", "Progressive contributions"
     METER_SEED = "meter-seed", "Progressive seeding"
+    METER_RESERVE = "meter-reserve", "Progressive reserve"
 
 
 class Tray(models.Model):

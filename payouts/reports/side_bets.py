@@ -3,7 +3,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from payouts import figures
-from payouts.figures import LIABILITY
+from payouts.figures import LIABILITY, RESERVE
 from payouts.query import Query
 from payouts.reports.base import Report
 from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up, share
@@ -46,7 +46,7 @@ class Progressive(Report):
 
     def sheet(self, query: Query) -> Sheet:
         sheet = figures.sheet_of(query, figures.METER)
-        ever = figures.read(replace(query, first=date.min), [LIABILITY], "day", "bet")
+        ever = figures.read(replace(query, first=date.min), [LIABILITY, RESERVE], "day", "bet")
         closings: Counter[str] = Counter()
         for (_, bet), sums in ever.items():
             closings[bet] += sums[LIABILITY.key]
@@ -64,6 +64,15 @@ class Progressive(Report):
         _balance(sheet.total, closings.total(), query, begun)
         key_column, *moves = sheet.columns
         sheet.columns = [key_column, _OPENING, *moves, _CLOSING]
+        if any(sums[RESERVE.key] for sums in ever.values()):
+            sheet.columns.append(Column(RESERVE.key, "Of which in reserve"))
+            for row in (*sheet.rows, sheet.total):
+                period = query if row is sheet.total else query.within(row.cells["key"])
+                row.cells[RESERVE.key] = sum(
+                    sums[RESERVE.key]
+                    for (day, bet), sums in ever.items()
+                    if day <= period.last and period.filters.get("bet", bet) == bet
+                )
         return sheet
 
 

@@ -58,9 +58,10 @@ def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
             "time-differs", "at: a live round is timed by the server; only an import can backdate"
         )
     settled = booking.prepare(sent.model_copy(update={"at": now, "rules": {}}), rules, live=True)
-    meter = settled.result.meter
-    if meter and sent.meter_cents not in (None, meter.before_cents):
-        raise Conflict("meter-differs", f"meter: it stands at {dollars(meter.before_cents)}")
+    for bet, meter in settled.result.meters.items():
+        if sent.stated_meters(rules).get(bet) not in (None, meter.before_cents):
+            stands = dollars(meter.before_cents)
+            raise Conflict("meter-differs", f"meter: the {bet} meter stands at {stands}")
     if needed := settled.unapproved:
         if approver is None:
             raise NotAllowed(

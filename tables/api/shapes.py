@@ -60,6 +60,7 @@ class TableState(BaseModel):
     dragon_offered_to: int | None
     needs: list[Need]
     house_way: list[HouseWayCheck]
-    meter: Dollars | None
+    meter: Dollars | None  # the game's first
+    meters: dict[str, Dollars]
     result: ResultJson | None
     needs_approval: bool

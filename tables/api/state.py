@@ -9,7 +9,8 @@ from tables.models import Table
 
 def table_state(table: Table, felt: Felt) -> Json:
     """In the shape of `shapes.TableState`."""
-    payout, meter = booked_result.payout(felt), booked_result.meter_cents(felt.rules)
+    payout = booked_result.payout(felt)
+    meters = {bet: plain(cents) for bet, cents in booked_result.meters_cents(felt.rules).items()}
     return {
         "table": table.code,
         "version": table.version,
@@ -46,7 +47,8 @@ def table_state(table: Table, felt: Felt) -> Json:
             for seat, pile in booked_result.shown(felt).items()
             if pile.bound or (pile.fault and pile.plays)
         ],
-        "meter": None if meter is None else plain(meter),
+        "meter": next(iter(meters.values()), None),
+        "meters": meters,
         "result": payout and payout.result.to_json(),
         "needs_approval": bool(payout and payout.needs_approval),
     }

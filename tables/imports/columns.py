@@ -57,13 +57,14 @@ _EXAMPLES = (
 
 
 def columns(bets: Iterable[str]) -> list[FileColumn]:
-    """Every column, with a stake and a payment for each of these side bets."""
+    """Every column, with a stake, a payment and a meter for each of these side bets."""
     side = [
         column
         for bet in bets
         for column in (
             FileColumn(f"side.{bet}", "amount", also=(bet,)),
             FileColumn(f"side_paid.{bet}", "amount", also=(f"{bet} paid",)),
+            FileColumn(f"meter.{bet}", "amount", also=(f"{bet} meter",)),
         )
     ]
     # The fixed columns come last, so a side bet cannot take over one's name.
@@ -78,4 +79,7 @@ def template() -> str:
     for after, prefix in (("wager", "side"), ("fee_taken", "side_paid")):
         place = names.index(after) + 1
         names[place:place] = [f"{prefix}.{bet}" for bet in bets]
+    later_meters = sorted({bet for table in tables for bet in list(table.rule_set.meters)[1:]})
+    place = names.index("meter") + 1
+    names[place:place] = [f"meter.{bet}" for bet in later_meters]
     return as_csv([names, *([row.get(name, "") for name in names] for row in _EXAMPLES)])

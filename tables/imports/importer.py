@@ -181,9 +181,11 @@ def _import_findings(settled: booking.Settled, table_rules: RuleSet) -> Iterator
         )
         table = settled.table
         yield "rules", f"It was imported under rules that differ from table {table}'s in: {differ}."
-    meter = settled.result.meter
-    if meter and meter.won_cents and settled.meter_cents not in (None, meter.before_cents):
-        paid, stood = dollars(meter.before_cents), dollars(settled.meter_cents or 0)
+    for bet, meter in settled.result.meters.items():
+        stood_cents = settled.meters_cents[bet]
+        if not meter.won_cents or stood_cents in (None, meter.before_cents):
+            continue
+        paid, stood = dollars(meter.before_cents), dollars(stood_cents or 0)
         yield (
             "meter",
             f"A meter prize was paid from {paid}, where the ledger's meter stood at {stood}.",

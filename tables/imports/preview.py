@@ -110,15 +110,15 @@ def preview(source: importer.Source, pit_boss: str) -> Preview:
         ]
         if incoming.action == Action.BOOK and rules != incoming.table_rules:
             notes.append(f"Its rules differ from table {table}'s, which will be a finding.")
-        if result.meter and record.meter_cents is None and _pays_from_meter(result):
+        if _meters_won(result) - record.stated_meters(rules).keys():
             notes.append("It pays a meter prize, and gives no meter: the starting meter is used.")
         notes += _late_note(days.gaming_day(at, house), house)
         slips.append(PreviewedRound(where, record, rules, result, at, incoming.action, notes))
     return Preview(slips)
 
 
-def _pays_from_meter(result: Result) -> bool:
-    return any(bet.from_meter_cents for hand in result.hands for bet in hand.side.values())
+def _meters_won(result: Result) -> set[str]:
+    return {bet for bet, meter in result.meters.items() if meter.won_cents}
 
 
 def _late_note(played_on: date, house: House) -> list[str]:

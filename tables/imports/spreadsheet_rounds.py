@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from casino.models import Staff
@@ -38,7 +39,8 @@ class SpreadsheetRounds:
         stored = list(RuleVersion.objects.values_list("name", "content__side_bets"))
         self._game = spelt_as([*catalog.names(), *(name for name, _ in stored)])
         bets = {bet["name"] for _, each in stored for bet in each or ()}
-        rows = read_rows(content, columns(sorted({*catalog.names("side_bets"), *bets})), order)
+        self._bets = sorted({*catalog.names("side_bets"), *bets})
+        rows = read_rows(content, columns(self._bets), order)
         self._rounds = _by_round(rows)
 
     def __call__(self) -> Iterator[tuple[str, Json]]:
@@ -53,9 +55,12 @@ class SpreadsheetRounds:
             "game": lambda row: row.read("game", self._game),
             "rules": lambda row: row.read("rules", _settings),
             "dice": lambda row: row.read("dice", _dice),
-            "meter": lambda row: (cents := row.cents("meter")) and money.plain(cents),
+            "meter": partial(_amount, "meter"),
         }
         record = {"id": round_id} | {name: _agreed(rows, name, r) for name, r in readers.items()}
+        for bet in self._bets:
+            if meter := _agreed(rows, f"meter.{bet}", partial(_amount, f"meter.{bet}")):
+                record.setdefault("meters", {})[bet] = meter
         if reason := _agreed(rows, "reason", lambda row: row.text("reason")):
             record["irregularities"] = [{"reason": DIFFERS, "note": reason}]
         try:
@@ -75,6 +80,11 @@ class SpreadsheetRounds:
         if steps := whole_rounds.tablet_steps(record["id"]):
             return play.felt_after(steps).rules
         return self._past.at(record["table"], whole_rounds.aware(record["at"]))
+
+
+def _amount(column: str, row: FileRow) -> str | None:
+    cents = row.cents(column)
+    return None if cents is None else money.plain(cents)
 
 
 def _by_round(rows: list[FileRow]) -> dict[str, list[FileRow]]:

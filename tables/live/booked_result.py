@@ -50,12 +50,12 @@ def shown(felt: Felt) -> dict[int, Shown]:
     return {pile.seat: reveal(pile, felt.rules) for pile in piles}
 
 
-def meter_cents(rules: RuleSet) -> int | None:
-    bet = rules.meter_bet
-    if not (bet and bet.meter):
-        return None
-    standing = ledger.read_meter(bet.name)
-    return bet.meter.seed_cents if standing is None else standing
+def meters_cents(rules: RuleSet) -> dict[str, int]:
+    """Where each of a game's meters stands, by its bet."""
+    return {
+        bet: rule.seed_cents if (standing := ledger.read_meter(bet)) is None else standing
+        for bet, rule in rules.meters.items()
+    }
 
 
 def _booked(round: Round, felt: Felt) -> BookedResult:

@@ -14,6 +14,7 @@ from paigow import ENGINE_VERSION
 from paigow import record as schema
 from paigow.deal import HOUSE
 from paigow.errors import BadInput, Conflict
+from paigow.meters import MeterResult, Pot
 from paigow.record import Record
 from paigow.result import Finding, Result
 from paigow.rules import RuleSet
@@ -41,7 +42,7 @@ class Settled:
     at: datetime
     day: date
     played_on: date
-    meter_cents: int | None  # as the ledger had it; None before its first seeding
+    meters_cents: dict[str, int | None]  # as the ledger had each; None before its first seeding
     unconfirmed: bool  # it comes from books in which its payment was never confirmed
 
     @property
@@ -63,7 +64,7 @@ def table_dealer_and_time(record: Record) -> tuple[str, str, datetime]:
 
 
 def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
-    """Settles a record that has its table, dealer and time. A live round claims the meter."""
+    """Settles a record that has its table, dealer and time. A live round claims its meters."""
     table, dealer, at = table_dealer_and_time(record)
     house = House.get()
     played_on = days.gaming_day(at, house)
@@ -78,12 +79,12 @@ def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
         "late": not live,
         "unconfirmed": False,
     }
-    stood = None
-    if (bet := rules.meter_bet) and bet.meter:
-        stood = ledger.claim_meter(bet.name)
-        if live:
-            added["meter_cents"] = bet.meter.seed_cents if stood is None else stood
+    stood = {bet: ledger.claim_meter(bet) for bet in rules.meters}
     stamped = record.model_copy(update=added)
+    if live and stood:
+        seeds = {bet: rule.seed_cents for bet, rule in rules.meters.items()}
+        seeded = {bet: cents for bet, cents in stood.items() if cents is not None}
+        stamped = stamped.with_meters(seeds | seeded, rules)
     result = settle(stamped, rules)
     check_bookable(result)
     return Settled(
@@ -126,12 +127,12 @@ def book(
     due.booking.memo = record.void or "; ".join(hand.void for hand in record.hands if hand.void)
     due.booking.figures["unconfirmed"] = 1
     entered = [due]
-    if played := result.meter:
-        # The house's own money: the first seed, or what a late prize takes that is no longer there.
-        stood = settled.meter_cents
-        left = played.after_cents if stood is None else played.leaves_cents(stood)
-        seed = posting(Booking.Event.SEED)
-        entered[:0] = _seeding(seed, played.bet, left - (stood or 0), entered)
+    changes = {
+        bet: _pot_change(bet, played, settled.meters_cents[bet])
+        for bet, played in result.meters.items()
+    }
+    if changes:
+        entered[:0] = _seeding(posting(Booking.Event.SEED), changes, entered)
     if paid:
         history.append(Payment(round=round, by=settled.dealer, at=round.at))
         entered.append(_paid(posting(Booking.Event.PAY), record, result))
@@ -201,13 +202,13 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
     )
     found = [] if fix.void else records.finding_rows(round.id, day, _new_findings(round, result))
     entered = [reversal, afresh]
-    if result.meter:
+    if result.meters:
         locks.hold_property()
-    if counted := meter.recount(round, before.corrected(), after):
+    if counts := meter.recount(round, before.corrected(), after):
         seed = _posting(round, after, Booking.Event.SEED, fix.at, day, played_on)
-        change = counted.after_cents - counted.before_cents
-        entered[:0] = _seeding(seed, counted.bet, change, entered)
-        wrong = [p.finding(after.bank.seat) for p in counted.prizes if p.paid_cents != p.due_cents]
+        entered[:0] = _seeding(seed, {count.bet: count.change for count in counts}, entered)
+        prizes = [prize for count in counts for prize in count.prizes]
+        wrong = [p.finding(after.bank.seat) for p in prizes if p.paid_cents != p.due_cents]
         found += records.finding_rows(round.id, day, wrong)
     derived = _replacing(round, [*records.versions(round), Version(after, result)])
     ledger.post(round.table_id, f"round {round.id}", entered, [correction, *found, *rows], derived)
@@ -244,10 +245,24 @@ def _posting(
     )
 
 
-def _seeding(seed: Posting, bet: str, change_cents: int, entered: list[Posting]) -> list[Posting]:
-    """What the house must put in, or take back, for `entered` to change a meter by so much."""
-    moved = sum(ledger.sums(p.booking, p.entries)[f"{Account.METER}/{bet}"] for p in entered)
-    seed.move(Account.METER_SEED, Account.METER, change_cents - moved, bet=bet)
+def _pot_change(bet: str, played: MeterResult, stood_cents: int | None) -> Pot:
+    """How far a round moves the ledger's meter and reserve."""
+    # Only a new seed draws on the reserve, so other rounds need not wait for it to be read.
+    reserve = ledger.read_reserve(bet) if played.reseeded_cents else 0
+    left = played.leaves(Pot(played.before_cents if stood_cents is None else stood_cents, reserve))
+    return Pot(left.meter_cents - (stood_cents or 0), left.reserve_cents - reserve)
+
+
+def _seeding(seed: Posting, changes: dict[str, Pot], entered: list[Posting]) -> list[Posting]:
+    """What the house must put in, or take back, for `entered` to change each bet's pot by so much.
+
+    It puts in a first seed, or what a late prize takes that is no longer there. It takes back from
+    the reserve what a new seed cost it.
+    """
+    for bet, change in changes.items():
+        for account, cents in zip((Account.METER, Account.METER_RESERVE), change, strict=True):
+            moved = sum(ledger.sums(p.booking, p.entries)[f"{account}/{bet}"] for p in entered)
+            seed.move(Account.METER_SEED, account, cents - moved, bet=bet)
     return [seed] if seed.entries else []
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from casino.history.models import Link
+from paigow.meters import MeterRule, Pot
 from paigow.money import dollars
 from paigow.record import Record
 from paigow.result import Finding, Result
@@ -23,6 +24,7 @@ from tables.rounds import records
 # The next meter row's id, then the round's link's id. A meter's rounds are all written under one
 # lock, so these run in the order of booking whatever the clock said.
 Order = tuple[float, float]
+_POT = (Account.METER, Account.METER_RESERVE)
 
 
 class Prize(NamedTuple):
@@ -44,9 +46,18 @@ class Prize(NamedTuple):
 
 class Recount(NamedTuple):
     bet: str
-    before_cents: int
-    after_cents: int
+    before: Pot
+    after: Pot
     prizes: list[Prize]  # those whose worth the correction changes
+
+    @property
+    def change(self) -> Pot:
+        return Pot(*(after - before for before, after in zip(self.before, self.after, strict=True)))
+
+
+class _Contribution(NamedTuple):
+    rule: MeterRule
+    cents: int
 
 
 class _Played(NamedTuple):
@@ -57,35 +68,38 @@ class _Played(NamedTuple):
     # How far the meter that it paid from was from the ledger's: a paper slip's may lag behind.
     lag_cents: int
 
-    def settled(self, meter_cents: int) -> Result:
-        stood = {"meter_cents": max(meter_cents - self.lag_cents, 0)}
-        return settle(self.record.model_copy(update=stood), stored_rules(self.rules_id))
+    def settled(self, bet: str, meter_cents: int) -> Result:
+        stood, rules = {bet: max(meter_cents - self.lag_cents, 0)}, stored_rules(self.rules_id)
+        return settle(self.record.with_meters(stood, rules), rules)
 
 
 @dataclass
 class _History:
     """What the ledger holds for one meter, from some round on."""
 
-    opening_cents: int
-    bets: list[tuple[int, str, int]] = field(default_factory=list)  # row, round and contribution
+    bet: str
+    opening: Pot
+    bets: list[tuple[int, str, _Contribution]] = field(default_factory=list)  # by row and round
     stood: dict[str, int] = field(default_factory=dict)  # the ledger's meter before each round
     won: set[str] = field(default_factory=set)  # rounds first booked with a prize
     corrected: set[str] = field(default_factory=set)
 
 
-def recount(round: Round, before: Record, after: Record) -> Recount | None:
-    """The meter once `round` is `after` and no longer `before`. None if that leaves it alone."""
+def recount(round: Round, before: Record, after: Record) -> list[Recount]:
+    """Each meter that changes once `round` is `after` and no longer `before`."""
     rules = stored_rules(round.rules_id)
-    was, now = (settle(record, rules).meter for record in (before, after))
-    if was is None or was == now:
-        return None
-    standing = ledger.read_meter(was.bet) or 0
-    orders = {round.id: _order(round, was.bet)}
+    was, now = (settle(record, rules).meters for record in (before, after))
+    return [_recount(bet, round, before, after) for bet in was if was[bet] != now[bet]]
+
+
+def _recount(bet: str, round: Round, before: Record, after: Record) -> Recount:
+    standing = Pot(ledger.read_meter(bet) or 0, ledger.read_reserve(bet))
+    orders = {round.id: _order(round, bet)}
     while True:
         start = min(orders.values())
-        history = _read(was.bet, start, standing)
+        history = _read(bet, start, standing)
         others = Round.objects.filter(pk__in=(history.won | history.corrected) - orders.keys())
-        orders |= {other.id: _order(other, was.bet) for other in others}
+        orders |= {other.id: _order(other, bet) for other in others}
         # An earlier round that was corrected since then changed what this one started from.
         if min(orders.values()) == start:
             break
@@ -95,17 +109,17 @@ def recount(round: Round, before: Record, after: Record) -> Recount | None:
         for each in records.with_history(Round.objects.filter(pk__in=orders))
     }
     _, old = _run(history, orders, played | {round.id: played[round.id]._replace(record=before)})
-    cents, new = _run(history, orders, played | {round.id: played[round.id]._replace(record=after)})
+    pot, new = _run(history, orders, played | {round.id: played[round.id]._replace(record=after)})
     changed = [
         prize
         for prize in new
         if prize not in old and (prize.round_id != round.id or prize.paid_cents != prize.due_cents)
     ]
-    return Recount(was.bet, standing, cents, changed)
+    return Recount(bet, standing, pot, changed)
 
 
 def _rows(bet: str) -> QuerySet[Entry]:
-    rows = Entry.objects.filter(Q(debit=Account.METER) | Q(credit=Account.METER), bet=bet)
+    rows = Entry.objects.filter(Q(debit__in=_POT) | Q(credit__in=_POT), bet=bet)
     return rows.order_by("id")
 
 
@@ -118,22 +132,35 @@ def _order(round: Round, bet: str) -> Order:
     return row or inf, link.pk
 
 
-def _read(bet: str, start: Order, standing_cents: int) -> _History:
-    columns = ("id", "debit", "credit", "cents", "booking__event", "booking__round_id")
+def _read(bet: str, start: Order, standing: Pot) -> _History:
+    columns = (
+        "id",
+        "debit",
+        "credit",
+        "cents",
+        "booking__event",
+        "booking__round_id",
+        "booking__rules",
+    )
     later = _rows(bet).filter(id__gte=start[0]) if start[0] < inf else Entry.objects.none()
     rows = list(later.values_list(*columns))
-    moves = [cents if credit == Account.METER else -cents for _, _, credit, cents, _, _ in rows]
-    running = standing_cents - sum(moves)
+    moves, reserved = (
+        [cents * ((credit == account) - (debit == account)) for _, debit, credit, cents, *_ in rows]
+        for account in _POT
+    )
+    running = standing.meter_cents - sum(moves)
     if rows and not running:  # the meter's first seed
         running, rows, moves = moves[0], rows[1:], moves[1:]
-    history = _History(running)
-    for (row, debit, credit, cents, event, round_id), moved in zip(rows, moves, strict=True):
+    history = _History(bet, Pot(running, standing.reserve_cents - sum(reserved)))
+    for (row, debit, credit, cents, event, round_id, rules), moved in zip(rows, moves, strict=True):
         history.stood.setdefault(round_id, running)
         running += moved
         if event in (Booking.Event.REVERSAL, Booking.Event.CORRECTION):
             history.corrected.add(round_id)
         elif debit == Account.METER_FUNDING:
-            history.bets.append((row, round_id, cents))
+            history.bets.append(
+                (row, round_id, _Contribution(stored_rules(rules).meters[bet], cents))
+            )
         elif credit == Account.TRAY:
             history.won.add(round_id)
     return history
@@ -142,36 +169,39 @@ def _read(bet: str, start: Order, standing_cents: int) -> _History:
 def _played(round: Round, history: _History) -> _Played:
     record = records.full_record(round).corrected()
     lag = 0
-    if round.id in history.won and (meter := settle(record, stored_rules(round.rules_id)).meter):
+    if round.id in history.won:
+        meter = settle(record, stored_rules(round.rules_id)).meters[history.bet]
         lag = history.stood[round.id] - meter.before_cents
     return _Played(record, round.rules_id, lag)
 
 
 def _run(
     history: _History, orders: dict[str, Order], played: dict[str, _Played]
-) -> tuple[int, list[Prize]]:
+) -> tuple[Pot, list[Prize]]:
     """Runs the meter forward, with each round as it is in `played`."""
-    events: dict[Order, int | _Played] = {orders[key]: each for key, each in played.items()}
-    events |= {(row, inf): cents for row, key, cents in history.bets if key not in played}
-    meter, prizes = history.opening_cents, []
+    events: dict[Order, _Contribution | _Played] = {
+        orders[key]: each for key, each in played.items()
+    }
+    events |= {(row, inf): given for row, key, given in history.bets if key not in played}
+    bet, pot, prizes = history.bet, history.opening, []
     for _, event in sorted(events.items(), key=lambda item: item[0]):
-        if isinstance(event, int):
-            meter += event
+        if isinstance(event, _Contribution):
+            pot = event.rule.plus(pot, event.cents)
             continue
-        paid = _winnings(settle(event.record, stored_rules(event.rules_id)))
-        result = event.settled(meter)
-        due = _winnings(result)
+        paid = _winnings(bet, settle(event.record, stored_rules(event.rules_id)))
+        result = event.settled(bet, pot.meter_cents)
+        due = _winnings(bet, result)
         prizes += [
             Prize(event.record.id, hand.seat, hand.player, paid[hand.seat], due[hand.seat])
             for hand in event.record.hands
             if paid[hand.seat] or due[hand.seat]
         ]
-        meter = result.meter.leaves_cents(meter) if result.meter else meter
-    return meter, prizes
+        pot = result.meters[bet].leaves(pot)
+    return pot, prizes
 
 
-def _winnings(result: Result) -> Counter[int]:
+def _winnings(bet: str, result: Result) -> Counter[int]:
     """What each seat takes off the meter."""
     return Counter(
-        {h.seat: sum(bet.from_meter_cents for bet in h.side.values()) for h in result.hands}
+        {hand.seat: hand.side[bet].from_meter_cents for hand in result.hands if bet in hand.side}
     )

@@ -65,7 +65,8 @@ def compare(sent: Record, rules: RuleSet, round: Round) -> Comparison:
         if play:
             found.append(Comparison(play, []))
             continue
-        alike = played.model_copy(update={"engine": whole.engine, "meter_cents": whole.meter_cents})
+        alike = played.with_meters(whole.stated_meters(rules), rules)
+        alike = alike.model_copy(update={"engine": whole.engine})
         ours, theirs = (settle(record, rules) for record in (alike, stored))
         found.append(
             Comparison(
@@ -126,9 +127,10 @@ def _particulars(sent: Record, rules: RuleSet, round: Round, whole: Record) -> I
             yield Difference("dealer", sent.dealer, round.dealer_id)
         if sent.at and abs(sent.at - round.at) > CLOCK_SLACK:
             yield Difference("time", _clock(sent.at), _clock(round.at))
-    if sent.meter_cents not in (None, whole.meter_cents):
-        stored = whole.meter_cents and dollars(whole.meter_cents)
-        yield Difference("meter", dollars(sent.meter_cents or 0), stored)
+    rules = stored_rules(round.rules_id)
+    for bet, cents in sent.stated_meters(rules).items():
+        if cents != (stored := whole.stated_meters(rules).get(bet)):
+            yield Difference("meter", dollars(cents), None if stored is None else dollars(stored))
 
 
 def _play(sent: Record, stored: Record, loosely: bool) -> Iterator[Difference]:

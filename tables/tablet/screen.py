@@ -11,9 +11,10 @@ from tables.tablet import client_state, notices, pay_screen
 from tables.tablet.spots import spots
 
 
-def mark(table: Table, meter_cents: int | None) -> str:
+def mark(table: Table, meters_cents: dict[str, int]) -> str:
     """Changes whenever the screen would, so that a poll can be answered without drawing it."""
-    return f"{table.version}-{int(bool(table.called_at))}-{int(table.is_active)}-{meter_cents}"
+    meters = "-".join(map(str, meters_cents.values()))
+    return f"{table.version}-{int(bool(table.called_at))}-{int(table.is_active)}-{meters}"
 
 
 def page(table: Table, felt: Felt, dealer: Staff) -> Json:
@@ -28,8 +29,8 @@ def page(table: Table, felt: Felt, dealer: Staff) -> Json:
 def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
     relieved = table.dealer_id not in (None, dealer.pk)
     # Only one tablet may give the order to pay.
-    meter, payout = (
-        booked_result.meter_cents(felt.rules),
+    meters, payout = (
+        booked_result.meters_cents(felt.rules),
         None if relieved else booked_result.payout(felt),
     )
     stops = pay_screen.pay_instructions(payout.result, felt) if payout else []
@@ -38,8 +39,8 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
         "table": table,
         "felt": felt,
         "rules": felt.rules,
-        "mark": mark(table, meter),
-        "meter": meter,
+        "mark": mark(table, meters),
+        "meters": [(felt.rules.bets[bet].title, cents) for bet, cents in meters.items()],
         "house_spot": drawn[0],
         "bank_spot": drawn[felt.bank_seat],
         "seats": drawn[1:],

@@ -62,7 +62,7 @@ def poll(request: StaffRequest, code: str) -> HttpResponse:
     if table.seen_at is None or now - table.seen_at > HEARTBEAT:
         with locks.locked_transaction():
             Table.objects.filter(code=code).update(seen_at=now)
-    if request.GET.get("mark") == screen.mark(table, booked_result.meter_cents(table.rule_set)):
+    if request.GET.get("mark") == screen.mark(table, booked_result.meters_cents(table.rule_set)):
         return HttpResponse(status=204)
     return render(request, SCREEN, screen.screen(table, play.felt_of(table), request.user))
 

@@ -196,7 +196,7 @@ def test_money_sums_to_zero(game, data):
         met = [meeting.cents for meeting in result.meetings if meeting.stake == number]
         assert sum(map(abs, met)) <= stake
         assert bank.stakes[number].gross_cents == -sum(met)
-    if meter := result.meter:
+    for meter in result.meters.values():
         paid = sum(bet.from_meter_cents for due in hands for bet in due.side.values())
         gained = meter.added_cents + meter.reseeded_cents
         assert meter.after_cents == meter.before_cents + gained - paid

@@ -183,7 +183,9 @@ def test_no_envy_for_ones_own_hand_and_none_at_all_for_a_dragon(field):
 def progressive(*cards, **fields):
     hands = [hand(seat, held, side={"progressive": 1}) for seat, held in enumerate(cards, 1)]
     result = play(*hands, bank=BANK, game="progressive", **fields)
-    return [due.side["progressive"].net_cents for due in result.hands], result.meter.after_cents
+    return [due.side["progressive"].net_cents for due in result.hands], result.meters[
+        "progressive"
+    ].after_cents
 
 
 def test_the_meter_gains_a_fifth_of_each_bet_and_flat_prizes_leave_it_alone():

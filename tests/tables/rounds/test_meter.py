@@ -78,7 +78,7 @@ def test_the_preview_names_the_later_winner_who_is_short(deal, cast, client_of):
     deal("A", "jackpot")
     deal("J", "jackpot", "T2")
     proposal = corrections.ask(uuid.uuid4(), "A", cast.pit1, "Video", {"void": True}, 0)
-    counted = corrections.effect_of(proposal).meter
+    [counted] = corrections.effect_of(proposal).meters
     assert counted.prizes == [("J", 1, "Lee", 10_000_20, 50_000_20)]
     page = client_of(cast.pit2).get(reverse("pit:correction", args=[proposal.id])).text
     assert all(part in page for part in ("Lee", "$10,000.20", "$50,000.20"))
