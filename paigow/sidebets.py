@@ -126,6 +126,11 @@ class SideBet(Document):
         net += stake_cents * max(sum(line.pays is None for line in lines) - 1, 0)
         return min(net, self.cap_cents or net)
 
+    def most_won_cents(self, stake_cents: int) -> int:
+        """What the best line of every group would pay together, leaving out any meter."""
+        by_worth = sorted(self.lines, key=lambda line: line.net_cents(stake_cents, 0))
+        return self.net_cents(list({line.group: line for line in by_worth}.values()), stake_cents)
+
     @property
     def limits(self) -> str:
         return span(self.min_cents, self.max_cents)

@@ -29,7 +29,7 @@ def overview(request: StaffRequest, draft_id: int) -> HttpResponse:
 def try_hand(request: StaffRequest, draft_id: int) -> HttpResponse:
     found = get_object_or_404(Draft, pk=draft_id)
     if "deal" in request.GET:
-        hand = trial.dealt_at_random(found.rule_set)["0-cards"]
+        hand = trial.dealt_at_random(found.rule_set)["1-cards"]
         return redirect(f"{request.path}?{urlencode({'hand': hand})}")
     return _trial_page(request, found, trial.HandForm(request.GET or None), "hand")
 

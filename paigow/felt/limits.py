@@ -15,7 +15,7 @@ def check_most_payable(felt: Felt) -> None:
     most = odds * (sum(wagers) + max(wagers, default=0))
     for place in places:
         for name, stake in place.side_cents.items():
-            most += max(stake, *(bets[name].net_cents(line, stake) for line in bets[name].lines))
+            most += max(stake, bets[name].most_won_cents(stake))
     if most > MAX_CENTS:
         raise BadInput(
             "amount-too-large",

@@ -11,7 +11,7 @@ from paigow import catalog
 from paigow.cards import DECK
 from paigow.odds import MainOdds, deals, main_odds, side, side_odds, three_card
 from paigow.odds.kinds import Draw, kinds
-from paigow.patterns import Pattern
+from paigow.patterns import Pattern, Reading
 from tests.refusals import refused
 
 COMMON = [184_644, 307_472, 4_188_528, 6_172_088, 7_672_500, 11_034_204]
@@ -31,6 +31,12 @@ COUNTS = {
     "emperors": [32, 196, 1128, 26_092, *COMMON, *LOW_PAI_GOWS],
     "mania-7": [1128, 26_132, 184_832, *COMMON[1:]],
     "insurance": [*LOW_PAI_GOWS, 2_719_500, 6_386_940, 14_430_780],
+    "queens-dragon": [2_719_500],
+    "tiger-9": [3_853_596],
+    "jackpot": [
+        12, 72, 1056, 1560, 24_560, 11_748, 173_084, 57_648, 249_824, 150_480, 4_024_560, 489_260,
+        5_631_420, 1_155_536, 10_145_388, 7_470_676,
+    ],
     "mania-3": [48, 58, 100, 1020, 1308, 3912],
     "pyramid": [1040, 10_368, 25_272, 155_520, 292_896, 977_184],
     "redgreen": [
@@ -48,6 +54,9 @@ COUNTS = {
         ("emperors", "emperors", SEVEN_CARDS, 4.1714),
         ("mania", "mania-7", SEVEN_CARDS, 6.3667),
         ("emperors", "insurance", SEVEN_CARDS, 7.3457),
+        ("ez", "queens-dragon", SEVEN_CARDS, 10.0220),
+        ("tiger-9", "tiger-9", SEVEN_CARDS, 22.4996),
+        ("jackpot", "jackpot", SEVEN_CARDS, 2.2088),
         ("mania", "mania-3", 23_426, 3.8590),
         ("three-card", "pyramid", 5_013_320, 3.0441),
         ("three-card", "redgreen", 1_220_651_676_244, 4.4414),
@@ -81,7 +90,9 @@ def test_suited_extras_are_counted_without_a_flush_too():
             found |= {
                 frozenset({*six, card}) for card in DECK if len({*six, card}) == 7 == len(six) + 1
             }
-    assert kinds([pattern], Draw(7, 1, True))[True,].hands == len(found)
+    assert kinds([pattern], Draw(7, 1, True), Reading(catalog.game("standard").setter))[
+        True,
+    ].hands == len(found)
 
 
 def test_envy_per_other_player():
