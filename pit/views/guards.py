@@ -17,7 +17,8 @@ def visible_round(staff: Staff, round_id: str) -> Round:
     """A round with its history. Use it in a view that `explains_refusal`."""
     check_may_see(staff, round_id)
     rounds = records.with_history(Round.objects.select_related("dealer", "table"))
-    return get_object_or_404(rounds, pk=round_id)
+    round: Round = get_object_or_404(rounds, pk=round_id)
+    return round
 
 
 def explains_refusal(view: View) -> View:
