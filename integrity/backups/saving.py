@@ -60,7 +60,7 @@ def _write(zipped: ZipFile, alias: str) -> Manifest:
             for table, model in sorted(models.items())
             if table not in _LEFT_OUT
         }
-        links = QuerySet[Any](models[Link._meta.db_table], using=alias)
+        links = QuerySet[Any, Any](models[Link._meta.db_table], using=alias)
         key_ids = list(links.order_by("key_id").values_list("key_id", flat=True).distinct())
         heads = [
             "{}:{}:{}".format(
@@ -68,7 +68,7 @@ def _write(zipped: ZipFile, alias: str) -> Manifest:
             )
             for chain, last in links.values_list("chain").annotate(Max("number")).order_by("chain")
         ]
-        jobs = QuerySet[Any](models[Job._meta.db_table], using=alias)
+        jobs = QuerySet[Any, Any](models[Job._meta.db_table], using=alias)
         files = list(jobs.exclude(file="").values_list("file", flat=True))
     exports = []
     for name in files:
@@ -90,7 +90,7 @@ def _write(zipped: ZipFile, alias: str) -> Manifest:
 def _write_table(zipped: ZipFile, model: type[Model], alias: str) -> Contents:
     table = model._meta.db_table
     contents = Contents(columns=[field.attname for field in model._meta.concrete_fields], rows=0)
-    rows = QuerySet[Any](model, using=alias).order_by().values_list(*contents.columns)
+    rows = QuerySet[Any, Any](model, using=alias).order_by().values_list(*contents.columns)
     encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
     with zipped.open(archive.member(table), "w", force_zip64=True) as output:
         try:

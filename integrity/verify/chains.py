@@ -41,7 +41,9 @@ def check_flags(report: Verification) -> None:
     for model in chain.sealed_models():
         for field in model._meta.concrete_fields:
             if isinstance(field, BooleanField):
-                odd = QuerySet[Sealed](model).exclude(**{f"{field.name}__in": (True, False)})
+                odd = QuerySet[Sealed, Sealed](model).exclude(
+                    **{f"{field.name}__in": (True, False)}
+                )
                 for name, number in odd.values_list("chain", "link")[:MAX_LISTED]:
                     for link in Link.objects.filter(chain=name, number=number):
                         report.add_at(link, f"its {field.verbose_name} is neither true nor false")
@@ -51,7 +53,9 @@ def _by_chain(report: Verification) -> dict[str, Counter[type[Sealed]]]:
     """How many rows each chain has of each model. Most chains have none of most models."""
     counts: dict[str, Counter[type[Sealed]]] = defaultdict(Counter)
     for model in chain.sealed_models():
-        rows = QuerySet[Sealed](model).values_list("chain").annotate(Count("link")).order_by()
+        rows = (
+            QuerySet[Sealed, Sealed](model).values_list("chain").annotate(Count("link")).order_by()
+        )
         try:
             for name, count in rows:
                 counts[name][model] = count
@@ -85,7 +89,7 @@ def _matches(key: str, before: Link, link: Link, rows: list[Sealed]) -> bool:
 
 def _name_strays(report: Verification, model: type[Sealed]) -> None:
     link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link"))
-    strays = QuerySet[Sealed](model).filter(~Exists(link)).order_by("chain", "link")
+    strays = QuerySet[Sealed, Sealed](model).filter(~Exists(link)).order_by("chain", "link")
     columns = {field.attname for field in model._meta.concrete_fields}
     # Only the columns that name a row are read, since the others may be unreadable.
     of_round = "pk" if model._meta.model_name == "round" else "round_id"

@@ -42,7 +42,7 @@ def _rows(
     within = {"chain": links[0].chain, "link__range": (links[0].number, links[-1].number)}
     for model in models:
         try:
-            for row in QuerySet[Sealed](model).filter(**within).order_by():
+            for row in QuerySet[Sealed, Sealed](model).filter(**within).order_by():
                 rows[row.link].append(row)
         except UNREADABLE as error:
             if len(links) > 1:
