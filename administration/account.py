@@ -45,7 +45,7 @@ class OwnPinForm(OwnSecretForm):
     again = PinField(label="New PIN again")
 
 
-@for_roles(*EVERYONE)
+@for_roles(*EVERYONE, auditor_may_post=True)
 def page(request: StaffRequest) -> HttpResponse:
     """Each secret is changed by giving the old one, so an unattended screen is not enough."""
     me = request.user
@@ -72,7 +72,7 @@ def page(request: StaffRequest) -> HttpResponse:
     return render(request, "administration/account.html", context)
 
 
-@for_roles(*people.CONFIRMING_ROLES)
+@for_roles(*people.CONFIRMING_ROLES, only_to_act=True)
 @require_POST
 def confirm(request: StaffRequest, staff_id: int) -> HttpResponse:
     colleague = get_object_or_404(Staff, pk=staff_id)

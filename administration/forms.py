@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 
 from casino.forms import MoneyField, PinField
-from casino.models import House, Role, Staff
+from casino.models import ROLES_WITHOUT_PASSWORD, SIGNING_ROLES, House, Role, Staff
 from casino.seen import KeepsTyping, SeenForm
 from rulebook import rule_sets
 from tables.models import Table
@@ -21,12 +21,12 @@ class NewPasswordField(forms.CharField):
 class HireForm(forms.ModelForm[Staff]):
     new_pin = PinField(
         required=False,
-        help_text="4 to 8 digits. A dealer signs in with it, and a pit boss approves with it.",
+        help_text="4 to 8 digits. A dealer signs in with it. Others approve and sign with it.",
     )
     new_password = NewPasswordField(
         label="Password",
         required=False,
-        help_text="At least 10 characters. Everyone but a dealer needs one.",
+        help_text="At least 10 characters. Dealers and security officers need none.",
     )
 
     class Meta:
@@ -37,14 +37,14 @@ class HireForm(forms.ModelForm[Staff]):
 
     def clean_new_pin(self) -> str:
         pin: str = self.cleaned_data["new_pin"]
-        if not pin and self.cleaned_data.get("role") in (Role.DEALER, Role.PIT):
-            raise forms.ValidationError("A dealer or a pit boss needs a PIN.")
+        if not pin and self.cleaned_data.get("role") in SIGNING_ROLES:
+            raise forms.ValidationError("Someone in this role signs by PIN, so they need one.")
         return pin
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]
-        if not password and self.cleaned_data.get("role") not in (None, Role.DEALER):
-            raise forms.ValidationError("Everyone but a dealer needs a password.")
+        if not password and self.cleaned_data.get("role") not in (None, *ROLES_WITHOUT_PASSWORD):
+            raise forms.ValidationError("Someone in this role needs a password.")
         return password
 
 

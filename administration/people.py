@@ -19,6 +19,7 @@ from paigow.errors import Conflict
 
 # The roles whose sign-ins are confirmed, and who confirm each other's. See `colleagues`.
 CONFIRMING_ROLES = (Role.PIT, Role.ACCOUNTING)
+TOKEN_ROLES = (Role.DEALER, Role.PIT, Role.CAGE, Role.ACCOUNTING, Role.AUDITOR)
 
 
 def version(person: Staff) -> object:
@@ -99,10 +100,10 @@ def issue_token(by: str, person: Staff, table: str, seen: str | None = None) -> 
         if person.pk is None:
             person.save()
             said.append(_added(person))
-        if not person.is_active or person.role == Role.ADMINISTRATOR:
+        if not person.is_active or person.role not in TOKEN_ROLES:
             raise Conflict(
                 "token-not-allowed",
-                "Only an active dealer, pit boss or accountant can hold a token.",
+                "Only an active dealer, pit boss, cashier, accountant or auditor can hold a token.",
             )
         secret = Token.issue(person, table)
         number = person.tokens.get(digest=Token.digest_of(secret)).pk

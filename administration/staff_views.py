@@ -132,6 +132,7 @@ def _person_page(
         "locked": someone.username in people.locked_out(request),
         "form": form,
         "secrets_form": forms.SecretsForm(initial=drawn),
+        "token_roles": people.TOKEN_ROLES,
         "token_form": forms.TokenForm(initial=drawn, holder=someone),
         "tokens": someone.tokens.order_by("pk"),
         "changes": Change.objects.filter(of=Change.Of.STAFF, subject=someone.username)[:10],

@@ -81,7 +81,7 @@ def house(request: StaffRequest) -> HttpResponse:
     return redirect("administration:house")
 
 
-@for_roles(Role.ADMINISTRATOR)
+@for_roles(Role.ADMINISTRATOR, Role.AUDITOR)
 def log(request: StaffRequest) -> HttpResponse:
     of = request.GET.get("of")
     changes = Change.objects.filter(of=of) if of in Change.Of.values else Change.objects.all()

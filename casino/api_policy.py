@@ -7,6 +7,7 @@ from rest_framework import authentication, exceptions, parsers, permissions
 from rest_framework.request import Request
 
 from casino.models import Staff, Token
+from casino.roles import check_may_send, with_auditor
 from paigow.documents import MAX_BYTES, Json, load_json
 
 
@@ -26,7 +27,10 @@ class HasRole(permissions.BasePermission):
     message = "This token's role may not use this route."
 
     def has_permission(self, request: Request, view: object) -> bool:
-        return isinstance(request.user, Staff) and request.user.role in getattr(view, "roles", ())
+        if not isinstance(request.user, Staff):
+            return False
+        check_may_send(request.user, request.method)
+        return request.user.role in with_auditor(getattr(view, "roles", ()))
 
 
 class StrictJson(parsers.BaseParser):

@@ -8,7 +8,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from casino import jobs
 from casino.models import Job
-from casino.roles import EVERYONE, StaffRequest, for_roles
+from casino.roles import EVERYONE, StaffRequest, for_roles, with_auditor
 
 
 @for_roles(*EVERYONE)
@@ -30,7 +30,7 @@ def download(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
     return FileResponse(job.path.open("rb"), as_attachment=True)
 
 
-@for_roles(*EVERYONE)
+@for_roles(*EVERYONE, auditor_may_post=True)
 @require_POST
 def make_again(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
     jobs.make_again(_visible(request, job_id))
@@ -39,6 +39,6 @@ def make_again(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
 
 def _visible(request: StaffRequest, job_id: UUID) -> Job:
     job = get_object_or_404(Job, pk=job_id)
-    if job.owner_id != request.user.pk and request.user.role not in job.roles:
+    if job.owner_id != request.user.pk and request.user.role not in with_auditor(job.roles):
         raise PermissionDenied
     return job

@@ -18,7 +18,16 @@ class Role(models.TextChoices):
     DEALER = "dealer", "Dealer"
     PIT = "pit", "Pit boss"
     ACCOUNTING = "accounting", "Accounting"
+    CAGE = "cage", "Cage cashier"
+    SECURITY = "security", "Security officer"
+    AUDITOR = "auditor", "Auditor"
     ADMINISTRATOR = "administrator", "Administrator"
+
+
+# They sign on other people's screens, so each needs a PIN.
+SIGNING_ROLES = (Role.DEALER, Role.PIT, Role.CAGE, Role.SECURITY)
+# They have no desk, so they need no password.
+ROLES_WITHOUT_PASSWORD = (Role.DEALER, Role.SECURITY)
 
 
 class Trust(models.TextChoices):
@@ -76,6 +85,14 @@ class Staff(AbstractBaseUser):
             return str(self)
         return f"{self.name} ({self.username})"
 
+    @property
+    def needs_pin(self) -> bool:
+        return self.role in SIGNING_ROLES
+
+    @property
+    def needs_password(self) -> bool:
+        return self.role not in ROLES_WITHOUT_PASSWORD
+
     def set_pin(self, pin: str) -> None:
         self.pin = make_password(pin)
 
@@ -121,6 +138,8 @@ class House(models.Model):
     day_starts = models.PositiveSmallIntegerField(default=6, validators=[MaxValueValidator(23)])
     shifts = models.JSONField(default=three_shifts)  # each name, with its local start as HH:MM
     chip_counts = models.BooleanField(default=True)
+    # Whether fills and credits go through the cage. Setting up a new house turns it on.
+    cage_steps = models.BooleanField(default=False)
     variance_threshold_cents = models.BigIntegerField(default=25_00)
 
     def __str__(self) -> str:

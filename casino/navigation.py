@@ -33,7 +33,7 @@ MENU = {
     "Deal": [Page("Tables", "tablet:tables", only=(Role.DEALER,))],
     "Floor": [
         Page("Tables", "pit:floor"),
-        Page("Chips", "payouts:trays", only=(Role.PIT,), needs_chip_counts=True),
+        Page("Chips", "payouts:trays", only=(Role.PIT, Role.AUDITOR), needs_chip_counts=True),
         Page("Import rounds", "imports:upload"),
     ],
     "Books": [
@@ -47,7 +47,7 @@ MENU = {
     ],
     "Figures": [
         Page("Dealers", "pit:dealers"),
-        Page("Reports", "payouts:reports", only=(Role.ACCOUNTING,)),
+        Page("Reports", "payouts:reports", only=(Role.ACCOUNTING, Role.AUDITOR)),
         Page("Rake", "payouts:rake", only=(Role.PIT,)),
         Page("Theoretical win", "odds:theoretical"),
     ],

@@ -1,6 +1,10 @@
-"""Every page says who may open it, with `for_roles` or `public`."""
+"""Every page says who may open it, with `for_roles` or `public`.
 
-from collections.abc import Callable
+An auditor may read whatever the pit, the cage or accounting may, and change nothing. That is
+decided here, for pages and for the API, so a new page need not think of it.
+"""
+
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, TypeAlias, TypeVar
 from urllib.parse import urlsplit
@@ -23,6 +27,8 @@ View: TypeAlias = Callable[..., HttpResponseBase]
 V = TypeVar("V", bound=View)
 
 EVERYONE = tuple(Role)
+
+_AUDITED = {Role.PIT, Role.CAGE, Role.ACCOUNTING}
 
 # This cookie outlives a session, to say that the browser last signed in at the PIN pad.
 _BY_PIN = "by_pin"
@@ -50,13 +56,35 @@ def check_may_see(reader: Staff, round_id: str) -> None:
         )
 
 
-def for_roles(*roles: Role) -> Callable[[View], View]:
+def with_auditor(roles: Iterable[str]) -> tuple[str, ...]:
+    """Who may read something that is meant for these roles."""
+    named = tuple(roles)
+    is_added = _AUDITED.intersection(named) and Role.AUDITOR not in named
+    return (*named, Role.AUDITOR) if is_added else named
+
+
+def check_may_send(staff: Staff, method: str | None) -> None:
+    if staff.role == Role.AUDITOR and method not in ("GET", "HEAD", "OPTIONS"):
+        raise NotAllowed("read-only", "An auditor can read everything, and change nothing.")
+
+
+def for_roles(
+    *named: Role, only_to_act: bool = False, auditor_may_post: bool = False
+) -> Callable[[View], View]:
+    """`only_to_act` marks a page that is just a form, which an auditor is not offered.
+
+    `auditor_may_post` marks one whose form changes nothing of the house's, such as Verify.
+    """
+    roles = tuple(r for r in with_auditor(named) if not (only_to_act and r == Role.AUDITOR))
+
     def guard(view: View) -> View:
         @wraps(view)
         def guarded(request: StaffRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
                 response = _to_sign_in(request, roles)
             elif request.user.role in roles:
+                if not auditor_may_post:
+                    _refuse_if_read_only(request)
                 response = view(request, *args, **kwargs)
                 _remember_way_in(request, response)
             else:
@@ -77,7 +105,14 @@ def public(view: V) -> V:
     return view
 
 
-def _to_sign_in(request: StaffRequest, roles: tuple[Role, ...]) -> HttpResponseBase:
+def _refuse_if_read_only(request: StaffRequest) -> None:
+    try:
+        check_may_send(request.user, request.method)
+    except NotAllowed as refusal:
+        raise PermissionDenied(str(refusal)) from None
+
+
+def _to_sign_in(request: StaffRequest, roles: tuple[str, ...]) -> HttpResponseBase:
     """Sends the whole window to the sign-in page, and from there back to the page it was on."""
     door = reverse("sign-in")
     if Role.DEALER in roles and _BY_PIN in request.COOKIES:

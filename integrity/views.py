@@ -22,7 +22,7 @@ RECENT = 8
 _LABELS = {"house": "House result", "commission": "Commission due", "fees": "Fees due"}
 
 
-@for_roles(*ROLES)
+@for_roles(*ROLES, auditor_may_post=True)
 def home(request: StaffRequest) -> HttpResponseBase:
     form = VerifyForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -44,7 +44,7 @@ def verified(request: StaffRequest, job_id: UUID) -> HttpResponseBase:
     return render(request, "integrity/verified.html", context)
 
 
-@for_roles(*ROLES)
+@for_roles(*ROLES, auditor_may_post=True)
 def new_reaudit(request: StaffRequest) -> HttpResponseBase:
     today = days.today(House.get())
     initial = {"first": today - timedelta(days=6), "last": today, "rules": request.GET.get("rules")}

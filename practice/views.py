@@ -18,7 +18,7 @@ from practice.models import Drill, Question
 RECENT_DRILLS = 20
 
 
-@for_roles(*EVERYONE)
+@for_roles(*EVERYONE, only_to_act=True)
 def home(request: StaffRequest) -> HttpResponse:
     context = {
         "kinds": drills.KINDS,
@@ -35,7 +35,7 @@ def _drillable(kind: str) -> dict[str, games.Game]:
     return {digest: game for digest, game in floor if game.house_banked or kind == Drill.Kind.SET}
 
 
-@for_roles(*EVERYONE)
+@for_roles(*EVERYONE, only_to_act=True)
 @require_POST
 def start(request: StaffRequest, kind: str) -> HttpResponse:
     if kind not in drills.KINDS:
@@ -47,7 +47,7 @@ def start(request: StaffRequest, kind: str) -> HttpResponse:
     return redirect("practice:drill", drills.start(SystemRandom(), request.user, kind, digest).pk)
 
 
-@for_roles(*EVERYONE)
+@for_roles(*EVERYONE, only_to_act=True)
 @never_cache
 def drill(request: StaffRequest, drill_id: int) -> HttpResponse:
     drill = get_object_or_404(Drill, pk=drill_id, staff=request.user)

@@ -98,7 +98,7 @@ def prove(request: StaffRequest, digest: str) -> HttpResponse:
     return render(request, "rulebook/proof.html", {"fault": fault})
 
 
-@for_roles(Role.PIT)
+@for_roles(Role.PIT, only_to_act=True)
 def publish(request: StaffRequest, digest: str) -> HttpResponse:
     """The address holds the digest, so what is published is exactly what was reviewed."""
     rules, barred = rule_sets.find(digest), ""

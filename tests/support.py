@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from casino.models import Staff
 from paigow.felt import moves
 from tables.imports import importer
 from tables.live import play
@@ -55,3 +56,12 @@ def step(dealer, kind, table="T1", approver=None, **said):
     return play.take_step(
         table, dealer, play.StepRequest(kind, uuid.uuid4().hex, None, move, approver)
     ).felt
+
+
+def hire(username, role):
+    """Someone beyond the cast, with PIN and PASSWORD."""
+    person = Staff(username=username, role=role)
+    person.set_pin(PIN)
+    person.set_password(PASSWORD)
+    person.save()
+    return person

@@ -45,8 +45,13 @@ class Report(ABC):
 
     @staticmethod
     def named(name: str) -> "type[Report]":
+        return Report.every()[name]
+
+    @staticmethod
+    def every() -> "dict[str, type[Report]]":
+        """The reports of every app, by name."""
         import_module(settings.ROOT_URLCONF)  # every report has a page, so this defines them all
-        return _BY_NAME[name]
+        return _BY_NAME
 
     def hidden_round(self) -> str | None:
         return hidden_round(self.reader)

@@ -1,6 +1,7 @@
 """The accountant's reports, in the order of their tabs and of the daily pack."""
 
 from casino.models import House
+from casino.roles import with_auditor
 from payouts.reports.base import Report
 from payouts.reports.journal import Journal
 from payouts.reports.rake import Rake
@@ -26,5 +27,6 @@ def for_role(role: str, house: House) -> list[type[Report]]:
     return [
         report
         for report in REPORTS
-        if role in report.roles and (house.chip_counts or not report.needs_chip_counts)
+        if role in with_auditor(report.roles)
+        and (house.chip_counts or not report.needs_chip_counts)
     ]

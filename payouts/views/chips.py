@@ -35,7 +35,7 @@ def trays(request: StaffRequest) -> HttpResponse:
     return render(request, "payouts/trays.html", context)
 
 
-@for_roles(Role.PIT)
+@for_roles(Role.PIT, only_to_act=True)
 def sign(request: StaffRequest, table: str, kind: str) -> HttpResponse:
     if kind not in Kind.values or table not in Tray.codes():
         raise Http404
@@ -59,7 +59,7 @@ def sign(request: StaffRequest, table: str, kind: str) -> HttpResponse:
     return _signing(request, form, act, title=title, kind=kind, like=like, last=last)
 
 
-@for_roles(Role.PIT)
+@for_roles(Role.PIT, only_to_act=True)
 def change(request: StaffRequest, slip_id: UUID) -> HttpResponse:
     """Corrects a count, or voids a fill or a credit."""
     chip_slip = get_object_or_404(ChipSlip, pk=slip_id)

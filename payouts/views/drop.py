@@ -16,7 +16,7 @@ from payouts import days, drop, drop_import
 from payouts.forms import DropsForm, signing
 
 
-@for_roles(Role.ACCOUNTING)
+@for_roles(Role.ACCOUNTING, only_to_act=True)
 def enter(request: StaffRequest, day: date) -> HttpResponse:
     by = request.GET.get("by") or ("shift" if drop.was_last_by_shift(day) else "day")
     form = DropsForm(day, by == "shift", request.POST or None)
@@ -35,7 +35,7 @@ def enter(request: StaffRequest, day: date) -> HttpResponse:
     return render(request, "payouts/drop.html", context)
 
 
-@for_roles(Role.ACCOUNTING)
+@for_roles(Role.ACCOUNTING, only_to_act=True)
 def upload(request: StaffRequest) -> HttpResponse:
     form = UploadForm.of(request)
     context: dict[str, Any] = {"form": form, "max_rows": drop_import.MAX_ROWS}
@@ -56,6 +56,6 @@ def upload(request: StaffRequest) -> HttpResponse:
     return render(request, "payouts/drop_import.html", context)
 
 
-@for_roles(Role.ACCOUNTING)
+@for_roles(Role.ACCOUNTING, only_to_act=True)
 def template(request: StaffRequest) -> HttpResponse:
     return download("drop.csv", drop_import.template())

@@ -33,7 +33,7 @@ def listing(request: StaffRequest) -> HttpResponse:
     return render(request, "pit/corrections.html", context)
 
 
-@for_roles(Role.PIT)
+@for_roles(Role.PIT, only_to_act=True)
 @explains_refusal
 def ask(request: StaffRequest, round_id: str, void: bool = False) -> HttpResponse:
     round = visible_round(request.user, round_id)

@@ -17,7 +17,7 @@ from tables.models import Step, stored_rules
 from tables.rounds import records
 
 
-@for_roles(Role.PIT)
+@for_roles(Role.PIT, only_to_act=True)
 def listing(request: StaffRequest) -> HttpResponse:
     form = DrawForm(request.POST or None, initial={"day": days.today(House.get())})
     if form.is_valid():
@@ -32,7 +32,7 @@ def listing(request: StaffRequest) -> HttpResponse:
     return render(request, "pit/looks.html", context)
 
 
-@for_roles(Role.PIT)
+@for_roles(Role.PIT, only_to_act=True)
 def enter(request: StaffRequest, round_id: str) -> HttpResponse:
     sample = get_object_or_404(Sample, pk=round_id, by=request.user.username)
     if hasattr(sample, "look"):

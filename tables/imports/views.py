@@ -14,7 +14,7 @@ from tables.imports import columns, importer, preview
 from tables.imports.files import open_rounds
 
 
-@for_roles(Role.PIT)
+@for_roles(Role.PIT, only_to_act=True)
 def upload(request: StaffRequest) -> HttpResponse:
     form = UploadForm.of(request)
     context: dict[str, Any] = {
@@ -43,6 +43,6 @@ def _outcome(done: importer.Summary) -> str:
     return said + (f" Skipped {done.skipped} already booked." if done.skipped else "")
 
 
-@for_roles(Role.PIT)
+@for_roles(Role.PIT, only_to_act=True)
 def template(request: StaffRequest) -> HttpResponse:
     return download("rounds.csv", columns.template())

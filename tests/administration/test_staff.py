@@ -53,9 +53,9 @@ def test_a_new_dealer_signs_in_by_pin_and_the_log_says_who_added_them(admin):
 @pytest.mark.parametrize(
     ("fields", "error"),
     [
-        ({"new_pin": ""}, "A dealer or a pit boss needs a PIN."),
+        ({"new_pin": ""}, "Someone in this role signs by PIN, so they need one."),
         ({"new_pin": "12"}, "A PIN is 4 to 8 digits."),
-        ({"role": "pit"}, "Everyone but a dealer needs a password."),
+        ({"role": "pit"}, "Someone in this role needs a password."),
         ({"role": "accounting", "new_password": "short"}, "too short"),
         ({"role": "owner"}, "Select a valid choice."),
         ({"username": "d1"}, "already exists"),

@@ -8,7 +8,8 @@ import pytest
 from django.urls import URLResolver, get_resolver
 
 from casino.models import Role
-from tests.support import a_record, book
+from casino.roles import with_auditor
+from tests.support import a_record, book, hire
 
 UNDECLARED = object()
 # Something that exists, where an address names a thing. Anything else gets a value of its type.
@@ -48,7 +49,9 @@ def addresses(patterns=None, prefix="/"):
             yield Address(path, pattern.callback.roles, is_api=False)
         else:
             route = getattr(pattern.callback, "cls", None)
-            yield Address(path, getattr(route, "roles", ()) or UNDECLARED, is_api=True)
+            yield Address(
+                path, with_auditor(getattr(route, "roles", ())) or UNDECLARED, is_api=True
+            )
 
 
 def _example(match):
@@ -76,10 +79,10 @@ def test_nobody_gets_past_the_public_pages(method, cast, client):
             assert response.status_code == 401 or "/sign-in/" in response.get("Location", ""), path
 
 
-@pytest.mark.parametrize("who", ["d1", "pit1", "books", "admin"])
-def test_each_role_opens_its_own_pages_and_no_others(who, cast, client_of, api_of):
+@pytest.mark.parametrize("role", Role.values)
+def test_each_role_opens_its_own_pages_and_no_others(role, cast, client_of, api_of):
     book(a_record())
-    person = getattr(cast, who)
+    person = hire("someone", role)
     browser, api = client_of(person), api_of(person)
     if person.role == Role.DEALER:
         session = browser.session
@@ -97,3 +100,25 @@ def test_each_role_opens_its_own_pages_and_no_others(who, cast, client_of, api_o
             assert statuses == {403}, path
         # A session opens no route, and a token no page.
         assert stranger.get(path).status_code in (302, 401), path
+
+
+def test_an_auditor_can_send_only_the_forms_that_change_nothing(cast, client_of, api_of):
+    book(a_record())
+    auditor = hire("eye", Role.AUDITOR)
+    browser, api = client_of(auditor), api_of(auditor)
+
+    taken = {
+        re.sub("[0-9a-f-]{36}", "ID", path)
+        for path, roles, is_api in addresses()
+        for method in ("post", "put", "patch", "delete")
+        if roles and getattr(api if is_api else browser, method)(path).status_code != 403
+    }
+
+    assert taken == {
+        "/jobs/ID/again/",
+        "/manage/account/",
+        "/pit/integrity/",
+        "/pit/integrity/re-audit/",
+    }
+    assert api.post("/api/v1/rounds/", {}).json()["code"] == "read-only"
+    assert api.get("/api/v1/rounds/R1/").json()["id"] == "R1"

@@ -18,7 +18,9 @@ class Command(ChungCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
-        parser.add_argument("--role", required=True, choices=["dealer", "pit", "accounting"])
+        parser.add_argument(
+            "--role", required=True, choices=[role.value for role in people.TOKEN_ROLES]
+        )
         parser.add_argument(
             "--table", default="", metavar="CODE", help="where a dealer's token works"
         )
