@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "casino",
     "casino.history",
     "payouts",
+    "players",
     "tables",
     "rulebook",
     "practice",

@@ -103,8 +103,12 @@ METER = (
 )
 LIABILITY = Figure("liability", "Progressive liability", ("meter/", "meter-reserve/"))
 RESERVE = Figure("reserve", "Of which in reserve", ("meter-reserve/",))
+# Prizes that were won, and whose chips did not leave the tray. A count's win is less by these.
+_OFF_TRAY = (Account.CAGE_PRIZES, Account.TAX_WITHHELD, Account.PRIZES_HELD)
+PRIZES_OFF_TRAY = Figure("off_tray", "Prizes not paid from the tray", _OFF_TRAY)
 # Chips coming in are a debit to the tray.
-RECORDED = Figure("recorded", "Recorded win", minus=(Account.TRAY,))
+RECORDED = Figure("recorded", "Recorded win", minus=(Account.TRAY, *_OFF_TRAY))
+# The journal takes the drop as it is counted, and whoever counts it must not see the buy-ins.
 ACCOUNTS = {
     account: Figure(
         f"account-{account}",
@@ -112,13 +116,14 @@ ACCOUNTS = {
         (f"{account}/" if account in BY_BET else account,),
     )
     for account in Account
+    if account not in (Account.DROP_BOX, Account.CHIPS_SOLD)
 }
 
 BY_KEY = {
     figure.key: figure
     for figure in (
         *(*RAKE, *SIDE_BETS, *METER, *ACCOUNTS.values()),
-        *(LIABILITY, RESERVE, UNCONFIRMED, RECORDED),
+        *(LIABILITY, RESERVE, UNCONFIRMED, RECORDED, PRIZES_OFF_TRAY),
     )
 }
 

@@ -25,6 +25,11 @@ class Account(models.TextChoices):
     METER_FUNDING = "meter-funding", "Progressive contributions"
     METER_SEED = "meter-seed", "Progressive seeding"
     METER_RESERVE = "meter-reserve", "Progressive reserve"
+    PRIZES_HELD = "prizes-held", "Prizes held for tax paperwork"
+    CAGE_PRIZES = "cage-prizes", "Prizes that the cage paid"
+    TAX_WITHHELD = "tax-withheld", "Tax withheld, owed to the government"
+    DROP_BOX = "drop-box", "Buy-ins in the drop box"
+    CHIPS_SOLD = "chips-sold", "Chips sold at the tables"
 
 
 class Tray(models.Model):
@@ -75,6 +80,9 @@ class Booking(Sealed, Filed):
         CORRECTION = "correction", "Corrected"
         SEED = "seed", "Meter seeded"
         SLIP = "slip", "Finished on a paper slip"
+        BUY_IN = "buy-in", "Buy-in"
+        HOLD = "hold", "Prize held"
+        TAX_FORM = "tax-form", "Tax form"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     event = models.CharField(max_length=16, choices=Event)

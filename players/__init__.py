@@ -1,0 +1,1 @@
+"""Who plays: cards, names, bars, and the identities that tax and cash paperwork needs."""
