@@ -26,7 +26,7 @@ def check_record(record: Record, rules: RuleSet) -> None:
                 raise BadInput("seat-repeated", "has two hands")
             _check_seat(hand, record, rules)
             _check_bets(hand, rules)
-            _check_wagers(hand, rules)
+            check_wagers(hand, rules)
             _check_owner(hand, record, rules)
             if not (record.void or hand.void):
                 _check_play(hand, rules)
@@ -87,7 +87,7 @@ def _check_bank(record: Record, rules: RuleSet) -> None:
     try:
         if bank.seat != HOUSE or not record.void:
             _check_banker(bank, rules)
-        _check_backers(bank, rules)
+        check_backers(bank, rules)
         _check_no_side_bets(bank)
         if not record.void:
             check_cards(bank, rules)
@@ -115,7 +115,7 @@ def _check_banker(bank: Bank, rules: RuleSet) -> None:
         )
 
 
-def _check_backers(bank: Bank, rules: RuleSet) -> None:
+def check_backers(bank: Bank, rules: RuleSet) -> None:
     if bank.behind and rules.banking != "players":
         raise BadInput("no-backers", f"behind: {rules.name} has no backers: it is not players-only")
     if bank.behind and not bank.stake_cents:
@@ -138,7 +138,7 @@ def _check_no_side_bets(moved: Moved) -> None:
         )
 
 
-def _check_wagers(hand: Hand, rules: RuleSet) -> None:
+def check_wagers(hand: Hand, rules: RuleSet) -> None:
     if hand.seat == HOUSE and hand.behind:
         raise BadInput("too-many-behind", "behind: nobody wagers behind the house's hand")
     if sum(not wager.tip for wager in hand.behind) > rules.backline:

@@ -215,6 +215,10 @@ class Record(Document):
         """The version of settlement that it was booked with, or else the newest."""
         return ENGINES[self.engine or ENGINE_VERSION]
 
+    @property
+    def piles(self) -> tuple[Bank | Hand, ...]:
+        return (self.bank, *self.hands)
+
     def resolve_rules(self) -> RuleSet:
         return catalog.game(self.game, self.rules, self.rule_set)
 
@@ -260,6 +264,17 @@ class Record(Document):
         """The same round with no note of what really moved."""
         hands = tuple(map(_paid_as_due, self.hands))
         return self.model_copy(update={"bank": _paid_as_due(self.bank), "hands": hands})
+
+
+def with_moved(pile: Bank | Hand, source: Bank | Hand) -> Pile:
+    """`pile`, with what `source` says moved. Both have the same bets."""
+
+    def moved(each: Moved) -> dict[str, object]:
+        return {name: getattr(each, name) for name in Moved.model_fields}
+
+    pairs = zip(pile.behind, source.behind, strict=True)
+    behind = tuple(ours.model_copy(update=moved(theirs)) for ours, theirs in pairs)
+    return pile.model_copy(update=moved(source) | {"behind": behind})
 
 
 def _paid_as_due(pile: Bank | Hand) -> Pile:

@@ -10,7 +10,7 @@ from collections import Counter
 from paigow.deal import HOUSE
 from paigow.payment_audit import side_bet_errors
 from paigow.record import Moved, Record
-from paigow.result import Due, Result
+from paigow.result import Due, Result, WagerResult
 from payouts.ledger import Posting
 from payouts.models import Account, Booking, Entry, TaxFlag
 
@@ -92,9 +92,11 @@ def _enter_charges(posting: Posting, due: Due) -> None:
 
 def _figures(record: Record, result: Result) -> dict[str, int]:
     figures = Counter({"voids" if record.void else "rounds": 1})
+    placed = {hand.seat: hand for hand in record.hands}
     for hand in result.hands:
         for name, bet in hand.side.items():
-            if bet.stake_cents:  # none for a bet that a void returned
+            # A bet that a void returned has no stake, and one that players bank is not the house's.
+            if bet.stake_cents and not result.bank.banks_side_bets:
                 figures[f"wagered/{name}"] += bet.stake_cents
                 figures[f"bets/{name}"] += 1
                 figures[f"hits/{name}"] += bool(bet.line)
@@ -105,7 +107,22 @@ def _figures(record: Record, result: Result) -> dict[str, int]:
             figures["wagered-by-house"] += hand.action_cents
             continue
         figures["hands"] += 1
+        for wager, due in zip(placed[hand.seat].wagers, hand.wagers, strict=True):
+            figures.update(_wager_figures(wager.wager_cents, due))
         action = sum(wager.action_cents for wager in hand.wagers)
         figures["wagered"] += action
         figures["wagered-co-banked"] += action if record.bank.co_bank else 0
     return {name: value for name, value in figures.items() if value}
+
+
+def _wager_figures(wager_cents: int, due: WagerResult) -> dict[str, int]:
+    figures = {
+        "commission-prepaid": due.commission_cents if due.prepaid else 0,
+        "commission-waived": due.waived_cents,
+    }
+    # A tip that neither wins nor loses is still the player's, and counts when it is decided.
+    if due.tip and due.gross_cents:
+        figures |= {"tip-bets": 1, "tips-bet": wager_cents}
+    if due.tip and due.gross_cents > 0:
+        figures |= {"tip-wins": 1, "tip-stakes-won": wager_cents, "tip-winnings": due.net_cents}
+    return figures

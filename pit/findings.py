@@ -26,6 +26,7 @@ KINDS: Final = {
     "commission": "Commission",
     "fee": "Fee",
     "limit": "Out of limits",
+    "rotation": "Bank held too long",
     "void": "Void after cards",
     "irregularity": "Irregularity",
     "second-look": "Second look",

@@ -186,7 +186,7 @@ def _check_copies(round: Round, record: Record, result: Result, stored: RoundRow
         "banker": (round.banker, record.bank.seat),
         "dice total": (round.dice, sum(record.dice) if record.dice else None),
         "void": (round.void, bool(record.void)),
-        "total wagered": (round.wagered_cents, sum(hand.wager_cents for hand in record.hands)),
+        "total wagered": (round.wagered_cents, sum(hand.wagered_cents for hand in record.hands)),
         "house result": (round.house_cents, result.house_cents),
     }
     for name, (column, recorded) in copies.items():

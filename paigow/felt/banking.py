@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from paigow.checks import check_backers
 from paigow.errors import BadInput, Conflict
 from paigow.felt import moves
 from paigow.felt.state import Banker, Felt, Stamp, expect
 from paigow.money import dollars
-from paigow.record import Answer, Offer
+from paigow.record import Answer, Backer, Bank, Offer
 from paigow.rotation import cover_cents
 
 
@@ -30,7 +31,7 @@ def to_cover_cents(felt: Felt, extra_cents: int = 0) -> int:
     if felt.banker is None:
         seat = offered_seat(felt)
         return to_cover_cents(_hand_over(felt, seat, co_bank=False)) if seat else 0
-    wagers = extra_cents + sum(place.wager_cents for place in felt.bettors.values())
+    wagers = extra_cents + sum(place.wagered_cents for place in felt.bettors.values())
     return cover_cents(wagers + felt.banker.house_wager_cents, felt.banker.co_bank)
 
 
@@ -47,18 +48,19 @@ def answer(felt: Felt, move: moves.AnswerBankOffer, stamp: Stamp) -> Felt:
         note = f"cannot cover {dollars(to_cover_cents(felt))}" if move.answer == "short" else None
         return _pass(felt, move.seat, move.answer, stamp, note)
     stake = move.stake_cents or standing_stake_cents(felt, move.seat)
+    backers = felt.opening.last_backers if standing_stake_cents(felt, move.seat) else ()
     felt = replace(
-        _hand_over(felt, move.seat, move.answer == "co-bank", stake),
+        _hand_over(felt, move.seat, move.answer == "co-bank"),
         rotation=felt.rotation.taken(move.seat, felt.seating, felt.rules),
         offers=(*felt.offers, Offer(seat=move.seat, answer=move.answer, at=stamp.at)),
     )
-    check_cover(felt)
-    return felt
+    return _put_up(felt, stake, move.behind, backers)
 
 
 def set_stake(felt: Felt, move: moves.Stake, stamp: Stamp) -> Felt:
     expect(felt, "bets")
-    return _change_banker(felt, stake_cents=move.stake_cents)
+    standing = felt.banker.behind if felt.banker and move.stake_cents else ()
+    return _put_up(felt, move.stake_cents, move.behind, standing)
 
 
 def set_house_wager(felt: Felt, cents: int) -> Felt:
@@ -122,13 +124,21 @@ def _check_turn(felt: Felt, move: moves.AnswerBankOffer) -> None:
         raise Conflict("no-co-bank", "The house does not co-bank at this table.")
 
 
-def _hand_over(felt: Felt, seat: int, co_bank: bool, stake_cents: int | None = None) -> Felt:
-    banker = Banker(seat=seat, co_bank=co_bank).model_copy(update={"stake_cents": stake_cents})
+def _put_up(
+    felt: Felt, stake_cents: int | None, given: moves.Backers | None, standing: tuple[Backer, ...]
+) -> Felt:
+    behind = standing if given is None else tuple(Backer.read(each.to_json()) for each in given)
+    check_backers(Bank.model_construct(stake_cents=stake_cents, behind=behind), felt.rules)
+    return _change_banker(felt, stake_cents=stake_cents, behind=behind)
+
+
+def _hand_over(felt: Felt, seat: int, co_bank: bool) -> Felt:
+    banker = Banker(seat=seat, co_bank=co_bank)
     limit = house_wager_limit_cents(replace(felt, banker=banker))
     return replace(felt, banker=banker.model_copy(update={"house_wager_cents": limit}))
 
 
-def _change_banker(felt: Felt, **changes: int | None) -> Felt:
+def _change_banker(felt: Felt, **changes: object) -> Felt:
     if felt.banker is None:
         raise Conflict("no-banker", "No player holds the bank.")
     felt = replace(felt, banker=felt.banker.model_copy(update=changes))

@@ -37,14 +37,16 @@ def close_bets(felt: Felt) -> Felt:
     for seat, place in felt.bettors.items():
         first = first_seats.setdefault(place.key, seat)
         more = {"player": place.player, "second_of": None if first == seat else first}
-        hands[seat] = _hand(seat, place.wager_cents, side_cents=place.side_cents, **more)
+        bets = {"side_cents": place.side_cents, "prepaid": place.prepaid, "behind": place.behind}
+        hands[seat] = _hand(seat, place.wager_cents, **bets, **more)
     bank = Bank()
     if banker := felt.banker:
         if banker.house_wager_cents:
             hands[HOUSE] = _hand(HOUSE, banker.house_wager_cents)
         bank = Bank(seat=banker.seat, co_bank=banker.co_bank, player=felt.seats[banker.seat].player)
         if felt.rules.banking == "players":
-            bank = bank.model_copy(update={"stake_cents": banker.stake_cents})
+            stakes = {"stake_cents": banker.stake_cents, "behind": banker.behind}
+            bank = bank.model_copy(update=stakes)
     return replace(felt, bank=bank, hands=hands)
 
 

@@ -1,6 +1,7 @@
 """Steps that end a round, its record, and what the next round starts from."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from paigow import ENGINE_VERSION
 from paigow.deal import HOUSE
@@ -10,9 +11,12 @@ from paigow.felt.attempts import as_first_set, flag_undone_first_threes
 from paigow.felt.card_entry import needs
 from paigow.felt.evidence import approve
 from paigow.felt.state import Depth, Ending, Felt, Opening, Place, Stamp, expect
-from paigow.record import Bank, Hand, Moved, Record
+from paigow.payoff import pay_off
+from paigow.record import Bank, Hand, Moved, Record, WagerBehind
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
+
+_Pile = TypeVar("_Pile", Bank, Hand)
 
 
 def settle(felt: Felt, move: moves.Settle, stamp: Stamp) -> Felt:
@@ -36,14 +40,26 @@ def pay(felt: Felt, move: moves.Pay, stamp: Stamp) -> Felt:
     expect(felt, "settled")
     bank, hands = felt.bank, dict(felt.hands)
     for paid in move.moved:
-        moved = {name: getattr(paid, name) for name in Moved.model_fields}
         if paid.seat == felt.bank_seat != HOUSE:
-            bank = bank.model_copy(update=moved)
+            bank = _as_paid(bank, paid)
         elif paid.seat in hands:
-            hands[paid.seat] = hands[paid.seat].model_copy(update=moved)
+            hands[paid.seat] = _as_paid(hands[paid.seat], paid)
         else:
             raise BadInput("no-hand-at-seat", f"seat {paid.seat}: has no hand in this round")
     return replace(approve(felt, "payout", stamp), stage="paid", bank=bank, hands=hands)
+
+
+def _as_paid(pile: _Pile, paid: moves.Paid) -> _Pile:
+    moved = {name: getattr(paid, name) for name in Moved.model_fields}
+    if not paid.behind:
+        return pile.model_copy(update=moved)
+    if paid.behind > len(pile.behind):
+        raise BadInput("payment-without-bet", f"seat {paid.seat}: has no behind #{paid.behind}")
+    behind = tuple(
+        each.model_copy(update=moved) if number == paid.behind else each
+        for number, each in enumerate(pile.behind, 1)
+    )
+    return pile.model_copy(update={"behind": behind})
 
 
 def finish_on_paper(felt: Felt, move: moves.FinishOnPaper, stamp: Stamp) -> Felt:
@@ -91,18 +107,21 @@ def record_of(felt: Felt) -> Record:
 def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int) -> Opening:
     """The opening that follows `felt`: its next round, or the same one under new rules."""
     rotation, banker, stake = felt.rotation, None, felt.opening.last_stake_cents
+    backers = felt.opening.last_backers
     if felt.stage == "void":
         # The same bank deals again.
         banker = felt.banker
     elif felt.is_over and felt.banker:
         rotation = rotation.after_player_bank(felt.seats[felt.banker.seat].key, felt.rules)
         stake = felt.banker.stake_cents if felt.rules.banking == "players" else None
+        backers = felt.banker.behind
     elif felt.is_over:
         by_size = sorted(felt.bettors.values(), key=lambda place: place.wager_cents)
         wagers = {place.key: place.wager_cents for place in by_size}
         rotation = rotation.after_house_bank(wagers, felt.seating, felt.rules)
     if _bank_rules(rules) != _bank_rules(felt.rules):
         rotation, banker, stake = Rotation(), None, None
+    decided = _tips_decided(felt)
     takers = [hand.dragon_of for hand in felt.hands.values() if hand.dragon_of and not felt.void]
     return Opening(
         number=number,
@@ -110,11 +129,12 @@ def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int)
         depth=depth,
         draw=draw,
         seats={
-            seat: _without_withdrawn_bets(rules, p)
+            seat: _standing_bets(rules, p, tips_stay=seat not in decided)
             for seat, p in felt.seats.items()
             if seat <= rules.seats
         },
         rotation=rotation,
+        last_backers=backers if stake else (),
         banker=banker,
         last_dragon=takers[0] if takers else felt.opening.last_dragon,
         engine=ENGINE_VERSION,
@@ -137,6 +157,23 @@ def _bank_rules(rules: RuleSet) -> tuple[object, ...]:
     return rules.banking, rules.seats, rules.co_bank
 
 
-def _without_withdrawn_bets(rules: RuleSet, place: Place) -> Place:
+def _tips_decided(felt: Felt) -> set[int]:
+    """The seats whose bets for the dealer come off. One that neither won nor lost stays up."""
+    tipping = {seat for seat, place in felt.bettors.items() if any(w.tip for w in place.behind)}
+    if not tipping or felt.stage != "paid":
+        return tipping if felt.stage == "slip" else set()
+    hands = pay_off(record_of(felt), felt.rules).hands
+    return {hand.seat for hand in hands if any(w.tip and w.gross_cents for w in hand.behind)}
+
+
+def _standing_bets(rules: RuleSet, place: Place, *, tips_stay: bool) -> Place:
+    """What carries forward, less anything that these rules do not take."""
     side = {name: cents for name, cents in place.side_cents.items() if name in rules.bets}
-    return place.model_copy(update={"side_cents": side})
+    behind: list[WagerBehind] = []
+    for wager in place.behind:
+        if tips_stay if wager.tip else sum(not each.tip for each in behind) < rules.backline:
+            behind.append(wager.model_copy(update={"prepaid": wager.prepaid and rules.prepay}))
+    prepaid = place.prepaid and rules.prepay
+    return place.model_copy(
+        update={"side_cents": side, "prepaid": prepaid, "behind": tuple(behind)}
+    )

@@ -8,7 +8,7 @@ from paigow.money import MAX_CENTS, chips
 def check_most_payable(felt: Felt) -> None:
     bets, odds = felt.rules.bets, felt.rules.trips_pay or 1
     places = felt.bettors.values()
-    wagers = [place.wager_cents for place in places]
+    wagers = [place.wagered_cents for place in places]
     if felt.banker:
         wagers.append(felt.banker.house_wager_cents)
     # A dragon hand may repeat the largest wager.

@@ -18,12 +18,36 @@ Reason: TypeAlias = Literal[
 ]
 
 
+class PlacedBehind(Document):
+    """A wager behind a seat's own. A `tip` is a bet for the dealer."""
+
+    wager_cents: Bet
+    player: Name | None = None
+    tip: StrictBool = False
+    prepaid: StrictBool = False
+
+
+class Backing(Document):
+    """A stake behind the banker's."""
+
+    stake_cents: Bet
+    player: Name | None = None
+
+
+Backers = Annotated[tuple[Backing, ...], Field(max_length=8)]
+
+
 class SetWager(Document):
-    """Sets a seat's bets, which carry forward. Zero sits out. Seat 0 is the house's wager."""
+    """Sets a seat's bets, which carry forward. Zero sits out. Seat 0 is the house's wager.
+
+    The wagers behind it stand as they are, unless `behind` is given.
+    """
 
     seat: Position
     wager_cents: Amount
     side_cents: Annotated[dict[Slug, Amount], Field(max_length=4)] = {}
+    prepaid: StrictBool = False
+    behind: Annotated[tuple[PlacedBehind, ...], Field(max_length=9)] | None = None
 
 
 class TakeSeat(SetWager):
@@ -53,12 +77,17 @@ class AnswerBankOffer(Document):
     seat: Position
     answer: Literal["take", "co-bank", "pass", "short"]
     stake_cents: Bet | None = None
+    behind: Backers | None = None
 
 
 class Stake(Document):
-    """The banker's chips: a cardroom's limited stake, or proof of cover. Null covers all."""
+    """The banker's chips: a cardroom's limited stake, or proof of cover. Null covers all.
+
+    The backers stand as they are, unless `behind` is given.
+    """
 
     stake_cents: Bet | None
+    behind: Backers | None = None
 
 
 class Dice(Document):
@@ -124,12 +153,13 @@ class Approve(Document):
 
 class Paid(Moved):
     seat: Position
+    behind: Annotated[StrictInt, Field(ge=0, le=9)] = 0  # 1 is the first wager or backer behind it
 
 
 class Pay(Document):
     """Confirms payment and opens the next round. List only the seats paid other than as shown."""
 
-    moved: Annotated[tuple[Paid, ...], Field(max_length=8)] = ()
+    moved: Annotated[tuple[Paid, ...], Field(max_length=80)] = ()
 
 
 class FinishOnPaper(Document):

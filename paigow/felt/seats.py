@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from paigow.checks import check_wagers
 from paigow.deal import HOUSE
 from paigow.errors import BadInput, Conflict
 from paigow.felt import moves
@@ -9,6 +10,7 @@ from paigow.felt.banking import check_cover, set_house_wager
 from paigow.felt.evidence import flag
 from paigow.felt.state import Felt, Place, Stamp, expect
 from paigow.money import dollars
+from paigow.record import Hand, WagerBehind
 
 
 def seat(felt: Felt, move: moves.TakeSeat, stamp: Stamp) -> Felt:
@@ -40,6 +42,7 @@ def wager(felt: Felt, move: moves.SetWager, stamp: Stamp) -> Felt:
         raise BadInput(
             "side-bet-not-allowed", f"seat {move.seat}: a side bet needs a player's main wager"
         )
+    behind = _wagers_behind(felt, move)
     if move.seat == HOUSE:
         return set_house_wager(felt, move.wager_cents)
     _check_exists(felt, move.seat)
@@ -48,7 +51,9 @@ def wager(felt: Felt, move: moves.SetWager, stamp: Stamp) -> Felt:
         raise Conflict(
             "banker-makes-no-bets", f"Seat {move.seat}'s player holds the bank, and makes no bets."
         )
-    changed = place.model_copy(update={"wager_cents": move.wager_cents, "side_cents": side})
+    prepaid = move.prepaid and bool(move.wager_cents)
+    bets = {"wager_cents": move.wager_cents, "side_cents": side, "prepaid": prepaid}
+    changed = place.model_copy(update=bets | {"behind": behind})
     felt = replace(felt, seats=felt.seats | {move.seat: changed})
     check_cover(felt)
     return _flag_if_seen(felt, move.seat, f"went from {_bets(place)} to {_bets(changed)}")
@@ -84,6 +89,24 @@ def change_seat(felt: Felt, move: moves.ChangeSeat, stamp: Stamp) -> Felt:
     return _flag_if_seen(felt, move.seat, f"of {_bets(place)} moved to seat {move.to}")
 
 
+def _wagers_behind(felt: Felt, move: moves.SetWager) -> tuple[WagerBehind, ...]:
+    """What stands behind the seat after this step. With no hand to share, it all comes off."""
+    standing = felt.seats[move.seat].behind if move.seat in felt.seats else ()
+    behind = standing
+    if move.behind is not None:
+        behind = tuple(WagerBehind.read(each.to_json()) for each in move.behind)
+    try:
+        if not move.wager_cents and behind not in ((), standing):
+            raise BadInput("no-hand-at-seat", "a wager behind needs the seat's own wager")
+        hand = Hand.model_construct(
+            seat=move.seat, wager_cents=move.wager_cents, prepaid=move.prepaid, behind=behind
+        )
+        check_wagers(hand, felt.rules)
+    except BadInput as error:
+        raise error.at(f"seat {move.seat}") from None
+    return behind if move.wager_cents else ()
+
+
 def _second_seat(felt: Felt, number: int, first: int) -> Place:
     owner, limit = _taken(felt, first), felt.rules.seats_per_player
     if abs(number - first) != 1:
@@ -110,7 +133,8 @@ def _taken(felt: Felt, number: int) -> Place:
 
 def _bets(place: Place) -> str:
     side = [f"{name} {dollars(cents)}" for name, cents in place.side_cents.items()]
-    return " + ".join([dollars(place.wager_cents), *side])
+    behind = [f"{'tip' if w.tip else 'behind'} {dollars(w.wager_cents)}" for w in place.behind]
+    return " + ".join([dollars(place.wager_cents) + " prepaid" * place.prepaid, *side, *behind])
 
 
 def _flag_if_seen(felt: Felt, number: int, what: str) -> Felt:

@@ -10,7 +10,7 @@ from paigow.deal import HOUSE
 from paigow.documents import Amount, Bet, Document
 from paigow.engine import ENGINES, Engine
 from paigow.errors import Conflict
-from paigow.record import Approval, Bank, Hand, Irregularity, Offer, Pile
+from paigow.record import Approval, Backer, Bank, Hand, Irregularity, Offer, Pile, WagerBehind
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
 
@@ -34,12 +34,20 @@ class Place(Document):
     player: str | None = None
     wager_cents: Amount = 0
     side_cents: dict[str, Bet] = {}
+    prepaid: bool = False
+    behind: tuple[WagerBehind, ...] = ()
+
+    @property
+    def wagered_cents(self) -> int:
+        """Its own wager, and those behind it."""
+        return self.wager_cents + sum(wager.wager_cents for wager in self.behind)
 
 
 class Banker(Document):
     seat: int
     co_bank: bool = False
     stake_cents: Bet | None = None
+    behind: tuple[Backer, ...] = ()
     house_wager_cents: Amount = 0
 
 
@@ -66,6 +74,7 @@ class Opening(Document):
     last_dragon: int = HOUSE
     engine: int = 1  # the version that says what its steps mean
     last_stake_cents: Bet | None = None  # of the cardroom's player who banked the last round
+    last_backers: tuple[Backer, ...] = ()  # behind that stake
     follows: Ending | None = None
     new_rules: bool = False
     notice: str = ""  # engine 1 stored those two as a sentence

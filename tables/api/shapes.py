@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from paigow.felt.moves import Backing, PlacedBehind
 from paigow.felt.state import Depth
 from paigow.record import Record
 from paigow.result_json import Dollars, ResultJson
@@ -25,6 +26,8 @@ class SeatState(BaseModel):
     player: str | None
     wager: Dollars
     side: dict[str, Dollars]
+    prepaid: bool
+    behind: list[PlacedBehind]
 
 
 class Need(BaseModel):
@@ -53,6 +56,8 @@ class TableState(BaseModel):
     seats: list[SeatState]
     bank: int
     co_bank: bool
+    stake: Dollars | None
+    backers: list[Backing]
     house_wager: Dollars
     bank_offered_to: int | None
     may_not_bank: dict[int, str]

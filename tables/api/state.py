@@ -11,6 +11,7 @@ def table_state(table: Table, felt: Felt) -> Json:
     """In the shape of `shapes.TableState`."""
     payout = booked_result.payout(felt)
     meters = {bet: plain(cents) for bet, cents in booked_result.meters_cents(felt.rules).items()}
+    stake = felt.banker and felt.banker.stake_cents
     return {
         "table": table.code,
         "version": table.version,
@@ -25,11 +26,15 @@ def table_state(table: Table, felt: Felt) -> Json:
                 "player": place.player,
                 "wager": plain(place.wager_cents),
                 "side": {name: plain(cents) for name, cents in place.side_cents.items()},
+                "prepaid": place.prepaid,
+                "behind": [wager.to_json() for wager in place.behind],
             }
             for seat, place in sorted(felt.seats.items())
         ],
         "bank": felt.bank_seat,
         "co_bank": bool(felt.banker and felt.banker.co_bank),
+        "stake": plain(stake) if stake else None,
+        "backers": [backer.to_json() for backer in felt.banker.behind] if felt.banker else [],
         "house_wager": plain(felt.banker.house_wager_cents if felt.banker else 0),
         "bank_offered_to": banking.offered_seat(felt),
         "may_not_bank": banking.barred(felt),

@@ -8,8 +8,10 @@ from paigow import deal, money
 from paigow.documents import Json
 from paigow.felt import endings
 from paigow.felt.state import Felt
-from paigow.result import BankResult, HandResult, Result, SideResult
-from paigow.result_json import HandJson, PositionJson, ResultJson
+from paigow.payoff import pay_off
+from paigow.record import read_record
+from paigow.result import BankResult, Due, HandResult, Result, SideResult, WagerResult
+from paigow.result_json import BackerJson, HandJson, PositionJson, ResultJson, WagerJson
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed
 from paigow.showdown import Shown, reveal
@@ -61,13 +63,18 @@ def meters_cents(rules: RuleSet) -> dict[str, int]:
 def _booked(round: Round, felt: Felt) -> BookedResult:
     stored = ResultJson(**round.result, findings=[])
     hands = tuple(_hand(hand, felt) for hand in stored.hands)
-    due = _main_wager(stored.bank)
-    # Whatever the hands won or lost, and the banker did not, is the house's half of a co-bank.
-    share = -sum(hand.gross_cents for hand in hands) - due["gross_cents"]
-    bank = BankResult(shown=None, house_share_cents=share, **due)
+    seat, share = stored.bank.seat, 0
+    due = _amounts(seat, stored.bank)
+    if felt.bank.co_bank:
+        # Whatever the hands won or lost, and the banker did not, is the house's half.
+        share = -sum(w.gross_cents for hand in hands for w in hand.wagers) - due["gross_cents"]
+    backers = tuple(Due(**_amounts(seat, backer)) for backer in stored.bank.behind)
+    bank = BankResult(house_share_cents=share, behind=backers, **due)
+    # A result is stored with its meetings only if the banker has backers.
+    met = pay_off(read_record(round.record), felt.rules).meetings if felt.bank.stake_cents else ()
     order = deal.comparison_order(felt.first_seat, felt.rules)
     played = tuple(seat for seat in order if seat in felt.hands)
-    return BookedResult(round.id, felt.first_seat, bank, hands, played, round=round)
+    return BookedResult(round.id, felt.first_seat, bank, hands, played, meetings=met, round=round)
 
 
 def _hand(stored: HandJson, felt: Felt) -> HandResult:
@@ -82,15 +89,25 @@ def _hand(stored: HandJson, felt: Felt) -> HandResult:
         action_cents=money.parse(stored.action),
         side=side,
         envy_cents=money.parse(stored.envy),
-        **_main_wager(stored),
+        behind=tuple(_behind(stored.seat, wager) for wager in stored.behind),
+        **_amounts(stored.seat, stored),
     )
 
 
-def _main_wager(stored: PositionJson) -> dict[str, Any]:
+def _behind(seat: int, stored: WagerJson) -> WagerResult:
+    return WagerResult(
+        outcome=stored.outcome,
+        action_cents=money.parse(stored.action),
+        tip=stored.tip,
+        **_amounts(seat, stored),
+    )
+
+
+def _amounts(seat: int, stored: PositionJson | WagerJson | BackerJson) -> dict[str, Any]:
     commission = money.parse(stored.commission)
     return {
-        "seat": stored.seat,
+        "seat": seat,
         "gross_cents": money.parse(stored.net) + commission,
         "commission_cents": commission,
-        "fee_cents": money.parse(stored.fee),
+        "fee_cents": 0 if isinstance(stored, BackerJson) else money.parse(stored.fee),
     }

@@ -24,7 +24,7 @@ from payouts.ledger import Posting
 from payouts.models import Account, Booking
 from tables import models
 from tables.models import Correction, Payment, Round, Wager, stored_rules
-from tables.rounds import derived_rows, meter, records, seats
+from tables.rounds import bank_runs, derived_rows, meter, records, seats
 from tables.rounds.records import Version
 
 MAX_CORRECTIONS = 20
@@ -116,7 +116,8 @@ def book(
         result=records.amounts(result),
         **derived_rows.totals(record, result),
     )
-    found = records.finding_rows(round.id, round.day, [*result.findings, *findings])
+    held = bank_runs.findings(round, record, settled.rules)
+    found = records.finding_rows(round.id, round.day, [*result.findings, *held, *findings])
     history = [round, *found, *rows]
 
     def posting(event: Booking.Event) -> Posting:
@@ -181,8 +182,12 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
     day = days.open_day(fix.day or round.day, house)
     fix = fix.model_copy(update={"day": day})
     after = before.model_copy(update={"corrections": (*before.corrections, fix)}).corrected()
-    result = settle(after, stored_rules(round.rules_id))
+    rules = stored_rules(round.rules_id)
+    result = settle(after, rules)
     check_bookable(result)
+    if _banker(after) != _banker(before.corrected()):
+        held = bank_runs.findings(round, after, rules)
+        result = replace(result, findings=(*result.findings, *held))
 
     events = [Booking.Event.SETTLE, Booking.Event.PAY, Booking.Event.CORRECTION]
     earlier = list(Booking.objects.filter(round_id=round.id, event__in=events).order_by("link"))
@@ -215,6 +220,10 @@ def correct(round_id: str, fix: schema.Correction, rows: Sequence[Sealed] = ()) 
     if round.source != Round.Source.TABLET:
         seats.redo_day(round.table_id, round.day)
     return correction
+
+
+def _banker(record: Record) -> tuple[int, str | None]:
+    return record.bank.seat, record.bank.player
 
 
 def _replacing(round: Round, versions: list[Version]) -> list[derived_rows.Row]:

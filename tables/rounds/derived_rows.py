@@ -35,7 +35,7 @@ def totals(record: Record, result: Result) -> dict[str, int | None]:
     return {
         "void": bool(record.void),
         "dice": sum(record.dice) if record.dice else None,
-        "wagered_cents": sum(hand.wager_cents for hand in record.hands),
+        "wagered_cents": sum(hand.wagered_cents for hand in record.hands),
         "house_cents": result.house_cents,
     }
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from paigow.cards import Cards, show
 from paigow.errors import Conflict
 from paigow.money import dollars
-from paigow.record import Bank, Hand, Moved, Pile, Record
+from paigow.record import Bank, Hand, Moved, Record
 from paigow.result import Due, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import settle
@@ -97,8 +97,13 @@ def bets(sent: Record, stored: Record) -> Iterator[Difference]:
             "the bank": f"seat {bank.seat}{' as a co-bank' * bank.co_bank}",
             "the bank's stake": bank.stake_cents and dollars(bank.stake_cents),
         }
+        for number, backer in enumerate(bank.behind, 1):
+            facts[f"backer {number}'s stake"] = dollars(backer.stake_cents)
         for hand in record.hands:
-            facts[f"seat {hand.seat}'s wager"] = dollars(hand.wager_cents)
+            for number, wager in enumerate(hand.wagers):
+                marks = " for the dealer" * wager.tip + " prepaid" * wager.prepaid
+                what = f"{_whose(hand.seat, number)} wager"
+                facts[what] = dollars(wager.wager_cents) + marks
             for name, cents in hand.side_cents.items():
                 facts[f"seat {hand.seat}'s {name} bet"] = dollars(cents)
         return facts
@@ -141,8 +146,8 @@ def _play(sent: Record, stored: Record, loosely: bool) -> Iterator[Difference]:
     events = [[(e.reason, e.seat, e.note) for e in each.irregularities] for each in (sent, stored)]
     if events[0] != events[1] and not loosely:
         yield Difference("irregularities", *(", ".join(e[0] for e in each) for each in events))
-    piles: dict[int, Pile] = {pile.seat: pile for pile in (stored.bank, *stored.hands)}
-    for pile in (sent.bank, *sent.hands):
+    piles = {pile.seat: pile for pile in stored.piles}
+    for pile in sent.piles:
         if type(other := piles.get(pile.seat)) is type(pile) and other:
             ours, theirs = _facts(pile, loosely), _facts(other, loosely)
             if loosely:
@@ -151,7 +156,7 @@ def _play(sent: Record, stored: Record, loosely: bool) -> Iterator[Difference]:
             yield from _unlike(ours, theirs)
 
 
-def _facts(pile: Pile, loosely: bool) -> dict[str, object]:
+def _facts(pile: Bank | Hand, loosely: bool) -> dict[str, object]:
     facts: dict[str, object] = {"cards": _sorted(pile.held), "player": pile.player}
     if isinstance(pile, Hand):
         facts |= {"call": pile.declared, "first three": _sorted(pile.first_three)}
@@ -162,6 +167,8 @@ def _facts(pile: Pile, loosely: bool) -> dict[str, object]:
         facts |= {"void": isinstance(pile, Hand) and pile.void}
     elif pile.player:
         facts["player"] = pile.player.casefold()
+    for number, player in enumerate((each.player for each in pile.behind), 1):
+        facts[f"player at behind #{number}"] = player.casefold() if player and loosely else player
     whose = "the bank's" if isinstance(pile, Bank) else f"seat {pile.seat}'s"
     return {f"{whose} {what}": value for what, value in facts.items()}
 
@@ -175,12 +182,15 @@ def _dues(result: Result) -> dict[str, object]:
 
 
 def _payments(record: Record, result: Result) -> dict[str, object]:
-    places: list[tuple[Pile, Due]] = [(hand, result.hand(hand.seat)) for hand in record.hands]
     return {
-        f"seat {pile.seat}'s {what}": dollars(cents)
-        for pile, due in (*places, (record.bank, result.bank))
-        for what, cents in _moved(pile, due).items()
+        f"{_whose(due.seat, behind)} {what}": dollars(cents)
+        for moved, due, behind in result.payments(record)
+        for what, cents in _moved(moved, due).items()
     }
+
+
+def _whose(seat: int, behind: int) -> str:
+    return f"seat {seat}'s behind #{behind}" if behind else f"seat {seat}'s"
 
 
 def _moved(moved: Moved, due: Due) -> dict[str, int]:
