@@ -246,7 +246,8 @@ def _check_paid(closer: ChipSlip) -> None:
     if waiting.aggregate(rounds=Sum("value"))["rounds"]:
         raise Conflict(
             "payment-unconfirmed",
-            f"A round at {closer.table} is settled but not yet paid. Finish it first.",
+            f"A round at {closer.table} is settled but not yet paid. "
+            "Finish it on the tablet, or import its paper slip.",
         )
 
 

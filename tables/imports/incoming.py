@@ -13,6 +13,7 @@ from paigow.errors import BadInput, Conflict, quote
 from paigow.felt import endings
 from paigow.record import Moved, Record, read_record
 from paigow.rules import RuleSet
+from paigow.settlement import settle
 from tables.live import play, whole_rounds
 from tables.live.past_rules import PastRules
 from tables.models import Payment, Round, Step, Table
@@ -57,6 +58,8 @@ class Examiner:
             record = record.model_copy(update={"table": table, "dealer": dealer})
         then = self._past.at(table, at)
         if round := round_ids.find(record.id, table):
+            if is_typed and round.source == Round.Source.TABLET:
+                record = _with_prizes_as_paid(record, rules, round)
             found = same_round.compare(record, rules, round)
             if is_typed or round.id == record.id or found.is_same:
                 known = record.model_copy(update={"id": round.id})
@@ -112,6 +115,22 @@ def _read(data: Json) -> tuple[Record, RuleSet]:
             "rules-hash-differs", "rules_hash: is not the hash of the rules that the record gives"
         )
     return record.model_copy(update={"at": at, "corrections": fixes}), rules
+
+
+def _with_prizes_as_paid(slip: Record, rules: RuleSet, round: Round) -> Record:
+    """A Settle that waited out an outage is booked at the meter as it stood when it arrived.
+
+    The dealer paid from the meter on the slip, so that says what moved, not which round it was.
+    """
+    paid_on_tablet = Step.objects.filter(table=round.table_id, round_id=round.id, kind="pay")
+    if slip.meter_cents in (None, read_record(round.record).meter_cents) or paid_on_tablet.exists():
+        return slip
+    result, hands = settle(slip, rules), []
+    for hand in slip.hands:
+        bets = result.hand(hand.seat).side
+        prizes = {name: bet.net_cents for name, bet in bets.items() if bet.from_meter_cents}
+        hands.append(hand.model_copy(update={"side_paid_cents": prizes | hand.side_paid_cents}))
+    return slip.model_copy(update={"meter_cents": None, "hands": tuple(hands)})
 
 
 def _for_known(record: Record, round: Round, found: same_round.Comparison) -> Action:

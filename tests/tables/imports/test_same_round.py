@@ -186,3 +186,26 @@ def test_an_unconfirmed_round_is_exported_and_imported_as_it_was(deal):
     bring_in(exported | {"unconfirmed": False})
     assert Payment.objects.get().round_id == "Elsewhere"
     call_command("verify", stdout=io.StringIO())
+
+
+@pytest.mark.parametrize(
+    ("held", "short_cents"),
+    [(WINNER, 0), ({"low": "Ah Kh", "high": "Qh Jh Th 9h 8h"}, 20)],
+    ids=["no prize", "the jackpot"],
+)
+def test_a_slip_confirms_a_round_that_was_booked_after_the_meter_moved(cast, held, short_cents):
+    bets = {"seat": 1, "wager": "20.00", "side": {"progressive": "1.00"}}
+    for table, cards in (("T2", WINNER), ("T1", held)):
+        play.create_table(table, catalog.game("progressive"))
+        steps = [("wager", bets), ("dice", {"dice": [9]}), ("cards", BANK)]
+        for kind, said in (*steps, ("cards", {"seat": 1, **cards}), ("settle", {})):
+            step(cast.d1, kind, table, **said)
+    step(cast.d1, "slip")
+    paper = slip(hands=[bets | held], meter="10000.00")
+    assert run(paper, pit_boss=cast.pit1) == (0, 1, 0)
+    assert run(paper, pit_boss=cast.pit1) == (0, 0, 1)
+    assert overpaid() == -short_cents
+    assert Round.objects.get(pk="T1-0001").findings.filter(kind="payout").count() == bool(
+        short_cents
+    )
+    call_command("verify")
