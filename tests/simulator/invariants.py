@@ -80,7 +80,8 @@ def findings_tell_the_truth(house, reports):
     """A wrong payment that was recorded has its finding, and a right one has none."""
     for round in house.books.rounds:
         ever = house.remembered.setdefault(("mispaid", round.id), set())
-        ever |= {seat for seat, extra in round.noted.items() if extra}
+        if round not in house.slips:
+            ever |= {s for s in round.recorded() if round.noted[s] or round.off_meter[s]}
         found = {seat for kind, seat in product.findings(round.id) if kind == "payout"}
         yield f"seats of {round.id} with a wrong payout", found, ever
 

@@ -18,7 +18,7 @@ def count_the_drop(house, table, which, error):
     table = house.tables[table]
     day = pick(sorted({session.day for session in table.tray.sessions}), which) or house.open_day
     if table.tray.session and table.tray.session.day == day:
-        dealing.between_rounds(house, table)
+        paper.ready_to_count(house, table)
         counting.close_table(house, table)
     enter_drop(house, table, day, abs(table.tray.boxed(day) + error))
 

@@ -184,6 +184,7 @@ def reconnect(house, table):
     tablet.online = True
     if not tablet.send_queue() and settling:
         # It is in the books now, and its slip will only confirm the payment.
+        round.book_at(house.books.meter())
         house.books.book(round, house.open_day)
     if tablet.screen.round_id == round.id and tablet.screen.stops():
         pay(house, table)

@@ -75,6 +75,14 @@ def import_a_slip(house, which):
         import_slip(house, round)
 
 
+def ready_to_count(house, table):
+    """A closer waits for the round in play, and for any slip that must confirm a payment."""
+    dealing.between_rounds(house, table)
+    for round in house.books.rounds:
+        if round.table == table.code and round in house.slips:
+            import_slip(house, round)
+
+
 def import_slip(house, round):
     page = upload(house, round)
     # Until its tablet is back, the server has this round as in play.

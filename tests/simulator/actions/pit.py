@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from tests.simulator.actions import action, counting, dealing, pick
+from tests.simulator.actions import action, counting, dealing, paper, pick
 from tests.simulator.actions.choices import DEALS, ERRORS, HANDS, TABLES, WHICH
 from tests.simulator.drivers import product
 from tests.simulator.drivers.browser import cents, dollars, words
@@ -13,7 +13,7 @@ from tests.simulator.model.reckoner import GAMES, HOUSE
 @action(table=TABLES, stays_open=st.booleans(), twice=st.booleans(), miscount=st.just(0) | ERRORS)
 def count_a_tray(house, table, stays_open, twice, miscount):
     table = house.tables[table]
-    dealing.between_rounds(house, table)
+    paper.ready_to_count(house, table)
     counting.close_table(house, table, stays_open=stays_open, twice=twice, miscount=miscount)
 
 
@@ -114,6 +114,7 @@ def _correct_and_pay(house, round, page, typed, twice):
     counting.open_table(house, table)
     asked = _correct(house, round, page, typed, twice)
     round.noted.clear()
+    round.off_meter.clear()
     for row in asked.html.css("tr.differs"):
         if (who := words(row.css_first("th"))).startswith("Seat"):
             table.tray.pay(round, int(who.split()[1]), cents(words(row.css("td")[-1])))

@@ -19,7 +19,6 @@ from tests.support import PASSWORD, PIN
 ALL_DAYS = ("--from", START.date() - timedelta(days=7), "--to", START.date() + timedelta(days=90))
 PAGES = {
     "sign-in": "sign-in",
-    "tablet-sign-in": "tablet:sign-in",
     "tablet": "tablet:table",
     "step": "tablet:step",
     "dialog": "tablet:dialog",

@@ -43,7 +43,9 @@ def _bank_row(round):
         "bank": "yes",
         "co_bank": "yes" if play.co_bank else "",
         "stake": dollars(play.stake) if play.stake else "",
-        "meter": dollars(play.meter) if "progressive" in play.game.side_bets else "",
+        "meter": dollars(round.slip_meter or play.meter)
+        if "progressive" in play.game.side_bets
+        else "",
         **play.bank.house_way.typed(),
     }
 

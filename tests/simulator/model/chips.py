@@ -33,13 +33,21 @@ class Round:
     purses: Counter = field(default_factory=Counter)  # by seat: what its player has gained
     noted: Counter = field(default_factory=Counter)  # overpayments that the books were told of
     hidden: Counter = field(default_factory=Counter)  # and those that they were not
+    slip_meter: int | None = None  # what its slip says, if it was booked at another meter
+    off_meter: Counter = field(default_factory=Counter)  # the prizes' overpayments from that
     day: date | None = None  # where it is booked, once it is
     counts: bool = True  # toward that day's rounds
     meter_lag: int = 0  # what the meter gained between a prize on paper and its booking
 
     def recorded(self):
         """What the books should say that each seat was paid."""
-        return {seat: due.total + self.noted[seat] for seat, due in dues(self.play).items()}
+        due = dues(self.play)
+        return {seat: due[seat].total + self.noted[seat] + self.off_meter[seat] for seat in due}
+
+    def book_at(self, meter):
+        """Its Settle came late, and the meter that the dealer paid from may have moved."""
+        paid, self.slip_meter, self.play.meter = dues(self.play), self.play.meter, meter
+        self.off_meter.update({s: paid[s].total - due.total for s, due in dues(self.play).items()})
 
     def own_up(self):
         self.noted.update(self.hidden)
