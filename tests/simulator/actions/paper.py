@@ -84,6 +84,8 @@ def ready_to_count(house, table):
 
 
 def import_slip(house, round):
+    """If the clock was set back to before the slip's time, the pit waits for that to come."""
+    house.clock.shift(seconds=max((round.at - house.clock.now).total_seconds(), 0))
     page = upload(house, round)
     # Until its tablet is back, the server has this round as in play.
     if page.accepted or house.tables[round.table].tablet.online:

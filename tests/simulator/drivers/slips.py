@@ -11,16 +11,20 @@ from tests.simulator.model import reckoner
 
 def upload(house, round):
     """Previews a slip and, if the page lets it be, books it."""
-    file = SimpleUploadedFile("slip.csv", _as_csv(round, house.tables[round.table].depth).encode())
+    file = SimpleUploadedFile("slip.csv", _as_csv(house, round).encode())
     preview = house.pit.visit("import").form("[name=file]").submit({"file": file})
     form = preview.form("[name=book]:not([disabled])")
     return form.submit({"book": ""}) if form else preview
 
 
-def _as_csv(round, depth):
+def _as_csv(house, round):
+    depth = house.tables[round.table].depth
     play, due = round.play, reckoner.dues(round.play)
     rows = {play.banker: _bank_row(round)}
     rows |= {seat: _hand_row(play, seat, depth) for seat in play.hands}
+    # A time that the clock showed twice cannot say which rules the table had.
+    if house.clock.shows_twice(round.at):
+        rows[play.banker]["game"] = next(n for n, g in reckoner.GAMES.items() if g == play.game)
     for seat in due:
         if extra := round.noted[seat] + round.hidden[seat]:
             rows[seat]["paid"] = dollars(due[seat].main + extra)
@@ -32,7 +36,7 @@ def _as_csv(round, depth):
 
 
 def _bank_row(round):
-    play = round.play
+    play, meter = round.play, round.slip_meter or round.play.meter
     return {
         "id": round.id,
         "table": round.table,
@@ -43,9 +47,7 @@ def _bank_row(round):
         "bank": "yes",
         "co_bank": "yes" if play.co_bank else "",
         "stake": dollars(play.stake) if play.stake else "",
-        "meter": dollars(round.slip_meter or play.meter)
-        if "progressive" in play.game.side_bets
-        else "",
+        "meter": dollars(meter) if "progressive" in play.game.side_bets else "",
         **play.bank.house_way.typed(),
     }
 

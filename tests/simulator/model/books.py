@@ -31,17 +31,24 @@ class Books:
 
     def book(self, round, day):
         round.day, round.counts = day, not round.play.void
-        if run_meter(round.play, round.play.meter)[1] < round.play.meter:
+        if round.play.wins_from_meter and self._metered():
             round.meter_lag = self.meter() - round.play.meter
         self.rounds.append(round)
 
     def meter(self):
-        """Counted afresh, from the first round on."""
-        meter = SEED
-        for round in self.rounds:
-            _, left = run_meter(round.play, meter - round.meter_lag)
-            meter = left + max(round.meter_lag, 0)
+        """Counted afresh, from the meter that its first round was played at."""
+        rounds = self._metered()
+        meter = rounds[0].play.meter if rounds else SEED
+        for round in rounds:
+            shown = meter - round.meter_lag
+            _, left = run_meter(round.play, shown)
+            # A prize on paper leaves alone what was bet meanwhile. If it took more than is now
+            # there, the house makes that good.
+            meter = left + (round.meter_lag if left >= shown else max(round.meter_lag, 0))
         return meter
+
+    def _metered(self):
+        return [round for round in self.rounds if "progressive" in round.play.game.side_bets]
 
     def table_days(self):
         """As they now stand, by day and table, for those with every closer signed."""

@@ -16,15 +16,20 @@ def gaming_day(at):
 class Clock:
     def __init__(self, set_to):
         """`set_to` moves the time that the product sees."""
-        self.now, self._set_to = START, set_to
+        self.now, self._set_to, self._repeated = START, set_to, []
 
     @property
     def today(self):
         return gaming_day(self.now)
 
     def shift(self, **by):
-        self.now += timedelta(**by)
+        before, self.now = self.now, self.now + timedelta(**by)
+        if self.now < before:
+            self._repeated.append((self.now, before))
         self._set_to(self.now)
+
+    def shows_twice(self, at):
+        return any(first <= at <= last for first, last in self._repeated)
 
     def until_next_day(self):
         day = self.today + timedelta(days=1)

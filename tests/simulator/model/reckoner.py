@@ -83,6 +83,11 @@ class Play:
         return self.bank.holds == self.game.pushes_on
 
     @property
+    def wins_from_meter(self):
+        hands = (hand for _, hand in self.in_order() if "progressive" in hand.side)
+        return any(hand.pile.holds in _METER_SHARES for hand in hands)
+
+    @property
     def piles(self):
         return [self.bank, *(hand.pile for hand in self.hands.values())]
 

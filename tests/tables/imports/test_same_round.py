@@ -31,7 +31,8 @@ def slip(**fields):
 
 
 def run(record, reason=None, **options):
-    rows = [row | {"game": "", "reason": reason} for row in rows_of(record)]
+    more = {"game": "", "reason": reason, "meter": record.get("meter")}
+    rows = [row | more for row in rows_of(record)]
     with open_rounds(io.BytesIO(as_file(rows).encode())) as source:
         done = importer.run(source, **options)
     return done.rounds, done.payments, done.skipped
