@@ -66,9 +66,9 @@ class Examiner:
                 return Incoming(_for_known(record, round, found), known, rules, then)
         elif steps := whole_rounds.tablet_steps(record.id):
             record = whole_rounds.claim_id(record, steps)
-            if (felt := play.felt_after(steps)).is_over:
+            if play.felt_after(steps).is_over:
                 _check_awaited(record, steps)
-                then = felt.rules
+                then = play.rules_dealt_by(steps)
         if is_typed:
             self._check_deals(dealer)
         return Incoming(Action.BOOK, record, rules, then)

@@ -78,7 +78,7 @@ class SpreadsheetRounds:
         if booked := round_ids.find(record["id"], record["table"]):
             return stored_rules(booked.rules_id)
         if steps := whole_rounds.tablet_steps(record["id"]):
-            return play.felt_after(steps).rules
+            return play.rules_dealt_by(steps)
         return self._past.at(record["table"], whole_rounds.aware(record["at"]))
 
 

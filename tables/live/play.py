@@ -30,6 +30,7 @@ from tables.rounds.rule_versions import store_rules
 OPEN = "open"
 APPROVED_BY = "approved_by"
 SENT_BY = "sent_by"  # the relief who sent a step that was left waiting on the tablet
+SEEN = "seen"  # the version that a tablet last had, when its slip step came from behind
 
 
 class StepRequest(NamedTuple):
@@ -120,6 +121,11 @@ def _take(table: Table, sender: Staff, request: StepRequest) -> Taken:
         data[APPROVED_BY] = request.approver.username
     if by != sender.username:
         data[SENT_BY] = sender.username
+    if isinstance(request.move, moves.FinishOnPaper) and request.version not in (
+        None,
+        table.version,
+    ):
+        data[SEEN] = request.version
     step = _next_step(table, request.id, request.kind, data, by)
     felt = machine.apply(before, request.move, _stamp(step))
     if isinstance(request.move, moves.SetWager):
@@ -267,8 +273,15 @@ def felts_after_each(steps: Sequence[Step]) -> Iterator[Felt]:
         yield felt
 
 
+def rules_dealt_by(steps: Sequence[Step]) -> RuleSet:
+    """A round's rules as its tablet had them. Any published during an outage never reached it."""
+    seen = next((step.data[SEEN] for step in steps if SEEN in step.data), steps[-1].number)
+    return felt_after([steps[0], *(step for step in steps[1:] if step.number <= seen)]).rules
+
+
 def _said(step: Step) -> Json:
-    return {name: value for name, value in step.data.items() if name not in (APPROVED_BY, SENT_BY)}
+    added = (APPROVED_BY, SENT_BY, SEEN)
+    return {name: value for name, value in step.data.items() if name not in added}
 
 
 def _stamp(step: Step) -> Stamp:

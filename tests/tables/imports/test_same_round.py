@@ -9,9 +9,11 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from paigow import catalog
+from paigow.felt import moves
 from payouts.models import Total
 from pit import findings
 from pit.models import State
+from rulebook import publishing
 from tables.imports import importer
 from tables.imports.files import open_rounds
 from tables.live import play
@@ -171,6 +173,22 @@ def test_a_slip_is_settled_by_the_rules_then_in_force(cast, table):
     rounds = Round.objects.order_by("id")
     assert [round.result["hands"][0]["net"] for round in rounds] == ["19.00", "0.00"]
     assert not any(round.findings.exists() for round in rounds)
+
+
+@pytest.mark.parametrize(("heard", "net"), [(False, "19.00"), (True, "0.00")])
+def test_rules_published_in_an_outage_apply_once_the_tablet_has_them(deal, cast, heard, net):
+    deal("wager")
+    before = Table.get("T1").version
+    publishing.publish(cast.pit1, catalog.game("face-up"), ["T1"])
+    after = Table.get("T1").version
+    on_paper = moves.FinishOnPaper(round="T1-0001")
+    play.take_step(
+        "T1", cast.d1, play.StepRequest("slip", "s1", after if heard else before, on_paper)
+    )
+    run(slip())
+    assert Round.objects.get().result["hands"][0]["net"] == net
+    assert not Round.objects.get().findings.exists()
+    call_command("verify")
 
 
 def test_an_unconfirmed_round_is_exported_and_imported_as_it_was(deal):
