@@ -99,6 +99,9 @@ def _known_step(kind: str, data: Mapping[str, Any]) -> str:
             return f"{who} taken{player}" + (f", {_bets(data)}" if "wager" in data else "")
         case "wager":
             return f"{who} {_bets(data)}"
+        case "buy-in":
+            player = f" ({data['player']})" if "player" in data else ""
+            return f"{who}{player} bought in: {_amount(data['amount'])} {data.get('kind', 'cash')}"
         case "leave":
             return f"{who} left"
         case "move":
@@ -128,7 +131,8 @@ def _known_step(kind: str, data: Mapping[str, Any]) -> str:
             return f"{words}: {data['note']}" if "note" in data else words
         case "pay":
             others = ", ".join(place(moved["seat"]) for moved in data.get("moved", ()))
-            return f"Paid, {others} not as shown" if others else "Paid as shown"
+            words = f"Paid, {others} not as shown" if others else "Paid as shown"
+            return f"{words}; taxable wins held" if data.get("hold_taxable") else words
     return {
         OPEN: "Round opened",
         "settle": "Settled",

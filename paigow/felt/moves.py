@@ -71,6 +71,19 @@ class ChangeSeat(Document):
     to: Position
 
 
+class BuyIn(Document):
+    """Chips sold to whoever sits at `seat`, at any stage. A marker needs `approval`.
+
+    A `walk_up` is someone who has yet to sit there, and may be named as `player`.
+    """
+
+    seat: Position
+    amount_cents: Bet
+    kind: Literal["cash", "marker", "coupon"] = "cash"
+    walk_up: StrictBool = False
+    player: Name | None = None
+
+
 class AnswerBankOffer(Document):
     """The offered seat's answer. `short` is a player who wanted the bank and cannot cover."""
 
@@ -160,6 +173,7 @@ class Pay(Document):
     """Confirms payment and opens the next round. List only the seats paid other than as shown."""
 
     moved: Annotated[tuple[Paid, ...], Field(max_length=80)] = ()
+    hold_taxable: StrictBool = False  # taxable wins stay in the tray, for the pit to pay
 
 
 class FinishOnPaper(Document):
@@ -181,6 +195,7 @@ KINDS: dict[str, type[Document]] = {
     "wager": SetWager,
     "leave": Leave,
     "move": ChangeSeat,
+    "buy-in": BuyIn,
     "bank": AnswerBankOffer,
     "stake": Stake,
     "dice": Dice,

@@ -14,9 +14,7 @@ class BuyIn(Sealed):
     id = models.CharField(primary_key=True, max_length=64)  # its step's, or its form's
     table = models.CharField(max_length=64)
     at = models.DateTimeField()
-    day = models.DateField(
-        db_index=True
-    )  # the gaming day by the clock: a player's cash adds up by it
+    day = models.DateField(db_index=True)  # by the clock: a player's cash adds up by it
     counted_on = models.DateField(db_index=True)  # the day whose drop holds it
     shift = models.CharField(max_length=80)
     seat = models.SmallIntegerField(null=True)  # null if the pit recorded it afterwards

@@ -5,6 +5,7 @@ from paigow.documents import Document
 from paigow.errors import Conflict
 from paigow.felt import moves
 from paigow.felt.state import Felt
+from tables.live import buy_ins
 from tables.models import Step, Table
 
 # A record holds 500 steps. The rest are kept for ending the round.
@@ -47,7 +48,8 @@ def admit(
             raise Conflict(
                 "dealer-has-left", f"{by} entered that step, and no longer deals at this table."
             )
-    if len(steps) >= MAX_STEPS and not _may_pass_the_limit(felt, move):
+    in_record = sum(step.kind != buy_ins.STEP for step in steps)
+    if in_record >= MAX_STEPS and not _may_pass_the_limit(felt, move):
         raise Conflict(
             "too-many-steps",
             f"A round has at most {MAX_STEPS} steps: finish this one on a paper slip.",
@@ -65,4 +67,6 @@ def _dealt_last(username: str, steps: list[Step]) -> bool:
 def _may_pass_the_limit(felt: Felt, move: Document) -> bool:
     if isinstance(move, moves.Approve):
         return not any(approval.of == "payout" for approval in felt.evidence.approvals)
-    return isinstance(move, moves.Settle | moves.Pay | moves.FinishOnPaper | moves.Handover)
+    return isinstance(
+        move, moves.Settle | moves.Pay | moves.FinishOnPaper | moves.Handover | moves.BuyIn
+    )

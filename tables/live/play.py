@@ -22,7 +22,7 @@ from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from payouts import days, ledger
 from payouts.models import Booking, Tray
-from tables.live import admission, seating
+from tables.live import admission, bars, buy_ins, held_prizes, seating
 from tables.models import Round, Step, Table, stored_rules
 from tables.rounds import booking, round_ids
 from tables.rounds.rule_versions import store_rules
@@ -94,6 +94,9 @@ def take_step(code: str, sender: Staff, request: StepRequest) -> Taken:
     try:
         with locks.locked_transaction(code):
             return _take(Table.get(code), sender, request)
+    except bars.Barred as barred:
+        bars.call_the_pit(code, barred.player, sender.username)
+        raise
     except IntegrityError:
         # Another table, under its own lock, took this id at the same moment.
         if Step.objects.filter(pk=request.id).exists():
@@ -117,6 +120,7 @@ def _take(table: Table, sender: Staff, request: StepRequest) -> Taken:
         version=request.version,
         entered_by=request.entered_by,
     )
+    bars.check(before, request.move)
     if request.approver:
         data[APPROVED_BY] = request.approver.username
     if by != sender.username:
@@ -169,6 +173,10 @@ def _book(table: Table, felt: Felt, steps: list[Step], move: Document, *, booked
         booking.book(settled, Round.Source.TABLET, paid=felt.is_over, rows=rows)
     elif felt.stage == "paid":
         _confirm(felt, steps, rows)
+        if isinstance(move, moves.Pay) and move.hold_taxable:
+            held_prizes.hold(felt, step)
+    elif isinstance(move, moves.BuyIn):
+        buy_ins.book(felt, move, step, step.data.get(APPROVED_BY))
     elif felt.stage == "slip" and not booked:
         slip = _slip_booking(table, felt, step)
         ledger.post(table.code, f"round {felt.round_id}", [ledger.Posting(slip)], rows)
@@ -204,6 +212,8 @@ def _slip_booking(table: Table, felt: Felt, step: Step) -> Booking:
 
 def _record(felt: Felt, steps: list[Step]) -> Record:
     last = steps[-1]
+    # A buy-in is no part of a round, and a record goes to people who must not see it.
+    steps = [step for step in steps if step.kind != buy_ins.STEP]
     # A relief is never refused, but a record holds 500 steps. Each names its own dealer anyway.
     log = tuple(
         LoggedStep(kind=step.kind, at=step.at, by=step.by or None, data=step.data)

@@ -9,7 +9,7 @@ from casino.db import sql
 from paigow.errors import BadInput, Conflict
 from paigow.record import Record
 from paigow.result import Finding
-from tables.live import play
+from tables.live import buy_ins, play
 from tables.models import Round, Step, Table
 from tables.rounds import booking, round_ids
 
@@ -50,7 +50,7 @@ def claim_id(record: Record, steps: list[Step]) -> Record:
         )
     if play.felt_after(steps).is_over:
         return record.model_copy(update={"id": round_id})
-    if any(step.kind not in (play.OPEN, "handover") for step in steps):
+    if any(step.kind not in (play.OPEN, "handover", buy_ins.STEP) for step in steps):
         raise Conflict(
             "round-in-play",
             f"id: {round_id} is the round now in play at table {code}. If this is that round, "

@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+from django.db.models import QuerySet
+
 from casino.models import Role, Staff
 from paigow.documents import Json
 from paigow.felt import banking, dealing, irregularities, moves
@@ -17,10 +19,13 @@ REMEDIES = {
 }
 
 
+def pit_bosses() -> QuerySet[Staff]:
+    return Staff.objects.filter(role=Role.PIT, is_active=True).exclude(pin="")
+
+
 def dialog(name: str, felt: Felt) -> Json | None:
     """What a dialog is drawn from; None if the round is not at it."""
-    pit_bosses = Staff.objects.filter(role=Role.PIT, is_active=True).exclude(pin="")
-    context: Json = {"felt": felt, "pit_bosses": pit_bosses}
+    context: Json = {"felt": felt, "pit_bosses": pit_bosses()}
     match name:
         case "irregularity" if felt.stage != "settled":
             seats = sorted(hand.seat for hand in felt.live)
@@ -32,7 +37,8 @@ def dialog(name: str, felt: Felt) -> Json | None:
         case "dragon" if dragon := dealing.dragon_offer(felt):
             return context | {"dragon": dragon}
         case "approve" | "paid-otherwise" if payout := booked_result.payout(felt):
-            return context | {"stops": pay_screen.pay_instructions(payout.result, felt)}
+            stops = pay_screen.pay_instructions(payout.result, felt)
+            return context | {"stops": stops, "holds": pay_screen.holds(stops)}
     return None
 
 

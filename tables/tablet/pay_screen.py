@@ -1,5 +1,6 @@
 """The pay screen: who is paid or collected from, in the order that the dealer goes."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from casino.templatetags.chung import chips
@@ -8,6 +9,7 @@ from paigow.felt import side_bets
 from paigow.felt.state import Felt
 from paigow.money import plain
 from paigow.result import BankResult, Due, HandResult, Result
+from tables.live import held_prizes
 
 
 class Field(NamedTuple):
@@ -27,6 +29,11 @@ class PayInstruction(NamedTuple):
     lines: list[tuple[str, int]]
     notes: list[str]
     fields: list[Field]
+    held_cents: int = 0  # a taxable win, which stays in the tray and is not in `cents`
+
+    @property
+    def won_cents(self) -> int:
+        return self.cents + self.held_cents
 
     @property
     def verb(self) -> str:
@@ -42,8 +49,23 @@ class PayInstruction(NamedTuple):
 
 
 def pay_instructions(result: Result, felt: Felt) -> list[PayInstruction]:
-    route = [_hand_stop(result.hand(seat), felt) for seat in result.order]
+    is_taxed = any(bet.taxable for hand in result.hands for bet in hand.side.values())
+    held: Counter[int] = Counter()
+    for (seat, _), cents in (held_prizes.of_round(felt) if is_taxed else {}).items():
+        held[seat] += cents
+    route = [_holding(_hand_stop(result.hand(seat), felt), held[seat]) for seat in result.order]
     return [*route, _banker_stop(result.bank)] if result.bank.seat != HOUSE else route
+
+
+def holds(stops: list[PayInstruction]) -> bool:
+    return any(stop.held_cents for stop in stops)
+
+
+def _holding(stop: PayInstruction, cents: int) -> PayInstruction:
+    if not cents:
+        return stop
+    lines = [*stop.lines, ("Held", -cents)]
+    return stop._replace(cents=stop.cents - cents, lines=lines, held_cents=cents)
 
 
 def _hand_stop(hand: HandResult, felt: Felt) -> PayInstruction:

@@ -7,8 +7,10 @@ from paigow.felt import banking, card_entry, dealing, side_bets
 from paigow.felt.state import Felt
 from tables.live import booked_result
 from tables.models import Table
-from tables.tablet import client_state, notices, pay_screen
+from tables.tablet import client_state, dialogs, notices, pay_screen
 from tables.tablet.spots import spots
+
+USUAL_BUY_INS = ("40", "100", "200", "300", "500", "1000")  # dollars
 
 
 def mark(table: Table, meters_cents: dict[str, int]) -> str:
@@ -23,6 +25,8 @@ def page(table: Table, felt: Felt, dealer: Staff) -> Json:
         "keys": [(card, cards.NAMES[card]) for card in cards.BY_SUIT],
         "joker": cards.JOKER,
         "has_joker": felt.rules.cards == 7,
+        "usual_buy_ins": USUAL_BUY_INS,
+        "pit_bosses": dialogs.pit_bosses(),
     }
 
 
@@ -51,7 +55,7 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
     if relieved:
         return context
     if payout:
-        return context | {"payout": payout, "stops": stops}
+        return context | {"payout": payout, "stops": stops, "holds": pay_screen.holds(stops)}
     if felt.stage == "cards":
         return context | {
             "needs": needs,

@@ -1,6 +1,7 @@
 // Turns taps into steps. Each is queued and echoed at once; the server's screen follows.
 import { dropBounces } from "../taps.js";
 import * as amounts from "./amounts.js";
+import * as buyIn from "./buy_in.js";
 import { copiedAt, keep } from "./copy.js";
 import * as dialogs from "./dialogs.js";
 import { Pad } from "./pad.js";
@@ -176,6 +177,8 @@ const TAPS = {
   "[data-amount]": amounts.select,
   "[data-chip]": amounts.addChip,
   "[data-figure]": amounts.addFigure,
+  "#open-buy-in": () => buyIn.open(view.seats),
+  "[data-buy]": buyIn.pick,
   "#undo": undo,
   "#ask-house-way"() {
     Object.assign(pad, { houseWay: !pad.houseWay, seat: view.target.seat });
@@ -237,13 +240,24 @@ document.addEventListener("submit", (event) => {
   if (!form.dataset.step) return;
   event.preventDefault();
   if (form.closest("#fetched")) return sendNow(form);
+  if (form.closest("#buy-in")) return recordBuyIn(form);
   const data = form.closest("#seat") ? dialogs.readSeat(form) : dialogs.read(form);
   if (!data) return;
   dialogs.closeAll();
   enter(form.dataset.step, data);
 });
 
-async function sendNow(form) {
+async function recordBuyIn(form) {
+  const said = buyIn.describe();
+  if (!said) return;
+  if (buyIn.needsPin(form)) return sendNow(form, said);
+  const data = dialogs.read(form);
+  dialogs.closeAll();
+  enter("buy-in", data);
+  toast(said, "good");
+}
+
+async function sendNow(form, said) {
   const [dialog, go] = [form.closest("dialog"), form.querySelector(".go")];
   go.disabled = true;
   const answer = await queue.sendNow(form.dataset.step, dialogs.read(form), dialog.dataset.stepId);
@@ -252,6 +266,7 @@ async function sendNow(form) {
   if (answer.screen && !answer.error) {
     dialog.close();
     if (form.dataset.step === "irregularity") toast("Recorded for the pit.", "good");
+    if (said) toast(said, "good");
   } else if (dialog.open) dialogs.refuse(form, answer);
   else toast(answer.error ?? NO_NETWORK);
   refresh();

@@ -32,7 +32,8 @@ function seatsAfter(state, steps) {
 // Of the queue: `gone` says that the server has been out of reach for long enough to go to paper,
 // `stuck` that it keeps failing on a step, and `maybePaid` names a round that may have been paid.
 export function project(state, entered, pad, { gone, stuck, maybePaid }) {
-  const steps = standing(entered);
+  // A buy-in changes nothing on the felt, and Undo passes over it.
+  const steps = standing(entered.filter(({ kind }) => kind !== "buy-in"));
   const has = (...kinds) => steps.some((step) => kinds.includes(step.kind));
   const bank = bankOf(state, steps);
   const seatOf = (step) => step.data.seat ?? bank.seat;

@@ -161,7 +161,8 @@ def pay(house, table, seat=None, extra=0, *, owns_up=False, twice=False):
         tablet.must("approve", {"approval": APPROVAL})
     due = reckoner.dues(round.play)
     for number, stop in tablet.screen.stops().items():
-        table.tray.pay(round, number, stop.cents)
+        held = cents(stop.says.partition("Held")[2])
+        table.tray.pay(round, number, stop.cents + abs(held))
         if hand := round.play.hands.get(number):
             taxed = reckoner.needs_tax_form(hand, due[number])
             house.agree("tax_forms", stop.says, "Tax form" in stop.says, taxed)

@@ -173,7 +173,9 @@ def test_a_progressive_hit_waits_for_a_pit_boss(at_table):
     tablet.cards("Ah Kh Qh Jh Th 9h 8h")
     tablet.call(5, "Lose")
     tablet.tap("Settle")
-    expect(tablet.stop(2)).to_have_text("Pay$10,024.15")
+    # Of its $10,024.15, the jackpot of $10,000.40 is held for its tax form.
+    expect(tablet.stop(2)).to_have_text("Pay$23.75")
+    expect(tablet.page.locator("#stop-2")).to_contain_text("$10,000.40")
     expect(tablet.page.get_by_role("button", name="Paid as shown")).to_have_count(0)
     tablet.see("jackpot")
     amount, column = (
