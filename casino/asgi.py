@@ -18,8 +18,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from casino.server.gate import Gate
-
-THREADS = 16
+from casino.server.lanes import THREADS
 
 
 def application() -> Gate:

@@ -30,8 +30,8 @@ _rate = env.str("CHUNG_RATE_LIMIT", "") or "12000"
 if not _rate.isdecimal() or not int(_rate):
     raise SystemExit(f"CHUNG_RATE_LIMIT: {_rate!r} is not a number of requests a minute")
 CHUNG_RATE_LIMIT = int(_rate)
-# How long a write waits for a lock before it is refused as busy.
-CHUNG_LOCK_SECONDS = 30
+# How long a write waits for its locks before it is refused as busy: less than a tablet waits.
+CHUNG_LOCK_SECONDS = 5
 CHUNG_WAL_BYTES = 4 * 1024 * 1024
 # What a job can run. Jobs' rows hold these names, so a function may move but its name stays.
 CHUNG_TASKS = {
@@ -49,6 +49,9 @@ CHUNG_BOOKED_IN_ANOTHER_ZONE = "payouts.zone_evidence.booked_in_another_zone"
 CHUNG_HIDDEN_ROUND = "pit.access.hidden_from"
 # Called with a table's code before its closer is written, and may raise Conflict.
 CHUNG_CLOSER_GUARD = "tables.live.closer_guard.check_between_rounds"
+# Called with a day that is to be closed, for the items that they add to its checklist. They run
+# again while every table waits, so they must be quick.
+CHUNG_CLOSE_CHECKS: list[str] = []
 # The drop form has a field for each table and shift: see `payouts.forms.MAX_DROP_BOXES`.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 

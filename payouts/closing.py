@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from casino import seen
 from casino.db import locks
@@ -16,8 +18,11 @@ from paigow import money
 from paigow.errors import Conflict
 from payouts import carried, days, figures, reconciliation
 from payouts.models import Booking, ClosedDay
+from payouts.new_history import NewHistory
 from payouts.query import Query
 from payouts.reconciliation import Status, TableDay
+
+ATTEMPTS = 5
 
 
 class Problem(NamedTuple):
@@ -47,7 +52,7 @@ class DayReview(NamedTuple):
 def review(day: date) -> DayReview:
     query, house = open_days(day), House.get()
     lines = reconciliation.table_days(query) if house.chip_counts else []
-    checks = _checklist(query, house, lines)
+    checks = [*_checklist(query, house, lines), *_other_apps_checks(day)]
     shown = {
         "checks": checks,
         "tables": [_shown_of(line) for line in lines],
@@ -86,45 +91,62 @@ def _checklist(query: Query, house: House, lines: list[TableDay]) -> list[Checkl
 
 
 def close(day: date, by: str, reason: str = "", seen_review: str | None = None) -> ClosedDay:
-    """Closes `day`, and any open day before it. No round or count is booked while this runs.
+    """Closes `day`, and any open day before it.
 
     A `reason` closes it over whatever on the checklist does not block. `seen_review` is the
     fingerprint of the `review` that its signer had before them.
+
+    Play goes on while the checklist is worked out. The tables wait only while the day is sealed,
+    and if anything was booked for it in between, it is all worked out again.
     """
-    with locks.locked_transaction(closing_day=True):
-        house = House.get()
+    for _ in range(ATTEMPTS):
         if closed := days.closing_of(day):
             if seen_review and (closed.day, closed.by, closed.reason) == (day, by, reason):
                 return closed  # the same form, sent again
             raise Conflict("day-closed", f"{day} is already closed.")
-        if day > days.today(house):
-            raise Conflict("day-not-begun", f"{day} has not begun.")
-        checks, shown = review(day)
-        seen.check(seen_review, shown, "The checklist or a figure")
-        waived = []
-        for check in checks:
-            if check.blocks and check.problems:
-                raise Conflict(
-                    "close-blocked", f"{day} cannot be closed: {check.problems[0].text}."
-                )
-            waived += [problem.text for problem in check.problems]
-        if waived and not reason:
-            raise Conflict(
-                "close-needs-reason",
-                f"{waived[0]}. Put that right, or give a reason to close all the same.",
-            )
-        closed = ClosedDay(
-            day=day,
-            by=by,
-            at=timezone.now(),
-            heads=chain.heads(),
-            threshold_cents=house.variance_threshold_cents,
-            waived=waived,
-            reason=reason,
-            carried=[one.to_json() for one in carried.add_up(carried.from_history(open_days(day)))],
+        since = NewHistory(open_days(day))
+        others = _other_apps_checks(day)
+        closed = _closing(day, by, reason, seen_review)
+        with locks.locked_transaction(closing_day=True):
+            if not since.changes_the_days() and others == _other_apps_checks(day):
+                closed.at, closed.heads = timezone.now(), since.heads()
+                chain.seal(chain.PROPERTY, f"close of {day}", [closed])
+                return closed
+    raise Conflict(
+        "day-still-changing",
+        f"{day} was not closed, because more is still being booked on it. Try again.",
+    )
+
+
+def _closing(day: date, by: str, reason: str, seen_review: str | None) -> ClosedDay:
+    """Unsaved, and without its time and heads."""
+    house = House.get()
+    if day > days.today(house):
+        raise Conflict("day-not-begun", f"{day} has not begun.")
+    checks, shown = review(day)
+    seen.check(seen_review, shown, "The checklist or a figure")
+    waived = []
+    for check in checks:
+        if check.blocks and check.problems:
+            raise Conflict("close-blocked", f"{day} cannot be closed: {check.problems[0].text}.")
+        waived += [problem.text for problem in check.problems]
+    if waived and not reason:
+        raise Conflict(
+            "close-needs-reason",
+            f"{waived[0]}. Put that right, or give a reason to close all the same.",
         )
-        chain.seal(chain.PROPERTY, f"close of {day}", [closed])
-    return closed
+    return ClosedDay(
+        day=day,
+        by=by,
+        threshold_cents=house.variance_threshold_cents,
+        waived=waived,
+        reason=reason,
+        carried=[one.to_json() for one in carried.add_up(carried.from_history(open_days(day)))],
+    )
+
+
+def _other_apps_checks(day: date) -> list[ChecklistItem]:
+    return [item for path in settings.CHUNG_CLOSE_CHECKS for item in import_string(path)(day)]
 
 
 def _table_problem(line: TableDay) -> Problem:

@@ -81,8 +81,16 @@ def canonical_row(row: Sealed) -> str:
 
 def heads() -> list[str]:
     """Each chain's last link as CHAIN:NUMBER:DIGEST. On paper, they expose a shortened chain."""
-    last = Link.objects.values_list("chain").annotate(last=models.Max("number")).order_by("chain")
-    return [str(Link.objects.get(chain=chain, number=number)) for chain, number in last]
+    return list(map(str, last_links()))
+
+
+def last_links() -> list[Link]:
+    """By chain. It steps from one chain to the next, so years of links take no longer."""
+    found: list[Link] = []
+    backward = Link.objects.order_by("-chain", "-number")
+    while link := (backward.filter(chain__lt=found[-1].chain) if found else backward).first():
+        found.append(link)
+    return found[::-1]
 
 
 @cache

@@ -5,14 +5,19 @@ It runs on the event loop, so a refusal is instant and a slow sender does not ho
 
 import logging
 import math
+import shutil
+import tempfile
 import time
 from collections import OrderedDict
 from http import HTTPStatus
+from typing import IO
 
 from a2wsgi.asgi_typing import ASGIApp, HTTPScope, Receive, ReceiveEvent, Scope, Send, SendEvent
 from django.conf import settings
 
-from casino.refusals import refusal
+from casino.refusals import DISK_FULL, refusal
+from casino.server.lanes import Busy, Lanes
+from casino.spreadsheet.limits import MAX_UPLOAD_BYTES
 
 logger = logging.getLogger("casino.requests")
 
@@ -20,6 +25,8 @@ MIB = 1024 * 1024
 # Both leave room for the reader of a record or a file to refuse it in its own words.
 MAX_API_BYTES = MIB
 MAX_PAGE_BYTES = 8 * MIB
+
+BUSY = "The server is busy, so nothing was done. Try again."
 
 
 class RateLimit:
@@ -44,6 +51,8 @@ class Gate:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
         self.rate = RateLimit(settings.CHUNG_RATE_LIMIT)
+        self.lanes = Lanes()
+        self.arriving_bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -67,24 +76,68 @@ class Gate:
 
     async def _admit(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
         stated = int(dict(scope["headers"]).get(b"content-length", 0))
-        limit = MAX_API_BYTES if scope["path"].startswith("/api/") else MAX_PAGE_BYTES
-        body, more = bytearray(), True
-        while more and max(stated, len(body)) <= limit:
+        limit = _limit(scope["path"], stated)
+        if stated > limit:
+            return await _too_large(scope, send, limit)
+        if stated > MAX_PAGE_BYTES and not self._has_room_for(stated):
+            return await _refuse(scope, send, HTTPStatus.INSUFFICIENT_STORAGE, DISK_FULL, 5)
+        self.arriving_bytes += stated
+        try:
+            with tempfile.SpooledTemporaryFile(MIB) as body:
+                return await self._take_in(scope, receive, send, body, stated, limit)
+        finally:
+            self.arriving_bytes -= stated
+
+    def _has_room_for(self, size: int) -> bool:
+        """An upload is on the disk three times over before its first two copies are deleted."""
+        folders = (tempfile.gettempdir(), settings.CHUNG_DATA)
+        free = min(shutil.disk_usage(folder).free for folder in folders)
+        return 4 * (self.arriving_bytes + size) < free
+
+    async def _take_in(
+        self,
+        scope: HTTPScope,
+        receive: Receive,
+        send: Send,
+        body: IO[bytes],
+        stated: int,
+        limit: int,
+    ) -> None:
+        more = True
+        while more:
             event = await receive()
             if event["type"] != "http.request":
                 return None  # the sender has gone, and half a request must do nothing
-            body += event.get("body", b"")
+            body.write(event.get("body", b""))
             more = event.get("more_body", False)
-        if max(stated, len(body)) > limit:
-            message = f"The request is too large: the limit is {limit // MIB} MiB."
-            return await _refuse(scope, send, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
-        if len(body) != stated:  # it came in chunks, which Django would read as empty
-            scope["headers"] = [*scope["headers"], (b"content-length", b"%d" % len(body))]
+            if body.tell() > limit:
+                return await _too_large(scope, send, limit)
+        size = body.tell()
+        if size != stated:  # it came in chunks, which Django would read as empty
+            scope["headers"] = [*scope["headers"], (b"content-length", b"%d" % size)]
+        body.seek(0)
 
-        async def whole_body() -> ReceiveEvent:
-            return {"type": "http.request", "body": bytes(body), "more_body": False}
+        async def next_piece() -> ReceiveEvent:
+            piece = body.read(MIB)
+            return {"type": "http.request", "body": piece, "more_body": body.tell() < size}
 
-        return await self.app(scope, whole_body, send)
+        try:
+            async with self.lanes.thread_for(scope):
+                return await self.app(scope, next_piece, send)
+        except Busy:
+            return await _refuse(scope, send, HTTPStatus.SERVICE_UNAVAILABLE, BUSY, 1)
+
+
+def _limit(path: str, stated: int) -> int:
+    if path.startswith("/api/"):
+        return MAX_API_BYTES
+    # A browser states an upload's size, so the disk can be asked for room before it is sent.
+    return MAX_UPLOAD_BYTES + MIB if stated and path.endswith("/import/") else MAX_PAGE_BYTES
+
+
+async def _too_large(scope: HTTPScope, send: Send, limit: int) -> None:
+    message = f"The request is too large: the limit is {limit // MIB:,} MiB."
+    await _refuse(scope, send, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
 
 
 async def _refuse(

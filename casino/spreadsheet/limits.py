@@ -6,6 +6,7 @@ from paigow.errors import BadInput
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 20 * MEGABYTE
+MAX_UPLOAD_BYTES = 4096 * MEGABYTE  # only JSON Lines can be larger than MAX_BYTES
 MAX_UNPACKED_BYTES = 200 * MEGABYTE  # of a workbook
 MAX_ROWS = 200_000  # that are not blank
 MAX_LINES = 1024 * 1024  # blank ones too: all that a spreadsheet can hold
@@ -15,7 +16,8 @@ MAX_CELL = 500
 
 def too_large(limit: int) -> BadInput:
     return BadInput(
-        "file-too-large", f"the file is over the limit of {limit // MEGABYTE} MB: split it in parts"
+        "file-too-large",
+        f"the file is over the limit of {limit // MEGABYTE:,} MB: split it in parts",
     )
 
 

@@ -38,7 +38,8 @@ def test_a_first_start_leads_to_the_administrator_with_no_warnings(server, calle
     ("path", "kind", "size", "limit"),
     [
         ("/api/v1/rounds/", "application/json", MIB + 1, "1 MiB"),
-        ("/import/", "multipart/form-data; boundary=x", 8 * MIB + 1, "8 MiB"),
+        ("/sign-in/", "multipart/form-data; boundary=x", 8 * MIB + 1, "8 MiB"),
+        ("/import/", "multipart/form-data; boundary=x", 4097 * MIB + 1, "4,097 MiB"),
     ],
 )
 def test_an_oversized_body_is_refused_before_any_of_it_is_sent(caller, path, kind, size, limit):

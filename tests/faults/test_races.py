@@ -74,7 +74,8 @@ def someone_waits_for_a_lock():
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT FROM pg_stat_activity "
-            "WHERE datname = current_database() AND wait_event_type = 'Lock'"
+            "WHERE datname = current_database() AND pid <> pg_backend_pid() "
+            "AND (wait_event_type = 'Lock' OR query LIKE '%pg_try_advisory_xact_lock%')"
         )
         return cursor.rowcount > 0
 
