@@ -56,6 +56,10 @@ def _figures(result: Json) -> dict[tuple[str, str], object]:
     for place, due in [*places, ("the bank", result["bank"])]:
         figures |= {(place, name): due.get(name) for name in _OF_A_SEAT}
         figures |= {(place, f"{bet} bet"): net for bet, net in due.get("side", {}).items()}
+        for number, behind in enumerate(due.get("behind", ()), 1):
+            figures |= {
+                (place, f"{name} behind, #{number}"): behind.get(name) for name in _OF_A_SEAT
+            }
     figures |= {(ROUND, name.replace("_", " ")): result.get(name) for name in _OF_A_ROUND}
     figures |= {(ROUND, f"{bet} meter"): left for bet, left in result.get("meters", {}).items()}
     return {key: value for key, value in figures.items() if value is not None}

@@ -75,6 +75,7 @@ def _wager(
         gross_cents=gross,
         commission_cents=0 if waived else commission,
         rounding_cents=0 if waived else rounding,
+        waived=waived,
         waived_cents=commission if waived else 0,
         fee_cents=0 if seat == HOUSE or wager.tip else fee_cents(rules.fee, wager.wager_cents),
         prepaid=wager.prepaid,

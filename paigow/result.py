@@ -144,7 +144,8 @@ class WagerResult(Due):
     outcome: Outcome
     action_cents: int = 0  # how much of the wager was in play
     prepaid: bool = False  # its commission came out of the wager
-    waived_cents: int = 0  # the commission that a side bet freed it from
+    waived: bool = False  # a side bet freed it from commission
+    waived_cents: int = 0  # the commission that it would have paid
     tip: bool = False  # a bet for the dealer
 
     def written_behind(self) -> WagerJson:

@@ -101,6 +101,7 @@ class RuleSet(Document):
     fee: Fee = _NO_FEE
     bank_fee: Fee = _NO_FEE
     bank_fee_on: Literal["stake", "action"] = "stake"
+    fees_before_dice: StrictBool = False  # when they are collected; no amount changes
     min_wager_cents: Bet = 5_00
     max_wager_cents: Bet = 1_000_00
 

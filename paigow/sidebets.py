@@ -1,7 +1,7 @@
 """Side bets: the pay-table format, and which lines a hand is paid on."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Final, Literal, Self
 
 from pydantic import Field, StrictInt, model_validator
 
@@ -13,6 +13,9 @@ from paigow.money import chips, span
 from paigow.patterns import Pattern, Reading
 from paigow.ranks import Joker
 from paigow.setting import Setter
+
+# Between the names of lines that pay together.
+AND: Final = " + "
 
 
 class PayLine(Document):
@@ -144,4 +147,4 @@ class SideBet(Document):
 
 
 def names_of(lines: Sequence[PayLine]) -> str:
-    return " + ".join(line.name for line in lines)
+    return AND.join(line.name for line in lines)

@@ -35,7 +35,7 @@ class Question(models.Model):
     drill = models.ForeignKey(Drill, models.CASCADE, related_name="questions")
     number = models.PositiveSmallIntegerField()
     record = models.JSONField()  # a round record, before the dealer's part in it
-    rule = models.TextField(blank=True)  # the sentence of the rule that it practises
+    rule = models.TextField(blank=True)  # a house-way rule's sentence, or a pay topic's code
     asked_at = models.DateTimeField(db_index=True)
     due_at = models.DateTimeField()
     answer = models.JSONField(default=dict)

@@ -5,12 +5,13 @@ from random import Random
 
 from paigow import money
 from paigow.cards import show
-from paigow.deal import place
+from paigow.charges import commission_cents
+from paigow.deal import HOUSE, place
 from paigow.documents import Json
 from paigow.errors import BadInput
 from paigow.random_rounds import deal
 from paigow.record import read_record
-from paigow.result import HandResult
+from paigow.result import HandResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import settle
 from paigow.showdown import pushes_all
@@ -23,6 +24,8 @@ SEATS = 4
 SIDE_BETTORS = 2
 CALLS = {"lose": "Take", "push": "Push", "win": "Pay"}
 
+TYPED = ("paid", "side", "behind")
+
 _ROUNDINGS = {"up-25": "up", "down-25": "down"}
 _TRIES = 300
 
@@ -30,28 +33,52 @@ _TRIES = 300
 def ask(rng: Random, rules: RuleSet, missed: Mapping[str, int]) -> tuple[Json, str]:
     """A table with its cards turned up, and the topic that it practises."""
     topics = [topic for topic in pay_topics.TOPICS if topic.arises_in(rules)]
-    say = hands.weak_spot(rng, [topic.say for topic in topics], missed)
-    topic = next(each for each in topics if each.say == say) if say else rng.choice(topics)
+    code = hands.weak_spot(rng, [topic.code for topic in topics], missed)
+    topic = next(each for each in topics if each.code == code) if code else rng.choice(topics)
     for _ in range(_TRIES):
         record = _table(rng, rules)
         result = settle(read_record(record), rules)
-        if any(due.gross_cents > 0 for due in result.hands) and topic.is_tested_by(result, rules):
-            return record, topic.say
+        if _can_be_called(result, record) and topic.is_tested_by(result, rules):
+            return record, topic.code
     return record, ""
 
 
 def _table(rng: Random, rules: RuleSet) -> Json:
     piles = deal(rng, rules)
-    seats = sorted(rng.sample(range(1, rules.seats + 1), min(SEATS, rules.seats)))
+    banker = rules.seats if rules.banking == "players" else HOUSE
+    others = [seat for seat in range(1, rules.seats + 1) if seat != banker]
+    seats = sorted(rng.sample(others, min(SEATS, len(others))))
     played: list[Json] = [
         {"seat": seat, "wager": _wager(rng, rules), "cards": show(piles[seat])} for seat in seats
     ]
+    if rules.prepay and rules.commission:
+        rng.choice(played).update(prepaid=True, wager=_prepaid_wager(rng, rules))
     # One side bet a table, so that its pay table fits on the screen.
     if bets := pay_topics.side_bets(rules):
-        bet = rng.choice(bets)
+        bet = pay_topics.waiving_bet(rules) or rng.choice(bets)
         for hand in rng.sample(played, min(SIDE_BETTORS, len(played))):
             hand["side"] = {bet.name: _stake(rng, bet)}
-    return {"id": "drill", "dice": [8], "bank": {"cards": show(piles[0])}, "hands": played}
+    # A seat has room on the screen for a side bet or a wager behind, but not both.
+    if rules.backline and (free := [hand for hand in played if "side" not in hand]):
+        rng.choice(free)["behind"] = [{"wager": _wager(rng, rules)}]
+    bank: Json = {"seat": banker, "cards": show(piles[banker])}
+    if banker != HOUSE:
+        bank["stake"] = money.plain(rules.min_wager_cents + 50_00 * rng.randint(1, 10) - 5_00)
+    return {"id": "drill", "dice": [8], "bank": bank, "hands": played}
+
+
+def _can_be_called(result: Result, record: Json) -> bool:
+    """Take means the whole wager, so no loser may be the one at whom the stake runs out."""
+    return any(due.gross_cents > 0 for due in result.hands) and all(
+        due.outcome != "lose" or due.action_cents == money.parse(hand["wager"])
+        for hand, due in zip(record["hands"], result.hands, strict=True)
+    )
+
+
+def _prepaid_wager(rng: Random, rules: RuleSet) -> str:
+    """A round sum with its commission on top."""
+    cents = min(rules.min_wager_cents + 20_00 * rng.randrange(1, 10) - 5_00, rules.max_wager_cents)
+    return money.plain(cents + commission_cents(cents, rules.commission, "cent"))
 
 
 def _stake(rng: Random, bet: SideBet) -> str:
@@ -74,11 +101,17 @@ def pose(record: Json, rules: RuleSet) -> Json:
     for hand, due in zip(played.hands, result.hands, strict=True):
         ours = hands.playing(due.shown)
         seat: Json = {"number": hand.seat, "wager_cents": hand.wager_cents, "due": due}
+        for wager, paid in zip(hand.behind, due.behind, strict=True):
+            seat["behind"] = {"wager_cents": wager.wager_cents, "due": paid}
         for name, side in due.side.items():
             bet, seat["side"] = rules.bets[name], side
         seats.append(seat | hands.called(ours, rules) | hands.duels(ours, banks, rules))
+    if played.bank.stake_cents:
+        seats.sort(key=lambda seat: result.order.index(seat["number"]))
     return {
         "bet": bet,
+        "stake_cents": played.bank.stake_cents,
+        "waiver": rules.commission_waived_by if bet is pay_topics.waiving_bet(rules) else None,
         "bank": hands.called(banks, rules),
         "seats": seats,
         "calls": CALLS,
@@ -90,7 +123,7 @@ def pose(record: Json, rules: RuleSet) -> Json:
 def read(record: Json, said: Mapping[str, str]) -> Json:
     answer: Json = {}
     for seat in (hand["seat"] for hand in record["hands"]):
-        paid, side = (_typed(said, f"{name}-{seat}") for name in ("paid", "side"))
+        paid, side, behind = (_typed(said, f"{name}-{seat}") for name in TYPED)
         call = said.get(f"call-{seat}", "" if paid is None else "win")
         if call not in CALLS:
             raise BadInput("answer-missing", f"Pay, push or take {place(seat)}.")
@@ -100,6 +133,7 @@ def read(record: Json, said: Mapping[str, str]) -> Json:
             "call": call,
             "paid_cents": paid if call == "win" else None,
             "side_cents": side or 0,
+            "behind_cents": behind or 0,
         }
     return answer
 
@@ -120,8 +154,9 @@ def mark(record: Json, answer: Json, rules: RuleSet) -> Json:
 
 def _expected(due: HandResult) -> Json:
     wins = due.gross_cents > 0
-    return {
-        "call": "win" if wins else due.outcome,
+    behind = {"behind_cents": max(wager.net_cents, 0) for wager in due.behind}
+    return behind | {
+        "call": "win" if wins else "lose" if due.outcome == "lose" else "push",
         "paid_cents": due.net_cents if wins else None,
         "side_cents": sum(max(bet.net_cents, 0) for bet in due.side.values()),
     }

@@ -42,6 +42,10 @@ class RuleScore:
     drilled: Score = Score()
 
     @property
+    def say(self) -> str:
+        return next((topic.say for topic in TOPICS if topic.code == self.rule), self.rule)
+
+    @property
     def weight(self) -> int:
         return LIVE_WEIGHT * self.missed_live + self.drilled.missed
 
@@ -84,7 +88,7 @@ def by_rule(staff: Staff) -> list[RuleScore]:
     mis_sets = _mis_sets().filter(round__dealer=staff).values_list("audited_rule")
     live = dict(mis_sets.annotate(Count("pk")))
     mispaid = _mispaid().filter(round__dealer=staff)
-    live |= {topic.say: mispaid.filter(topic.findings).count() for topic in TOPICS}
+    live |= {topic.code: mispaid.filter(topic.findings).count() for topic in TOPICS}
     rules = {rule: RuleScore(rule, count) for rule, count in live.items()}
     drilled = _counted().filter(drill__staff=staff).exclude(rule="")
     for (rule,), score in _scores(drilled, "rule").items():

@@ -3,18 +3,21 @@ from random import SystemRandom
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 from casino.forms import MoneyField
 from casino.roles import EVERYONE, StaffRequest, for_roles
 from paigow.cards import NAMES, parse, show
 from paigow.documents import Json
-from paigow.errors import BadInput
+from paigow.errors import BadInput, Conflict
 from paigow.houseway import low_size
+from paigow.money import dollars
+from paigow.odds import best_play
 from paigow.result import Result
 from paigow.rules import RuleSet
 from paigow.setting import Setting, splits
+from paigow.sidebets import AND
 from practice import games, hands
 from practice.solo import BANKROLL_CENTS, MAIN, Solo, deals_three_first
 
@@ -39,10 +42,7 @@ class BetsForm(forms.Form):
 @for_roles(*EVERYONE)
 def play(request: StaffRequest) -> HttpResponse:
     offered = games.solo_games()
-    saved = request.session.get(_SESSION_KEY, {})
-    solo = Solo(**{each.name: saved[each.name] for each in fields(Solo) if each.name in saved})
-    if solo.game not in offered:  # its table has changed rules since
-        solo = Solo(balance_cents=solo.balance_cents, number=solo.number + 1)
+    solo = _saved(request, offered)
     refusal = ""
     if request.POST.get("number") == str(solo.number):
         try:
@@ -58,6 +58,31 @@ def play(request: StaffRequest) -> HttpResponse:
     context = {"solo": solo, "rules": rules, "games": offered, "refusal": refusal}
     page = "practice/solo_table.html" if request.htmx else "practice/solo.html"
     return render(request, page, context | _felt(solo, rules))
+
+
+@for_roles(*EVERYONE, only_to_act=True)
+def hint(request: StaffRequest) -> HttpResponse:
+    """The best play of the hand in play. It is asked for apart, since the first takes seconds."""
+    offered = games.solo_games()
+    solo = _saved(request, offered)
+    if not solo.hand or request.GET.get("number") != str(solo.number):
+        return JsonResponse(Conflict("no-hand-dealt", "That hand is over.").to_json(), status=409)
+    rules = offered[solo.game].rules
+    setting, gain = best_play.advise(solo.cards, rules, parse(solo.bank) if rules.face_up else ())
+    worth = round(gain * solo.wager_cents)
+    say = "The house way is the best play here."
+    if gain > 0:
+        by = f"{dollars(worth)} more" if worth else "a little more"
+        say = f"Best play: worth {by} than the house way{'' if rules.face_up else ', on average'}."
+    return JsonResponse({"low": show(setting.low), "rule": say})
+
+
+def _saved(request: StaffRequest, offered: dict[str, games.Game]) -> Solo:
+    saved = request.session.get(_SESSION_KEY, {})
+    solo = Solo(**{each.name: saved[each.name] for each in fields(Solo) if each.name in saved})
+    if solo.game not in offered:  # its table has changed rules since
+        solo = Solo(balance_cents=solo.balance_cents, number=solo.number + 1)
+    return solo
 
 
 def _move(solo: Solo, said: Any, offered: dict[str, games.Game]) -> None:
@@ -138,6 +163,7 @@ def _spots(solo: Solo, rules: RuleSet, result: Result | None) -> list[Json]:
             "limits": bet.limits,
             "won": due and due.side.get(bet.name),
             "bet": bet,
+            "hit": due.side[bet.name].line.split(AND) if due and bet.name in due.side else (),
             "meter_cents": bet.meter and solo.meters_cents.get(bet.name, bet.meter.seed_cents),
         }
         for bet in rules.side_bets

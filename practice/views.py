@@ -12,7 +12,7 @@ from casino.models import Role, Staff
 from casino.roles import EVERYONE, StaffRequest, for_roles
 from paigow.documents import Json
 from paigow.errors import BadInput
-from practice import drills, games, scores
+from practice import drills, games, paying_drill, scores
 from practice.models import Drill, Question
 
 RECENT_DRILLS = 20
@@ -22,7 +22,7 @@ RECENT_DRILLS = 20
 def home(request: StaffRequest) -> HttpResponse:
     context = {
         "kinds": drills.KINDS,
-        "games": {kind: _drillable(kind) for kind in drills.KINDS},
+        "games": dict.fromkeys(drills.KINDS, games.on_the_floor()),
         "scores": scores.by_kind(request.user),
         "rules": scores.by_rule(request.user)[:5],
         "days": scores.DAYS,
@@ -30,17 +30,12 @@ def home(request: StaffRequest) -> HttpResponse:
     return render(request, "practice/home.html", context)
 
 
-def _drillable(kind: str) -> dict[str, games.Game]:
-    floor = games.on_the_floor().items()
-    return {digest: game for digest, game in floor if game.house_banked or kind == Drill.Kind.SET}
-
-
 @for_roles(*EVERYONE, only_to_act=True)
 @require_POST
 def start(request: StaffRequest, kind: str) -> HttpResponse:
     if kind not in drills.KINDS:
         raise Http404
-    offered, digest = _drillable(kind), request.POST.get("rules") or None
+    offered, digest = games.on_the_floor(), request.POST.get("rules") or None
     if digest not in (offered or [None]):
         messages.warning(request, "No table plays those rules now. Choose again.")
         return redirect("practice:home")
@@ -65,7 +60,7 @@ def drill(request: StaffRequest, drill_id: int) -> HttpResponse:
         return redirect("practice:drill", drill.pk)
     context = _question(drill, question) | {"refusal": refusal}
     for seat in context.get("seats", ()):
-        fields = ("call", "paid", "side")
+        fields = ("call", *paying_drill.TYPED)
         seat["typed"] = {name: request.POST.get(f"{name}-{seat['number']}", "") for name in fields}
     return render(request, f"practice/drill_{drill.kind}.html", context)
 

@@ -41,6 +41,7 @@ def terms(rules: RuleSet) -> list[tuple[str, str]]:
         "waived": ("No commission", waived),
         "player_bank_commission": ("When a player banks", banked),
         "backline": ("Wagers behind a seat", f"Up to {rules.backline}"),
+        "fees_before_dice": ("Fees", "Are collected before the dice"),
         "side_bank": ("Side bets", "Are banked by the stakes, after every main wager"),
         "co_bank": ("Co-banking", "Offered, half and half" if rules.co_bank else "Not offered"),
     }
@@ -53,6 +54,7 @@ def terms(rules: RuleSet) -> list[tuple[str, str]]:
         "fee": any(tier.fee_cents for tier in rules.fee),
         "bank_fee": players_bank and any(tier.fee_cents for tier in rules.bank_fee),
         "bank_fee_on": has_bank_tiers,
+        "fees_before_dice": rules.fees_before_dice,
         "side_bank": rules.banking == "players" and rules.side_bets,
         "side_cap": rules.side_cap_cents,
         "trips_pay": rules.trips_pay,

@@ -9,6 +9,7 @@ from typing import Final, Literal, get_origin
 import tomli_w
 from django.utils.text import slugify
 
+from casino.commands import open_input
 from casino.text import decode
 from paigow import catalog
 from paigow.documents import MAX_BYTES, MAX_DEPTH, Json, check_storable
@@ -38,6 +39,16 @@ def read(content: bytes, file_name: str = "") -> RuleSet:
     name = slugify(PurePath(file_name).stem)[:64] or "imported"
     words = {key: value.lower() for key, value in data.items() if _is_choice(key, value)}
     return catalog.read({"name": name} | data | words)
+
+
+def read_path(path: str) -> RuleSet:
+    """A rule file that a command was given."""
+    with open_input(path) as file:
+        content = file.read(MAX_BYTES + 1)
+    try:
+        return read(content, path)
+    except BadInput as error:
+        raise error.at(path) from None
 
 
 def write(rules: RuleSet) -> str:

@@ -59,6 +59,9 @@ class SettingsForm(DocumentForm):
     bank_fee_on = choice(
         "The banking fee goes by", {"stake": "The bank's stakes", "action": "The total action"}
     )
+    fees_before_dice = forms.BooleanField(
+        label="Fees are collected before the dice", required=False
+    )
 
     wheel = choice(
         "A-2-3-4-5 is", {"second": "The second-highest straight", "lowest": "The lowest straight"}

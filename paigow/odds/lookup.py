@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from paigow.cards import DECK, JOKER, Cards, show
-from paigow.classes import classes
+from paigow.classes import Classes, classes
 from paigow.errors import BadInput
 from paigow.odds.outcomes import Strengths
 from paigow.patterns import Pattern, Reading
@@ -43,11 +43,16 @@ def _keys(hands: Hands) -> NDArray[np.int64]:
 
 
 @cache
-def _index(size: int) -> tuple[NDArray[np.int64], Hands]:
-    examples = classes(size, 1, True).examples
+def _index(size: int) -> tuple[NDArray[np.int64], Classes]:
+    examples, counts = classes(size, 1, True)
     keys = _keys(examples)
     order = np.argsort(keys)
-    return keys[order], examples[order]
+    return keys[order], Classes(examples[order], counts[order])
+
+
+def every_class() -> Classes:
+    """Those of seven cards, in the order of their numbers."""
+    return _index(7)[1]
 
 
 def class_numbers(hands: Hands) -> Numbers:
@@ -60,7 +65,7 @@ class SettingTable:
     """A row of numbers for each class, worked out when a hand of that class is first met."""
 
     def __init__(self, width: int, work_out: Callable[[Hands], ArrayLike], size: int = 7) -> None:
-        self._examples, self._work_out = _index(size)[1], work_out
+        self._examples, self._work_out = _index(size)[1].examples, work_out
         self._rows = np.zeros((len(self._examples), width), dtype=np.int32)
         self._known = np.zeros(len(self._examples), dtype=bool)
 

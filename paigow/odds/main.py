@@ -4,7 +4,7 @@ from paigow.cards import RANK
 from paigow.errors import BadInput, quote
 from paigow.houseway import HouseWay
 from paigow.odds import simulation, three_card
-from paigow.odds.outcomes import MainOdds, Progress
+from paigow.odds.outcomes import MainOdds, Player, Progress
 from paigow.proof import prove
 from paigow.rules import RuleSet
 from paigow.setting import setter
@@ -12,7 +12,7 @@ from paigow.setting import setter
 
 def main_odds(
     rules: RuleSet,
-    way: HouseWay | None = None,
+    way: Player = None,
     *,
     deals: int = simulation.DEALS,
     seed: int = 0,
@@ -20,10 +20,10 @@ def main_odds(
 ) -> MainOdds:
     """A player who sets by `way` against the game's house way. Raises BadInput.
 
-    Without `way`, the player makes the best play where that is known (three cards, or face up)
-    and otherwise copies the house. Fees are left out: their weight depends on the wager.
+    Without `way`, the player makes the best play in a three-card or face-up game, and
+    otherwise copies the house. Fees are left out: their weight depends on the wager.
     """
-    if way and way.cards != rules.cards:
+    if isinstance(way, HouseWay) and way.cards != rules.cards:
         raise BadInput(
             "house-way-for-other-game", f"way: {quote(way.name)} does not set {rules.cards} cards"
         )
@@ -32,7 +32,7 @@ def main_odds(
 
     prove(rules)
     hands, house = three_card.hands(rules), rules.house_way.name
-    if way is None:
+    if not isinstance(way, HouseWay):
         best = three_card.overall([(hand, hand.best) for hand in hands])
         copied = three_card.overall([(hand, hand.house_way) for hand in hands])
         return MainOdds("best", house, best, copied)

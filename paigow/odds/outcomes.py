@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paigow.documents import Json
+from paigow.houseway import HouseWay
 from paigow.rules import RuleSet
 from paigow.showdown import gross_cents, judge
 
 # Told how much of a long run is done, from 0 to 1.
 Progress: TypeAlias = Callable[[float], object]
+# How the player sets: by a house way, or for the best result. None is as players usually do.
+Player: TypeAlias = HouseWay | Literal["best"] | None
 Strengths: TypeAlias = NDArray[np.int32]
 
 

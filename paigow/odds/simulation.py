@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 
 from paigow.cards import DECK
 from paigow.houseway import HouseWay
-from paigow.odds import lookup
+from paigow.odds import best_play, lookup
 from paigow.odds.lookup import Hands, Numbers
 from paigow.odds.outcomes import (
     Banking,
     Figures,
     MainOdds,
+    Player,
     Progress,
     Referee,
     Strengths,
@@ -65,6 +66,12 @@ class Showdowns:
 
     def between(self, player: HouseWay, bank: HouseWay) -> NDArray[np.int8]:
         low, high = self._set(player)
+        return self._against(low[OPPONENTS], high[OPPONENTS], self._set(bank))
+
+    def best_plays(self, bank: HouseWay) -> NDArray[np.int8]:
+        if self.rules.face_up:
+            return self.best_replies(bank)
+        low, high = best_play.best_strengths(self.rules)[:, self.numbers]
         return self._against(low[OPPONENTS], high[OPPONENTS], self._set(bank))
 
     def best_replies(self, bank: HouseWay) -> NDArray[np.int8]:
@@ -129,7 +136,7 @@ class _Tally:
 
 def simulate(
     rules: RuleSet,
-    way: HouseWay | None = None,
+    way: Player = None,
     *,
     deals: int = DEALS,
     error: float = ERROR,
@@ -141,23 +148,27 @@ def simulate(
     Without `way` the player copies the house, or in a face-up game makes the best reply. It runs
     for `deals` deals, and on from there until the edge's standard error is down to `error`.
     """
-    house, best = rules.house_way, rules.face_up and way is None
-    own = way or house
+    house, best = rules.house_way, way == "best" or (rules.face_up and way is None)
+    own = way if isinstance(way, HouseWay) else house
+    banked = _when_a_player_banks(rules)
     generator, done = np.random.default_rng(seed), 0
     player, copier, banker = _Tally(), _Tally(), _Tally()
     banks: defaultdict[int, _Mean] = defaultdict(_Mean)
     wanted = deals
     while done < wanted:
         size = min(BATCH, wanted - done)
-        showdowns = Showdowns(rules, shuffle(generator, size))
+        dealt = shuffle(generator, size)
+        showdowns = Showdowns(rules, dealt)
         results = showdowns.between(own, house)
         if best:
             copier.add(results, rules)
-        player.add(showdowns.best_replies(house) if best else results, rules)
+        player.add(showdowns.best_plays(house) if best else results, rules)
         if rules.banking != "house":
-            won = -(results if own == house else showdowns.between(house, own))
-            banker.add(won, rules)
-            for hands, net in enumerate(_banking(won, rules), 1):
+            against = showdowns if banked is rules else Showdowns(banked, dealt)
+            # A face-up banker is bound to the house way, and meets the best replies.
+            won = -(against.best_replies(house) if rules.face_up else against.between(house, own))
+            banker.add(won, banked)
+            for hands, net in enumerate(_banking(won, banked), 1):
                 banks[hands].add(net)
         done += size
         wanted = max(deals, int(np.ceil(done * (player.net.error / error) ** 2)))
@@ -177,6 +188,13 @@ def simulate(
         deals=done,
         seed=seed,
     )
+
+
+def _when_a_player_banks(rules: RuleSet) -> RuleSet:
+    if rules.player_bank_commission is None:
+        return rules
+    changed = {"commission": rules.player_bank_commission, "push_on": None}
+    return RuleSet.read(rules.to_json() | changed)
 
 
 def _banking(won: NDArray[np.int8], rules: RuleSet) -> Iterator[NDArray[np.float64]]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paigow.odds.outcomes import MainOdds
+from paigow.odds.outcomes import Figures, MainOdds
 from paigow.rules import RuleSet
 
 
@@ -22,9 +22,21 @@ def house_banked_cents(odds: MainOdds, wagered_cents: int) -> float:
     return wagered_cents * odds.player.edge
 
 
+def spared_cents(rules: RuleSet, odds: MainOdds, waived_cents: int, prepaid_cents: int) -> float:
+    """The commission that the edge counts, and that waived and prepaid wagers are not charged."""
+    rate = float(rules.commission) / 100
+    wins = odds.player.win + odds.player.trips * (rules.trips_pay or 0)
+    return wins * rate * (waived_cents + prepaid_cents * rate / (1 + rate))
+
+
 def player_banked_cents(rules: RuleSet, odds: MainOdds, play: PlayerBanked) -> float:
     """Commission from both sides, and what the house's own hand and its co-banks win or lose."""
     player, rate = odds.player, float(rules.commission) / 100
+    if rules.player_bank_commission is not None:
+        rate = float(rules.player_bank_commission) / 100
+        if banker := odds.banker:  # who plays without the automatic push
+            win, lose = banker.lose, banker.win
+            player = Figures(win, banker.push, lose, edge=lose - win * (1 - rate))
     commission = rate * (player.win + player.trips * (rules.trips_pay or 0))
     bank_edge = player.edge - commission
 

@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest
 from paigow import catalog
 from paigow.errors import BadInput, quote
 from paigow.houseway import HouseWay
+from paigow.odds.outcomes import Player
 from paigow.rules import RuleSet
 from tables.models import RuleVersion, stored_rules
 
@@ -18,14 +19,24 @@ LISTED = 40
 
 class Choice(NamedTuple):
     rules: RuleSet
-    player: HouseWay | None = None  # None is the best play where that is known, else the house's
+    player: Player = None
+
+    @property
+    def player_name(self) -> str | None:
+        return self.player.name if isinstance(self.player, HouseWay) else self.player
 
 
 def choose(rules: RuleSet, way: str | None, player: str | None) -> Choice:
     """`way` replaces the game's own house way, and `player` is how the player sets."""
     if way:
         rules = catalog.read(rules.to_json() | {"house_way": _way(way, rules, "way").to_json()})
+    if player and player.strip().lower() == "best":
+        return Choice(rules, None if _usually_plays_best(rules) else "best")
     return Choice(rules, _way(player, rules, "player") if player else None)
+
+
+def _usually_plays_best(rules: RuleSet) -> bool:
+    return rules.face_up or rules.cards == 3
 
 
 def _way(name: str, rules: RuleSet, field: str) -> HouseWay:
@@ -62,7 +73,8 @@ def asked_for(request: HttpRequest, default: str = "standard") -> Choice:
     # A house way may be left over in the form from a game with another number of cards.
     fitting = dict(_ways(rules))
     way, player = (request.GET.get(field, "") for field in ("way", "player"))
-    return choose(rules, way if way in fitting else None, player if player in fitting else None)
+    plays = player if player in (*fitting, "best") else None
+    return choose(rules, way if way in fitting else None, plays)
 
 
 def _ways(rules: RuleSet) -> list[tuple[str, str]]:
@@ -80,11 +92,13 @@ class ChoiceForm(forms.Form):
     def __init__(self, request: HttpRequest, rules: RuleSet) -> None:
         chosen = request.GET.get("rules") or rules.name
         super().__init__(initial=request.GET.dict() | {"rules": chosen})
-        knows_best = rules.face_up or rules.cards == 3
+        plays = [("", "The house's way"), ("best", "The best play")]
+        if _usually_plays_best(rules):
+            plays = [("", "The best play")]
         choices: dict[str, Any] = {
             "rules": _games(chosen, rules),
             "way": [("", "The game's own way"), *_ways(rules)],
-            "player": [("", "The best play" if knows_best else "The house's way"), *_ways(rules)],
+            "player": [*plays, *_ways(rules)],
         }
         for name, field in self.fields.items():
             field.widget.choices = choices[name]

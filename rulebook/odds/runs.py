@@ -2,35 +2,43 @@
 
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
 from casino import jobs
 from casino.models import Job, Role
 from paigow import ENGINE_VERSION, catalog
 from paigow.documents import Json
 from paigow.odds import MainOdds, main_odds, side_odds
-from rulebook.odds.choice import Choice
+from paigow.odds.strategy import Strategy, strategy
+from rulebook.odds.choice import Choice, choose
 
 READERS = (Role.ADMINISTRATOR, Role.PIT, Role.ACCOUNTING)
+_STRATEGY = TypeAdapter(Strategy)
 
 
 class MainWagerOdds(NamedTuple):
     main: MainOdds
     side: dict[str, float]  # each bet's edge in the long run, before a meter's seeding
+    strategy: Strategy | None = None  # where the best play of seven cards was asked for
 
 
 def work_out(run: jobs.Run, rules: Json, player: str | None) -> Json:
     game = catalog.read(rules)
-    way = catalog.house_way(player) if player else None
+    way = choose(game, None, player).player
     main = main_odds(game, way, progress=lambda done: run.progress(round(100 * done), 100))
     side = {
         name: odds.long_run_edge + (odds.meter.seeding if odds.meter else 0)
         for name, odds in side_odds(game).items()
     }
-    return {"main": main.to_json(), "side": side}
+    found = {"main": main.to_json(), "side": side}
+    return found | (
+        {"strategy": _STRATEGY.dump_python(strategy(game), mode="json")} if way == "best" else {}
+    )
 
 
 def job_for(choice: Choice, *, retry: bool = True) -> Job:
     """Its job, queued if there is none. A page that polls must not `retry` one that failed."""
-    player = choice.player.name if choice.player else None
+    player = choice.player_name
     key = f"odds/{ENGINE_VERSION}/{choice.rules.digest}/{player or ''}"
     job = Job.objects.filter(key=key).first()
     if job and not (retry and job.state == Job.State.FAILED):
@@ -42,4 +50,6 @@ def job_for(choice: Choice, *, retry: bool = True) -> Job:
 def main_wager_odds(job: Job) -> MainWagerOdds | None:
     if job.state != Job.State.DONE:
         return None
-    return MainWagerOdds(MainOdds.from_json(job.result["main"]), job.result["side"])
+    plays = job.result.get("strategy")
+    main = MainOdds.from_json(job.result["main"])
+    return MainWagerOdds(main, job.result["side"], plays and _STRATEGY.validate_python(plays))

@@ -121,7 +121,11 @@ def _row(rules: RuleSet, worth: runs.MainWagerOdds | None, banked: str, sums: Co
         names = ("rounds", "hands", "wagered", "wagered-co-banked", "wagered-by-house")
         action = theory.PlayerBanked(*(sums[name] for name in names))
         main = round(theory.player_banked_cents(rules, worth.main, action))
+    spared = sums["wagered-waived"], sums["wagered-prepaid"]
+    main -= round(theory.spared_cents(rules, worth.main, *spared))
     side = round(sum(cents * worth.side[bet] for bet, cents in staked.items()))
+    if rules.banking == "players":  # the stakes bank the side bets too
+        side = 0
     expected = (main, side, main + side, cells["actual"] - main - side)
     return Row(cells | dict(zip(NEED_ODDS, expected, strict=True)))
 

@@ -41,6 +41,8 @@ def _main_wager(request: StaffRequest) -> Json:
         "basis": wording.basis(odds),
         "outcomes": wording.outcomes(odds),
         "banking": wording.banking(odds),
+        "two_pairs": worth.strategy and wording.two_pairs(worth.strategy),
+        "departures": worth.strategy and wording.departures(worth.strategy),
     }
 
 

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from paigow.cards import ACE, rank_letter
+from paigow.documents import Json
 from paigow.money import chips, dollars
 from paigow.odds import Figures, MainOdds, SideOdds
+from paigow.odds.strategy import Strategy
 from paigow.rules import RuleSet
 
 
@@ -72,9 +75,41 @@ def banking(odds: MainOdds) -> OddsTable:
     )
 
 
+def two_pairs(strategy: Strategy) -> OddsTable:
+    """A row for each higher pair, and a column for each lower."""
+    plays = {(each.higher, each.lower): each.keep_with for each in strategy.two_pairs}
+
+    def cell(higher: int, lower: int) -> str:
+        if (higher, lower) not in plays:
+            return ""
+        low = plays[higher, lower]
+        return "split" if low is None else "-".join(map(rank_letter, low)) or "keep"
+
+    lowers = range(2, ACE)
+    return OddsTable(
+        ["Pairs", *map(rank_letter, lowers)],
+        [[rank_letter(h), *(cell(h, low) for low in lowers)] for h in range(ACE, 2, -1)],
+    )
+
+
+def departures(strategy: Strategy) -> list[Json]:
+    """Those worth at least a thousandth of a percent."""
+    return [
+        {
+            "rule": each.rule,
+            "chance": _chance(each.chance),
+            "gain": percent(each.gain, 3),
+            "settings": [(cards[:2], cards[2:]) for cards in (each.house_way, each.best)],
+        }
+        for each in strategy.departures
+        if each.gain >= 1e-5
+    ]
+
+
 def pay_table(odds: SideOdds) -> OddsTable:
     # A count of pairs of hands runs to sixteen digits, and tells nobody anything.
-    counted = not any(line.bank for line in odds.bet.lines)
+    lines = odds.bet.lines
+    counted = not (any(line.bank for line in lines) and any(line.hand for line in lines))
     return OddsTable(
         ["Line", "Pays", *["Hands"] * counted, "Chance", "Return"],
         [
@@ -100,7 +135,7 @@ def notes(odds: SideOdds, rules: RuleSet) -> list[str]:
     """What sampling, envy, a cap or the meter adds to a bet's edge."""
     bet, found = odds.bet, []
     if odds.error:
-        found.append(f"It looks at two hands, so it is sampled over {odds.hands:,} deals.")
+        found.append(f"It cannot be counted exactly, so it is sampled over {odds.hands:,} deals.")
     if odds.envy_cents:
         others, least = rules.seats - 1, max(bet.envy_from_cents or 0, bet.min_cents)
         found.append(
@@ -113,6 +148,8 @@ def notes(odds: SideOdds, rules: RuleSet) -> list[str]:
             f"{chips(odds.cap.bites_over_cents)}. The edge on a {chips(bet.max_cents)} bet is "
             f"{percent(odds.cap.edge_at_max, 4)}."
         )
+    if rules.banking == "players":
+        found.append("The stakes bank this bet, so the edge is theirs and not the house's.")
     if odds.meter and bet.meter:
         even = odds.meter.break_even_cents
         turns = f"It breaks even at {dollars(even)}" if even else "No meter makes it even"

@@ -39,15 +39,29 @@ whenDrawn("[data-setting]", (form) => {
     else hint.textContent = rule || "Tap a card in the low hand to take it back.";
   }
 
+  function follow({ low, rule }) {
+    const named = (name) => cards.find((card) => card.dataset.card === name);
+    arrange(low.split(" ").map(named), rule);
+  }
+
+  async function askForBestPlay(url) {
+    hint.textContent = "Working out the best play…";
+    try {
+      const answer = await (await fetch(url)).json();
+      if (answer.error) hint.textContent = answer.error;
+      else follow(answer);
+    } catch {
+      hint.textContent = "The best play could not be fetched. Try again.";
+    }
+  }
+
   form.addEventListener("click", ({ target }) => {
     const card = target.closest("[data-card]");
     const chosen = [...low.children];
     if (chosen.includes(card)) arrange(chosen.filter((other) => other !== card));
     else if (card && chosen.length < places) arrange([...chosen, card]);
-    else if (target.closest("[data-house-way]")) {
-      const named = (name) => cards.find((other) => other.dataset.card === name);
-      arrange(advice.low.split(" ").map(named), advice.rule);
-    }
+    else if (target.closest("[data-house-way]")) follow(advice);
+    else if (target.dataset.bestPlay) askForBestPlay(target.dataset.bestPlay);
   });
   show();
 });

@@ -5,9 +5,10 @@ import pytest
 
 from paigow import catalog
 from paigow.cards import DECK, parse, show
-from paigow.odds import MainOdds, lookup
+from paigow.odds import MainOdds, best_play, lookup
 from paigow.odds.simulation import OPPONENTS, Showdowns, shuffle, simulate
-from paigow.patterns import Pattern
+from paigow.odds.strategy import strategy
+from paigow.patterns import Pattern, Reading
 from paigow.setting import Setting, splits
 from paigow.showdown import compare
 from tests.paigow.rounds import hand, pile, play
@@ -70,7 +71,9 @@ def test_a_shuffle_puts_any_card_anywhere():
 def test_a_push_on_suited_extras_looks_at_the_cards_themselves():
     pattern = Pattern.read({"holds": "three-of-a-kind", "plus": "K Q", "suited": True})
     hands = np.array([parse(f"7s 7h 7d 2c 3c Ks {queen}") for queen in ("Qs", "Qh")], dtype=np.int8)
-    assert lookup.matching(pattern, hands, lookup.class_numbers(hands)).tolist() == [True, False]
+    assert lookup.matching(
+        pattern, Reading(catalog.game("standard").setter), hands, lookup.class_numbers(hands)
+    ).tolist() == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -79,6 +82,7 @@ def test_a_push_on_suited_extras_looks_at_the_cards_themselves():
         ("standard", {}, [28.61, 41.48, 29.91], 2.73, 0.005),
         ("standard", {"house_way": "foxwoods"}, [29.120, 40.496, 30.385], 2.721, 0.0005),
         ("face-up", {}, [24.81, 48.57, 26.62], 1.82, 0.01),
+        ("tiger-9", {}, [27.37, 42.75, 29.88], 2.51, 0.005),
     ],
 )
 def test_the_published_figures(game, settings, shares, edge, published_error):
@@ -127,3 +131,31 @@ def test_banking_a_full_table_is_worth_what_settling_those_rounds_gives():
 def test_only_a_game_with_a_player_bank_has_banking_figures():
     assert simulate(catalog.game("face-up"), deals=50, error=1).banker is None
     assert len(simulate(catalog.game("cardroom"), deals=50, error=1).banking) == 5
+
+
+def test_the_best_play_against_classic_comes_near_the_published_edge():
+    odds = simulate(catalog.game("standard"), "best", deals=100_000)
+    assert 100 * odds.player.edge == pytest.approx(2.51, abs=0.05 + 200 * odds.player.error)
+    assert 100 * (odds.house_way.edge - odds.player.edge) == pytest.approx(2.73 - 2.51, abs=0.05)
+
+
+def test_a_hint_is_the_play_that_the_simulation_makes():
+    rules, hands = catalog.game("standard"), random_and_hard_deals().reshape(-1, 7)
+    lows, highs = best_play.best_strengths(rules)[:, lookup.class_numbers(hands)]
+    bank = best_play.bank_hands(rules)
+    advised = [bank.worth_of(best_play.advise(tuple(c), rules).setting) for c in hands.tolist()]
+    assert advised == pytest.approx(bank.worth(lows, highs).tolist())
+
+
+def test_the_strategy_splits_aces_and_keeps_small_pairs_with_a_good_low():
+    plays = strategy(catalog.game("standard"))
+    keep_with = {(each.higher, each.lower): each.keep_with for each in plays.two_pairs}
+    assert keep_with[14, 13] is None
+    assert keep_with[3, 2][0] <= 13
+    assert 100 * sum(each.gain for each in plays.departures) == pytest.approx(0.22, abs=0.06)
+
+
+def test_a_banker_pays_the_commission_that_returns_and_has_no_automatic_push():
+    rules = catalog.game("ez", {"banking": "rotating", "player_bank_commission": 5})
+    ours, standard = (simulate(r, deals=200, error=1) for r in (rules, catalog.game("standard")))
+    assert ours.banker == standard.banker

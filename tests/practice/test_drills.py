@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 from paigow import catalog
 from paigow.cards import parse, show
 from paigow.checks import check_shoe
+from paigow.money import plain
+from paigow.record import read_record
+from paigow.settlement import settle
 from payouts.models import Booking
 from practice import drills, hands, pay_topics, paying_drill, scores, setting_drill
 from practice.models import Question
@@ -108,10 +111,9 @@ def test_each_game_can_be_drilled_by_its_tables_rules(begin, game):
     post = begin("set", digest)
     cards = parse(Question.objects.get().record["bank"]["cards"])
     assert post(low=show(rules.setter.set(cards).low)).context["question"].right
-    if rules.banking != "players":
-        post = begin("pay", digest)
-        let_time_run_out()
-        assert "Out of time" in post().text
+    post = begin("pay", digest)
+    let_time_run_out()
+    assert "Out of time" in post().text
 
 
 @pytest.mark.parametrize(
@@ -155,7 +157,7 @@ def test_tables_lean_toward_what_this_dealer_mispaid_live(cast, slip, topic):
     played = book(a_record(at=timezone.now().isoformat(), game="fortune", hands=[hand]))
     missed, rng = scores.weights(cast.d1), Random(1)
     [say] = missed
-    assert say.startswith(topic)
+    assert say == topic.lower().replace(" ", "-")
     assert scores.weights(cast.d2) == {}
     assert [(row["mis_set"], row["mispaid"]) for row in scores.by_dealer()] == [(0, 1), (0, 0)]
     asked = [paying_drill.ask(rng, played.table.rule_set, missed)[1] for _ in range(30)]
@@ -166,9 +168,39 @@ def test_tables_lean_toward_what_this_dealer_mispaid_live(cast, slip, topic):
 def test_a_table_is_dealt_for_every_topic_that_a_game_has(game, monkeypatch):
     monkeypatch.setattr(hands, "LEAN", 1)
     rules = catalog.game(game)
-    says = [topic.say for topic in pay_topics.TOPICS if topic.arises_in(rules)]
+    says = [topic.code for topic in pay_topics.TOPICS if topic.arises_in(rules)]
     assert len(says) == (4 if game == "mania" else 3)
     assert [paying_drill.ask(Random(1), rules, {say: 1})[1] for say in says] == says
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "code"),
+    [
+        ("standard", {"prepay": True}, "prepaid-commission"),
+        (
+            "fortune",
+            {"commission_waived_by": {"bet": "fortune", "at_least": 5}},
+            "waived-commission",
+        ),
+        ("standard", {"backline": 1}, "wagers-behind"),
+        ("cardroom-face-up", {}, "stakes"),
+    ],
+)
+def test_what_a_house_turns_on_is_drilled(game, settings, code, monkeypatch):
+    monkeypatch.setattr(hands, "LEAN", 1)
+    rules = catalog.game(game, settings)
+    record, asked = paying_drill.ask(Random(1), rules, {code: 1})
+    assert asked == code
+    said = {}
+    for due in settle(read_record(record), rules).hands:
+        side = sum(max(bet.net_cents, 0) for bet in due.side.values())
+        behind = sum(max(wager.net_cents, 0) for wager in due.behind)
+        said |= {f"side-{due.seat}": plain(side), f"behind-{due.seat}": plain(behind)}
+        if due.net_cents > 0:
+            said[f"paid-{due.seat}"] = plain(due.net_cents)
+        else:
+            said[f"call-{due.seat}"] = "lose" if due.net_cents else "push"
+    assert paying_drill.mark(record, paying_drill.read(record, said), rules)["right"]
 
 
 def test_a_hand_that_a_kicker_decides_says_so(begin, three_seats, stack):

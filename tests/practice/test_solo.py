@@ -141,3 +141,14 @@ def test_the_game_in_a_browser(new_page, cast, stack):
     tap("Deal again")
     expect(page.locator(".balance")).to_contain_text("$5,008.75")
     expect(page.locator("[name=side-bonus]")).to_have_value("$5")
+
+
+def test_the_hint_is_the_best_reply_to_a_face_up_hand(move, stack, client):
+    # The house way keeps the two pairs together and pushes; split, they win.
+    stack({"cards": "5s 5h 4s 4h Kd 9c 2d"}, bank={"cards": "3s 3h Ad Qc Tc 7d 6c"})
+    move("choose", game="face-up")
+    number = move("deal", wager="25")["solo"].number
+    hint = client.get(f"{URL}hint/", {"number": number}).json()
+    assert sorted(hint["low"].split()) == ["4h", "4s"]
+    assert "$25.00 more" in hint["rule"]
+    assert client.get(f"{URL}hint/", {"number": number - 1}).status_code == 409

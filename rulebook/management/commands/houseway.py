@@ -1,6 +1,7 @@
 import json
 import sys
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from casino import jsonlines
@@ -11,6 +12,7 @@ from paigow.checks import read_hand
 from paigow.errors import BadInput
 from paigow.rules import RuleSet
 from paigow.setting import Setting
+from rulebook import files
 
 
 class Command(ChungCommand):
@@ -20,7 +22,9 @@ class Command(ChungCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("cards", nargs="+", help="the cards, or - for standard input")
         parser.add_argument(
-            "--way", default="classic", help=f"one of {', '.join(catalog.names('house_ways'))}"
+            "--way",
+            default="classic",
+            help=f"one of {', '.join(catalog.names('house_ways'))}, or a rule file",
         )
         parser.add_argument("--json", action="store_true", dest="as_json")
 
@@ -52,5 +56,9 @@ class Command(ChungCommand):
 
 
 def _rules_for(way: str) -> RuleSet:
+    if way.lower().endswith(".toml") or (
+        way not in catalog.names("house_ways") and Path(way).is_file()
+    ):
+        return files.read_path(way)
     cards_set = catalog.house_way(way, "--way").cards
     return catalog.game("standard" if cards_set == 7 else "three-card", {"house_way": way})

@@ -4,13 +4,14 @@ from argparse import ArgumentParser
 from typing import Any
 
 from casino import house
-from casino.commands import ChungCommand, open_input
+from casino.commands import ChungCommand
 from casino.house import Use
 from paigow import catalog
-from paigow.documents import MAX_BYTES
+from paigow.cards import show
 from paigow.errors import BadInput
 from paigow.odds import MainOdds, main_odds, side_odds
 from paigow.odds.simulation import DEALS
+from paigow.odds.strategy import Strategy, strategy
 from paigow.rules import RuleSet
 from rulebook import files
 from rulebook.odds import wording
@@ -28,7 +29,9 @@ class Command(ChungCommand):
             "game", help="a game's name, a stored version's digest, or a .toml file"
         )
         parser.add_argument("--way", help="a house way to use instead of the game's own")
-        parser.add_argument("--player", metavar="WAY", help="the house way that the player sets by")
+        parser.add_argument(
+            "--player", metavar="WAY", help="the house way that the player sets by, or best"
+        )
         parser.add_argument("--deals", type=int, default=DEALS, help="the fewest to simulate")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--json", action="store_true", dest="as_json")
@@ -58,10 +61,19 @@ class Command(ChungCommand):
             self.stdout.write(warning)
         if main.banking:
             self._section("\nA round as banker, against $100 a hand", wording.banking(main))
+        if main.way == "best" and rules.cards == 7 and not rules.face_up:
+            self._strategy(strategy(rules))
         for odds in side_odds(rules).values():
             title = f"\n{odds.bet.title}: house edge {wording.edge(odds.edge, odds.error)}"
             notes = (*wording.notes(odds, rules), wording.side_warning(odds, rules))
             self._section(title, wording.pay_table(odds), *filter(None, notes))
+
+    def _strategy(self, plays: Strategy) -> None:
+        self._section("\nKeep two pairs together with at least this low", wording.two_pairs(plays))
+        self.stdout.write("\nWhere the best play leaves the house way")
+        for each in wording.departures(plays):
+            way, best = (f"{show(low)} / {show(high)}" for low, high in each["settings"])
+            self.stdout.write(f"  {each['gain']}  {each['rule']}\n          Play {best}, not {way}")
 
     def _section(self, title: str, table: wording.OddsTable, *notes: str) -> None:
         rows = [table.headings, *table.rows]
@@ -75,12 +87,7 @@ class Command(ChungCommand):
 
 def _rules(game: str) -> RuleSet:
     if game.endswith(".toml"):
-        with open_input(game) as file:
-            content = file.read(MAX_BYTES + 1)
-        try:
-            return files.read(content, game)
-        except BadInput as error:
-            raise error.at(game) from None
+        return files.read_path(game)
     if game in catalog.names() or not house.exists():
         return catalog.game(game)
     with house.opened(Use.READS):
