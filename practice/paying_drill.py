@@ -154,7 +154,7 @@ def mark(record: Json, answer: Json, rules: RuleSet) -> Json:
 
 def _expected(due: HandResult) -> Json:
     wins = due.gross_cents > 0
-    behind = {"behind_cents": max(wager.net_cents, 0) for wager in due.behind}
+    behind = {"behind_cents": max(due.behind[0].net_cents, 0)} if due.behind else {}
     return behind | {
         "call": "win" if wins else "lose" if due.outcome == "lose" else "push",
         "paid_cents": due.net_cents if wins else None,

@@ -72,7 +72,11 @@ def hint(request: StaffRequest) -> HttpResponse:
     worth = round(gain * solo.wager_cents)
     say = "The house way is the best play here."
     if gain > 0:
-        by = f"{dollars(worth)} more" if worth else "a little more"
+        by = (
+            f"{'' if rules.face_up else 'about '}{dollars(worth)} more"
+            if worth
+            else "a little more"
+        )
         say = f"Best play: worth {by} than the house way{'' if rules.face_up else ', on average'}."
     return JsonResponse({"low": show(setting.low), "rule": say})
 
