@@ -154,7 +154,8 @@ def test_the_strategy_splits_aces_and_keeps_small_pairs_with_a_good_low():
     assert keep_with[3, 2][0] <= 13
     assert plays.departures
     for each in plays.departures:
-        assert sorted(each.best) == sorted(each.house_way) and each.best[:2] != each.house_way[:2]
+        assert sorted(each.best) == sorted(each.house_way)
+        assert each.best[:2] != each.house_way[:2]
 
 
 def test_a_banker_pays_the_commission_that_returns_and_has_no_automatic_push():
