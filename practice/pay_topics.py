@@ -64,7 +64,7 @@ def _runs_out(result: Result, rules: RuleSet) -> bool:
 
 
 # A finding does not say whether these were its cause, so they are weighed by drills alone.
-_NO_FINDINGS = Q(pk=None)
+_NO_FINDINGS = Q(pk__in=())
 
 TOPICS = (
     Topic(

@@ -1,10 +1,9 @@
 """How dealers do in drills, beside the rules that they have missed at live tables."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import reduce
-from operator import or_
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from django.db.models import Avg, Count, Max, Q, QuerySet
 from django.utils import timezone
@@ -13,7 +12,8 @@ from casino.models import Role, Staff
 from paigow.documents import Json
 from practice.models import Drill, Question
 from practice.pay_topics import TOPICS
-from tables.models import Finding, PlayedHand
+from tables.live.step_authors import across_reliefs
+from tables.models import Finding, OtherDealer, PlayedHand, Round
 
 DAYS = 90
 # A mistake at a live table counts for this many missed in a drill.
@@ -72,23 +72,42 @@ def _findings() -> QuerySet[Finding]:
     return Finding.objects.filter(day__gte=_since().date())
 
 
-def _mis_sets() -> QuerySet[PlayedHand]:
+class _Mistake(NamedTuple):
+    dealer: str  # the username of whoever made it, which after a relief is not who settled
+    column: Literal["mis_set", "mispaid"]
+    rule: str
+
+
+def _live_mistakes(staff: Staff | None = None) -> list[_Mistake]:
+    """Everyone's, or one person's."""
+    found = _findings()
+    if staff:
+        relieved = OtherDealer.objects.filter(dealer=staff.username).values("round")
+        found = found.filter(Q(round__dealer=staff) | Q(round__in=relieved))
     # Findings are few and indexed by day, so they lead to the rounds faster than the hands do.
-    found = _findings().filter(kind="house-way")
-    mis_set = PlayedHand.objects.filter(mis_set=True, setting_counts=True)
-    return mis_set.filter(round__in=found.values("round")).order_by()
+    reliefs = across_reliefs(Round.objects.filter(pk__in=found.values("round")))
 
+    def made_by(round_id: str, kind: str, seat: int, settled_by: str) -> str:
+        return (reliefs[round_id].of(kind, seat) if round_id in reliefs else None) or settled_by
 
-def _mispaid() -> QuerySet[Finding]:
-    return _findings().filter(reduce(or_, (topic.findings for topic in TOPICS))).order_by()
+    mis_sets = PlayedHand.objects.filter(
+        mis_set=True, setting_counts=True, round__in=found.filter(kind="house-way").values("round")
+    )
+    mistakes = [
+        _Mistake(made_by(round_id, "house-way", seat, dealer), "mis_set", rule)
+        for round_id, seat, dealer, rule in mis_sets.values_list(
+            "round", "seat", "round__dealer", "audited_rule"
+        )
+    ]
+    for topic in TOPICS:
+        rows = found.filter(topic.findings).values_list("round", "kind", "seat", "round__dealer")
+        mistakes += [_Mistake(made_by(*row), "mispaid", topic.code) for row in rows]
+    return [each for each in mistakes if staff is None or each.dealer == staff.username]
 
 
 def by_rule(staff: Staff) -> list[RuleScore]:
     """Each rule of setting or paying that this person has missed, the weakest first."""
-    mis_sets = _mis_sets().filter(round__dealer=staff).values_list("audited_rule")
-    live = dict(mis_sets.annotate(Count("pk")))
-    mispaid = _mispaid().filter(round__dealer=staff)
-    live |= {topic.code: mispaid.filter(topic.findings).count() for topic in TOPICS}
+    live = Counter(mistake.rule for mistake in _live_mistakes(staff))
     rules = {rule: RuleScore(rule, count) for rule, count in live.items()}
     drilled = _counted().filter(drill__staff=staff).exclude(rule="")
     for (rule,), score in _scores(drilled, "rule").items():
@@ -113,15 +132,12 @@ def by_drill(drills: list[Drill]) -> list[tuple[Drill, Score]]:
 def by_dealer() -> list[Json]:
     """A row for each active dealer, and for anyone else who has drilled."""
     scores = _scores(_counted(), "drill__staff", "drill__kind")
-    live = {
-        name: dict(mistakes.values_list("round__dealer").annotate(Count("pk")))
-        for name, mistakes in (("mis_set", _mis_sets()), ("mispaid", _mispaid()))
-    }
+    live = Counter((mistake.dealer, mistake.column) for mistake in _live_mistakes())
     shown = Q(role=Role.DEALER) | Q(pk__in={staff for staff, _ in scores})
     people = Staff.objects.filter(shown, is_active=True).annotate(last=Max("drills__started_at"))
     return [
         {"staff": staff, "last": staff.last}
-        | {name: counts.get(staff.username, 0) for name, counts in live.items()}
+        | {column: live[staff.username, column] for column in ("mis_set", "mispaid")}
         | {kind: scores.get((staff.pk, kind), Score()) for kind in Drill.Kind.values}
         for staff in people.order_by("username")
     ]
