@@ -84,6 +84,17 @@ class QueryForm(forms.Form):
         return _choice(LABELS[name], choices if name == "figure" else {"": "All"} | choices)
 
 
+def every_filter() -> list[str]:
+    return sorted({name for report in Report.every().values() for name in report.filters})
+
+
+def not_taken(report: Report, given: Mapping[str, Any]) -> str | None:
+    """A grouping or a filter that only other reports have. To ignore it would mislead."""
+    taken = {*report.filters, *(["by"] if report.groupings else [])}
+    asked = (name for name in ("by", *every_filter()) if given.get(name))
+    return next((name for name in asked if name not in taken), None)
+
+
 _FROM_TOTALS = ("dealer", "shift", "game")
 
 

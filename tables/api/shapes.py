@@ -1,5 +1,6 @@
 """The shapes of the API's bodies, for its OpenAPI schema."""
 
+from datetime import date
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -19,6 +20,17 @@ class LiveRound(Record):
 
 class StoredRound(ResultJson):
     record: dict[str, Any]
+
+
+class FeedRound(ResultJson):
+    table: str
+    day: date  # the gaming day that this version was booked on
+    corrections: int  # how many this version includes
+
+
+class FeedPage(BaseModel):
+    results: list[FeedRound]
+    next: str
 
 
 class SeatState(BaseModel):

@@ -1,4 +1,4 @@
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from pydantic import create_model
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -12,7 +12,7 @@ from paigow.errors import NotAllowed, quote
 from paigow.felt import moves
 from paigow.record import read_record
 from paigow.result_json import ResultJson
-from tables.api import live_rounds, shapes
+from tables.api import feed, live_rounds, shapes
 from tables.api.state import table_state
 from tables.live import play, step_requests
 from tables.models import Round, Table
@@ -25,7 +25,21 @@ def _body(request: Request) -> Json:
 
 
 class Rounds(Route):
-    roles = (Role.DEALER,)
+    roles: tuple[Role, ...] = (Role.DEALER, Role.PIT, Role.ACCOUNTING)
+
+    def check_permissions(self, request: Request) -> None:
+        self.roles = (Role.DEALER,) if request.method == "POST" else OneRound.roles
+        super().check_permissions(request)
+
+    @extend_schema(
+        operation_id="read_rounds",
+        parameters=[OpenApiParameter("after", description="The `next` of the page before")],
+        responses={200: shapes.FeedPage, **errors(400, 409)},
+    )
+    def get(self, request: Request) -> Response:
+        """The feed: every round, oldest booking first, and again when it is corrected."""
+        after = request.query_params.get("after") or feed.START
+        return Response(feed.page(after, self.token.staff))
 
     @extend_schema(
         operation_id="book_round",

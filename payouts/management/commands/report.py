@@ -10,11 +10,8 @@ from casino.house import Use
 from paigow.errors import BadInput
 from payouts import exports
 from payouts.exports.printout import Printout
-from payouts.reports.catalog import REPORTS
-from payouts.reports.query_form import QueryForm
-
-_BY_NAME = {report.name: report for report in REPORTS}
-_FILTERS = sorted({name for report in REPORTS for name in report.filters})
+from payouts.reports.base import Report
+from payouts.reports.query_form import QueryForm, every_filter, not_taken
 
 
 class Command(ChungCommand):
@@ -22,20 +19,19 @@ class Command(ChungCommand):
     use = Use.READS
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("report", choices=list(_BY_NAME))
+        parser.add_argument("report", choices=sorted(Report.every()))
         parser.add_argument("--from", type=day, required=True, metavar="DAY")
         parser.add_argument("--to", type=day, required=True, metavar="DAY")
-        parser.add_argument("--by", help="for rake: table, dealer, day, shift, game or banked")
+        parser.add_argument("--by", help="how to group it, such as table, day, shift or game")
         parser.add_argument("--format", choices=["json", *exports.FORMATS], default="json")
         parser.add_argument("--output", metavar="FILE", default="-")
-        for name in _FILTERS:
+        for name in every_filter():
             parser.add_argument(f"--{name}", help="a filter")
 
     def handle(self, *args: Any, format: str, output: str, **options: Any) -> None:
-        report = _BY_NAME[options["report"]]()
-        for name in ("by", *_FILTERS):
-            if options[name] and not (report.groupings if name == "by" else name in report.filters):
-                raise BadInput("bad-option", f"The {report.name} report takes no --{name}.")
+        report = Report.named(options["report"])()
+        if name := not_taken(report, options):
+            raise BadInput("bad-option", f"The {report.name} report takes no --{name}.")
         query = QueryForm(report, options).query()
         file = io.BytesIO()
         if format == "json":
