@@ -1,6 +1,8 @@
 from payouts.models.buy_ins import BuyIn, VoidedBuyIn
+from payouts.models.cage import Transfer, TransferStep
 from payouts.models.chips import ChipSlip, Drop, Explanation, Overrun, VoidedSlip
 from payouts.models.ledger import Account, Booking, ClosedDay, Entry, Meter, TaxFlag, Total, Tray
+from payouts.models.meters import MeterAdjustment
 
 __all__ = [
     "Account",
@@ -12,9 +14,12 @@ __all__ = [
     "Entry",
     "Explanation",
     "Meter",
+    "MeterAdjustment",
     "Overrun",
     "TaxFlag",
     "Total",
+    "Transfer",
+    "TransferStep",
     "Tray",
     "VoidedBuyIn",
     "VoidedSlip",

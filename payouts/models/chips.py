@@ -39,6 +39,8 @@ class ChipSlip(Counted):
     dealer = models.CharField(max_length=80)
     pit_boss = models.CharField(max_length=80)
     note = models.TextField(blank=True)
+    # On a closer: the shifts that its session ran through. The first release left it null.
+    shifts = models.JSONField(null=True)
 
     class Meta(Counted.Meta):
         indexes = [*Counted.Meta.indexes, models.Index(fields=["table", "session"])]
@@ -100,6 +102,9 @@ class Drop(Counted):
     # Both are null for a whole day's figure.
     shift = models.CharField(max_length=80, null=True)  # noqa: DJ001
     shifts_due = models.JSONField(null=True)  # those still to be counted after this one, if any
+    # Parts of `cents`, whose rest is cash. Both are null if the kinds were not counted apart.
+    marker_cents = models.BigIntegerField(null=True)
+    coupon_cents = models.BigIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"drop of {self.table} for {self.period}"

@@ -25,6 +25,9 @@ class Account(models.TextChoices):
     METER_FUNDING = "meter-funding", "Progressive contributions"
     METER_SEED = "meter-seed", "Progressive seeding"
     METER_RESERVE = "meter-reserve", "Progressive reserve"
+    METER_ADJUSTED = "meter-adjusted", "Progressive adjustments"
+    CAGE = "cage", "The cage's chips"
+    IN_TRANSIT = "in-transit", "Chips in transit"
     PRIZES_HELD = "prizes-held", "Prizes held for tax paperwork"
     CAGE_PRIZES = "cage-prizes", "Prizes that the cage paid"
     TAX_WITHHELD = "tax-withheld", "Tax withheld, owed to the government"
@@ -81,6 +84,8 @@ class Booking(Sealed, Filed):
         SEED = "seed", "Meter seeded"
         SLIP = "slip", "Finished on a paper slip"
         BUY_IN = "buy-in", "Buy-in"
+        TRANSFER = "transfer", "Chips in transit"
+        ADJUST = "adjust", "Meter adjusted"
         HOLD = "hold", "Prize held"
         TAX_FORM = "tax-form", "Tax form"
 

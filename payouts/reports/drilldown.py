@@ -30,8 +30,8 @@ BOOKING_COLUMNS = (
 
 def booking_row(booking: Booking, **cells: object) -> Row:
     where = {name: getattr(booking, name) for name in ("day", "at", "table", "dealer")}
-    url = reverse("pit:round", args=[booking.round_id])
-    return Row({"round": booking.round_id, **where, **cells}, {"round": url})
+    links = {"round": reverse("pit:round", args=[booking.round_id])} if booking.round_id else {}
+    return Row({"round": booking.round_id, **where, **cells}, links)
 
 
 def describe(booking: Booking) -> str:
