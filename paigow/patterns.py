@@ -112,6 +112,8 @@ def _beside_a_pair(cards: Cards, wild: bool) -> set[Holding]:
 
 
 def _low_top(cards: Cards, setter: Setter) -> int | None:
+    if len(cards) != setter.way.cards:  # a misdeal, in a round that was voided
+        return None
     low = setter.set(cards).low
     is_pair = category_of(setter.ranking.low(low)) == Category.PAIR
     return None if is_pair else RANK[max(low)]

@@ -12,6 +12,9 @@ from rulebook import wording
 from rulebook.fields import DocumentForm, Dollars, Flag, choice, either, pattern_fields
 
 _PARTS = {part: words.capitalize() for part, words in wording.PARTS.items()}
+_KEEPS = {"made-hand": "Keep a straight or flush"} | {
+    kind: f"Keep the {words}" for kind, words in wording.MADE_KINDS.items()
+}
 _MADE_KINDS = {kind: f"A {words}" for kind, words in wording.MADE_KINDS.items()}
 
 
@@ -52,9 +55,7 @@ class RuleForm(DocumentForm):
         label="Keeping it leaves a low under", required=False, help_text="Two ranks, as in A 2."
     )
     when__improves_low = Flag(label="This rule's low beats that low", required=False)
-    low = choice(
-        "Low card", _PARTS | {kind: words.capitalize() for kind, words in wording.MADE_LOWS.items()}
-    )
+    low = choice("Low card", _PARTS | _KEEPS)
     second_low = choice("Other low card", {"": "—"} | _PARTS, required=False)
     say = forms.CharField(
         label="What the dealer is told",

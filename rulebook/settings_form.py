@@ -42,11 +42,11 @@ class SettingsForm(DocumentForm):
         {"cent": "To the nearest cent", "up-25": "Up to 25¢", "down-25": "Down to 25¢"},
     )
     player_bank_commission = forms.DecimalField(
-        label="Commission when a player banks, %",
+        label="With a player bank, %",
         max_digits=5,
         decimal_places=2,
         required=False,
-        help_text="Such a round then has no automatic push.",
+        help_text="If given, such a round takes this commission, and has no automatic push.",
     )
     commission_waived_by__bet = forms.ChoiceField(
         label="Side bet that waives commission", required=False

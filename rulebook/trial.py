@@ -54,7 +54,11 @@ class RoundForm(forms.Form):
     bank = forms.TypedChoiceField(label="Who banks", coerce=int)
     dice = forms.IntegerField(label="Dice total", required=False, initial=9)
     stake = Dollars(label="Banker's stake", required=False)
-    backers = Amounts(label="Backers' stakes", required=False, help_text="As in 500 2000.")
+    backers = Amounts(
+        label="Backers' stakes",
+        required=False,
+        widget=forms.TextInput({"placeholder": "As in 500 2000"}),
+    )
     co_bank = forms.BooleanField(label="Co-bank", required=False)
 
     def __init__(self, data: Mapping[str, Any] | None, rules: RuleSet) -> None:

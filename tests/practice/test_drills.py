@@ -17,7 +17,7 @@ from payouts.models import Booking
 from practice import drills, hands, pay_topics, paying_drill, scores, setting_drill
 from practice.models import Question
 from tables.live import play
-from tests.support import LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book
+from tests.support import LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book, step
 from tests.tables.tablet.driver import double_tap, pause
 
 NO_PAIR = "No pair: play the second and third highest cards low."
@@ -270,3 +270,16 @@ def test_paying_drill_and_its_clock_in_a_browser(new_page, cast, three_seats, mo
     pause(page)
     page.get_by_role("button", name="Next").click()
     page.get_by_text("Out of time").wait_for()
+
+
+def test_across_a_relief_a_mistake_is_scored_to_whoever_made_it(cast, table):
+    step(cast.d1, "seat", seat=1, wager=20)
+    step(cast.d1, "dice", dice=[9])
+    step(cast.d1, "cards", **MIS_SET_BANK)
+    step(cast.d2, "handover")
+    step(cast.d2, "cards", seat=1, **WINNER)
+    step(cast.d2, "settle")
+    step(cast.d2, "pay", moved=[{"seat": 1, "paid": 25}])
+
+    assert [(row["mis_set"], row["mispaid"]) for row in scores.by_dealer()] == [(1, 0), (0, 1)]
+    assert (list(scores.weights(cast.d1)), list(scores.weights(cast.d2))) == ([NO_PAIR], ["paying"])

@@ -15,6 +15,7 @@ from payouts import ledger
 from payouts.query import Query
 from payouts.reports.side_bets import Progressive
 from tables.live import play
+from tables.models import Round
 from tables.rounds import booking
 from tests.support import PIN
 
@@ -91,4 +92,19 @@ def test_a_correction_leaves_both_as_if_the_round_had_always_stood_so(deal, seed
         with locks.locked_transaction("T1"):
             booking.correct(f"R{number}", Correction.read({"reason": "Video", **change, **people}))
         assert pot() == pot_after(filter(None, kinds))
+    call_command("verify")
+
+
+def test_a_slip_gives_each_meter_and_a_late_bet_stops_at_the_ceiling(deal, tmp_path):
+    deal("R0", "loser")
+    at = timezone.now().isoformat()
+    slips = tmp_path / "slips.csv"
+    slips.write_text(
+        "id,table,dealer,at,dice,meter.capped,seat,wager,cards,side.capped\n"
+        f"P1,T1,d1,{at},8,120,0,,{BANK['low']} {BANK['high']},\n"
+        f"P1,,,,,,1,10,{HANDS['loser']},100\n"
+    )
+    call_command("import_rounds", str(slips))
+    assert Round.objects.get(pk="P1").record["meters"] == {"capped": "120.00"}
+    assert pot() == (160_00, 40_00)
     call_command("verify")
