@@ -99,4 +99,4 @@ def test_standing_up_and_sitting_down_does_not_hide_a_third_round_in_the_bank(at
         take("bank", seat=1, answer="take")
         play_out(take, {2: WINNER})
         take("leave", seat=1)
-    assert list(Finding.objects.values_list("round", "code")) == [("T1-000003", "rotation")]
+    assert list(Finding.objects.values_list("round", "code")) == [("T1-0003", "rotation")]
