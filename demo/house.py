@@ -25,7 +25,7 @@ TABLES = (
     ("T2", "fortune", "bank"),
     ("T3", "face-up", "sampled"),
     ("T4", "progressive", "bank"),
-    ("T5", "cardroom", "bank"),
+    ("T5", "cardroom-fortune", "bank"),
     ("T6", "three-card", "full"),
 )
 DAYS = 5
@@ -95,5 +95,7 @@ def _play_round(rng: Random, table: Table, dealer: Staff, at: datetime, number: 
     for hand in data["hands"]:
         if hand["seat"]:
             hand["player"] = f"Card {4100 + rng.randrange(12) * 7 + hand['seat']}"
+            if "behind" not in hand and rng.random() < 0.04:
+                hand["behind"] = [{"wager": "5", "tip": True}]
     settled = booking.prepare(read_record(data), table.rule_set, live=True)
     whole_rounds.book_whole(table, settled, Round.Source.API)

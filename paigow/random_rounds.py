@@ -12,6 +12,7 @@ from paigow.setting import splits
 from paigow.settlement import settle
 
 WAGERS = ("10", "15", "25", "25", "25", "35", "50", "50", "75", "100", "200")
+STAKES = ("50", "100", "200", "500")
 
 
 def deal(rng: Random, rules: RuleSet) -> list[Cards]:
@@ -62,7 +63,10 @@ def random_round(
         hand = {"seat": seat, "wager": rng.choice(WAGERS), "side": side}
         if any(rules.bets[name].judged_on == "first-three" for name in side):
             hand["first_three"] = show(piles[seat][:3])
-        hands.append(hand | set_hand(rng, piles[seat], rules))
+        hands.append(hand | _shared(rng, rules, seats) | set_hand(rng, piles[seat], rules))
+    if rules.banking == "players" and rules.backline and seats is None:
+        bank["stake"] = rng.choice(STAKES)
+        bank["behind"] = [{"stake": rng.choice(STAKES)} for _ in range(rng.randint(0, 2))]
     if banker != HOUSE and rules.banking == "rotating":
         hands.append(
             {"seat": HOUSE, "wager": "25"} | set_hand(rng, piles[HOUSE], rules, error_rate)
@@ -79,6 +83,19 @@ def random_round(
     if rng.random() < error_rate:
         _mispay(rng, record, hands, rules)
     return record
+
+
+def _shared(rng: Random, rules: RuleSet, seats: int | None) -> Json:
+    """Now and then, where the rules have them: prepaid commission, wagers behind and a tip."""
+    more: Json = {}
+    if seats is None and rules.prepay and rng.random() < 0.3:
+        more |= {"wager": "105", "prepaid": True}
+    if seats is None and rules.backline and rng.random() < 0.4:
+        behind: list[Json] = [
+            {"wager": rng.choice(WAGERS)} for _ in range(rng.randint(0, rules.backline))
+        ]
+        more["behind"] = behind + [{"wager": "5", "tip": True}] * (not behind or rng.random() < 0.3)
+    return more
 
 
 def _mispay(rng: Random, record: Json, hands: list[Json], rules: RuleSet) -> None:

@@ -30,6 +30,8 @@ class RakeFigures(BaseModel):
     house_banked: Dollars = Field(description="The rake of rounds that the house banked")
     player_banked: Dollars = Field(description="The rake of rounds that a player banked")
     house_wagers: Dollars = Field(description="What the house's own wagers won, before commission")
+    prepaid: Dollars = Field(description="The part of `commission` that winning wagers included")
+    waived: Dollars = Field(description="Commission that a side bet waived; not in `commission`")
 
 
 class RakeRow(RakeFigures):

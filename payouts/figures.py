@@ -83,6 +83,16 @@ RAKE = (
     Figure(
         "house_wagers", "House's own wagers", (Account.WAGERS, Account.HOUSE_HAND, Account.CO_BANK)
     ),
+    Figure("prepaid", "Commission prepaid", ("commission-prepaid",)),
+    Figure("waived", "Commission waived", ("commission-waived",)),
+)
+TIPS = (
+    Figure("tip_bets", "Bets for the dealer", ("tip-bets",), kind=ColumnKind.COUNT),
+    Figure("tip_wins", "Of which won", ("tip-wins",), kind=ColumnKind.COUNT),
+    Figure("tips_bet", "Amount bet", ("tips-bet",)),
+    Figure("tip_stakes", "Winning stakes", ("tip-stakes-won",)),
+    Figure("tip_winnings", "Their winnings", ("tip-winnings",)),
+    Figure("tips", "Tips", ("tip-stakes-won", "tip-winnings")),
 )
 SIDE_BETS = (
     Figure("bets", "Bets", ("bets/",), kind=ColumnKind.COUNT),
@@ -122,7 +132,7 @@ ACCOUNTS = {
 BY_KEY = {
     figure.key: figure
     for figure in (
-        *(*RAKE, *SIDE_BETS, *METER, *ACCOUNTS.values()),
+        *(*RAKE, *TIPS, *SIDE_BETS, *METER, *ACCOUNTS.values()),
         *(LIABILITY, RESERVE, UNCONFIRMED, RECORDED, PRIZES_OFF_TRAY),
     )
 }

@@ -119,6 +119,8 @@ def _wager_figures(wager_cents: int, due: WagerResult) -> dict[str, int]:
     figures = {
         "commission-prepaid": due.commission_cents if due.prepaid else 0,
         "commission-waived": due.waived_cents,
+        "wagered-waived": due.action_cents if due.waived else 0,
+        "wagered-prepaid": due.action_cents if due.prepaid and not due.waived else 0,
     }
     # A tip that neither wins nor loses is still the player's, and counts when it is decided.
     if due.tip and due.gross_cents:

@@ -38,9 +38,12 @@ def changes(before: Record, after: Record) -> list[ChangedField]:
 
 def _fields(record: Record) -> dict[tuple[int, str], str]:
     fields = {(record.bank.seat, "holds the bank"): "yes"}
-    for pile in (record.bank, *record.hands):
+    for pile in record.piles:
         said: Json = pile.to_json()
         said.pop("seat", None)
+        for number, each in enumerate(said.pop("behind", ()), 1):
+            whose = f"{'backer' if pile is record.bank else 'behind'} {number}"
+            said |= {f"{whose}: {name}": value for name, value in each.items()}
         for name, value in said.items():
             label = _LABELS.get(name, name.replace("_", " "))
             if isinstance(value, dict):
@@ -51,4 +54,4 @@ def _fields(record: Record) -> dict[tuple[int, str], str]:
 
 
 def _absent(what: str) -> str:
-    return "as due" if "paid" in what or "taken" in what else "—"
+    return "as due" if "prepaid" not in what and ("paid" in what or "taken" in what) else "—"

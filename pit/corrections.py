@@ -33,6 +33,7 @@ class PaidChange(NamedTuple):
     seat: int | None  # None for the house as a whole
     before_cents: int
     after_cents: int
+    whose: str = ""  # of a wager or a backer behind that seat
 
     @property
     def change_cents(self) -> int:
@@ -64,9 +65,9 @@ def effect_of(proposal: Proposal) -> Effect:
     was, now = (statement(record, settle(record, rules), rules) for record in (before, after))
 
     def shifts() -> Iterator[PaidChange]:
-        for seat in sorted(was.accounts | now.accounts):
-            accounts = (each.accounts.get(seat) for each in (was, now))
-            yield PaidChange(seat, *(account.paid_cents if account else 0 for account in accounts))
+        for place, account in sorted((was.accounts | now.accounts).items()):
+            paid = [e.accounts[place].paid_cents if place in e.accounts else 0 for e in (was, now)]
+            yield PaidChange(account.seat, paid[0], paid[1], account.whose)
         yield PaidChange(None, was.house_paid_cents, now.house_paid_cents)
 
     waits = len(whole.corrections) == proposal.follows

@@ -10,6 +10,7 @@ from paigow import cards, money
 from paigow.documents import Json
 from paigow.record import Pile, Record
 from paigow.rules import RuleSet
+from pit.behind_fields import BehindRows
 from pit.forms import CardsField, DiceField
 from pit.replay import position
 
@@ -17,7 +18,7 @@ CALLS: Final = {"": "—"} | {
     call: call.capitalize() for call in ("win", "push", "lose", "surrender")
 }
 _ON_THE_BANK: Final = {"low", "high", "player", "paid", "commission_taken", "fee_taken"}
-_ALWAYS_SHOWN: Final = ("wager", "side.", "low", "high", "declared", "paid")
+_ALWAYS_SHOWN: Final = ("wager", "prepaid", "side.", "low", "high", "declared", "paid")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class PositionFields:
     seat: int
     main: list[forms.BoundField]
     more: list[forms.BoundField]
+    behind: BehindRows | None
 
     @property
     def has_more(self) -> bool:
@@ -66,13 +68,21 @@ class PlayForm(forms.Form):
                 field.required = False
                 field.widget.attrs["aria-label"] = f"{position(seat)}: {str(field.label).lower()}"
                 self.fields[f"{seat}-{name}"] = field
+        placed = {hand.seat: hand.behind for hand in record.hands} if record else {}
+        self.behind = {
+            seat: BehindRows(self, seat, placed.get(seat, ()) if record else None, rules)
+            for seat in range(1, rules.seats + 1)
+        }
+        self.backers = None
+        if rules.banking == "players":
+            self.backers = BehindRows(self, None, record.bank.behind if record else None, rules)
 
     def round_fields(self) -> list[forms.BoundField]:
         names = ("dice", "bank_seat", "co_bank", "stake")
         return [self[name] for name in names if name in self.fields]
 
     def rows(self) -> list[PositionFields]:
-        rows = [PositionFields(seat, [], []) for seat in self.seats]
+        rows = [PositionFields(seat, [], [], self.behind.get(seat)) for seat in self.seats]
         for row in rows:
             for name in self._names(row.seat):
                 group = row.main if name.startswith(_ALWAYS_SHOWN) else row.more
@@ -89,6 +99,14 @@ class PlayForm(forms.Form):
                     self.add_error(f"{seat}-{name}", "This position banked: leave this blank.")
             elif said.keys() - {"player"} and "wager" not in said:
                 self.add_error(f"{seat}-wager", "Give the wager, or clear the row.")
+        if self.errors:
+            return
+        for seat, rows in self.behind.items():
+            rows.check(
+                None if "wager" in self._said(seat) else "This seat has no wager of its own."
+            )
+        if self.backers:
+            self.backers.check(None if self.cleaned_data["stake"] else "Give the bank's stake too.")
         if not self.errors and not any("wager" in self._said(seat) for seat in self.seats):
             self.add_error("bank_seat", "No seat has a wager. Void the round if it had none.")
 
@@ -105,7 +123,9 @@ class PlayForm(forms.Form):
         for seat in self.seats:
             if seat != banker and "wager" in self._said(seat):
                 hands.append(self._pile(seat) | kept(seat, "house_way", "player", "sampled"))
+                hands[-1] |= self.behind[seat].entered() if seat else {}
         bank = self._pile(banker) | kept(banker, "house_way", "player")
+        bank |= self.backers.entered() if self.backers else {}
         if self.cleaned_data.get("co_bank"):
             bank["co_bank"] = True
         if stake := self.cleaned_data.get("stake"):
@@ -119,14 +139,14 @@ class PlayForm(forms.Form):
 
     def _said(self, seat: int) -> Json:
         typed = {name: self.cleaned_data[f"{seat}-{name}"] for name in self._names(seat)}
-        return {name: value for name, value in typed.items() if value not in (None, "", ())}
+        return {name: value for name, value in typed.items() if value or type(value) is int}
 
     def _pile(self, seat: int) -> Json:
         pile: Json = {"seat": seat}
         for name, value in self._said(seat).items():
             if isinstance(value, tuple):
                 value = cards.show(value)
-            elif isinstance(value, int):
+            elif type(value) is int:
                 value = money.plain(value)
             group, _, bet = name.partition(".")
             if bet:
@@ -159,6 +179,8 @@ def _position_fields(seat: int, rules: RuleSet) -> dict[str, forms.Field]:
         "first_three": CardsField(label="First three cards"),
         "void": NoteField(label="Hand void because"),
     }
+    if rules.prepay and seat:
+        fields["prepaid"] = forms.BooleanField(label="Prepaid")
     owners = {"": "Its own player"}
     for how, words in (("dragon_of", "dragon hand"), ("second_of", "second hand")):
         others = (other for other in range(1, rules.seats + 1) if other != seat)

@@ -1,14 +1,16 @@
 """Lays a round out on the felt: as it was settled, or as it stood after any one step."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from paigow.cards import Cards
 from paigow.deal import HOUSE
+from paigow.felt.dealing import close_bets
 from paigow.felt.state import Felt
 from paigow.ranks import describe
-from paigow.record import Bank, Hand, Pile, Record
-from paigow.result import Due, Result
+from paigow.record import Bank, Hand, Moved, Pile, Record
+from paigow.result import BankResult, Due, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.setting import Setting
 from paigow.showdown import Shown
@@ -47,6 +49,13 @@ class ReplaySpot:
         return isinstance(self.pile, Bank)
 
     @property
+    def behind(self) -> list[tuple[Moved, Due | None]]:
+        """Each wager or backer behind it, with what was due once that is known."""
+        placed = self.pile.behind if isinstance(self.pile, Bank | Hand) else ()
+        dues = self.due.behind if isinstance(self.due, BankResult | HandResult) else ()
+        return list(zip_longest(placed, dues))
+
+    @property
     def role(self) -> str:
         if isinstance(self.pile, Hand) and self.pile.dragon_of is not None:
             return f"Dragon hand of seat {self.pile.dragon_of}"
@@ -71,12 +80,10 @@ def in_play(felt: Felt) -> Layout:
     if felt.stage == "bets":
         # No hand exists until the bets close, so draw what each seat has put out.
         piles = [
-            Hand.model_construct(
-                seat=seat, player=at.player, wager_cents=at.wager_cents, side_cents=at.side_cents
-            )
+            Hand.model_construct(seat=seat, **{name: value for name, value in at if name != "key"})
             for seat, at in felt.seats.items()
         ]
-        piles.append(Bank(seat=felt.bank_seat, co_bank=bool(felt.banker and felt.banker.co_bank)))
+        piles.append(close_bets(felt).bank)
     return _lay_out(piles, {}, felt.dice, felt.first_seat, felt.rules)
 
 

@@ -9,7 +9,7 @@ from paigow.checks import check_record
 from paigow.deal import HOUSE, place
 from paigow.errors import BadInput
 from paigow.money import dollars
-from paigow.record import Hand, Pile, Record
+from paigow.record import Backer, Hand, Pile, Record, WagerBehind
 from paigow.result import Due, Finding, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import settle
@@ -30,11 +30,16 @@ def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]
     if recorded.dice and seen.dice and sum(recorded.dice) != sum(seen.dice):
         said = _both("the dice totalled", sum(seen.dice), sum(recorded.dice))
         found.append(Finding(KIND, recorded.bank.seat, f"On video, {said}.", RULE))
-    for seat in range(rules.seats + 1):
-        points = list(_at_position(_at(seat, recorded, ours), _at(seat, seen, theirs), rules))
-        if seat in on_video and seat not in on_record and not points:
-            points.append(_both("it was", "mis-set", "no mis-set"))
-        was, now = booked.accounts.get(seat), watched.accounts.get(seat)
+    places = {(seat, 0) for seat in rules.positions} | {*booked.accounts, *watched.accounts}
+    for seat, behind in sorted(places):
+        if behind:
+            put = _behind(seat, behind, seen), _behind(seat, behind, recorded)
+            points = [_both("there was", *put)] if put[0] != put[1] else []
+        else:
+            points = list(_at_position(_at(seat, recorded, ours), _at(seat, seen, theirs), rules))
+            if seat in on_video and seat not in on_record and not points:
+                points.append(_both("it was", "mis-set", "no mis-set"))
+        was, now = booked.accounts.get((seat, behind)), watched.accounts.get((seat, behind))
         in_books = was.paid_cents if was else 0
         due, paid = (now.due_cents, now.paid_cents) if now else (0, 0)
         # A bank's net follows from the seats' results, which have findings of their own.
@@ -42,7 +47,9 @@ def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]
             points.append(_both("it came away with", dollars(paid), dollars(in_books)))
         if not points:
             continue
-        finding = Finding(KIND, seat, f"On video, at {_name(seat)}, {'; '.join(points)}.", RULE, 0)
+        where = f"place {behind} behind {_name(seat)}" if behind else _name(seat)
+        finding = Finding(KIND, seat, f"On video, at {where}, {'; '.join(points)}.", RULE, 0)
+        finding = replace(finding, about=f"behind-{behind}" if behind else "")
         if paid != due:
             way = "more" if paid > due else "less"
             said = f"It got {dollars(abs(paid - due))} {way} than the {dollars(due)} that was due."
@@ -55,7 +62,7 @@ def differences(recorded: Record, seen: Record, rules: RuleSet) -> list[Finding]
             # A stake that was only keyed wrongly, and paid rightly, favours nobody.
             if _outcome(seat, ours) != _outcome(seat, theirs):
                 finding = _favouring(finding, in_books - due, banker)
-        elif mis_set := on_video.get(seat):
+        elif not behind and (mis_set := on_video.get(seat)):
             finding = replace(mis_set, code=KIND, message=f"{finding.message} {mis_set.message}")
         elif seat == banker and ours.bank.total_cents != theirs.bank.total_cents:
             finding = replace(finding, cost_cents=None)
@@ -123,6 +130,22 @@ def _at(seat: int, record: Record, result: Result) -> tuple[Pile, Due] | None:
     return next(((hand, result.hand(seat)) for hand in record.hands if hand.seat == seat), None)
 
 
+def _behind(seat: int, behind: int, record: Record) -> str:
+    """What stands at this place behind a seat, in words."""
+    match [
+        each for pile in record.piles if pile.seat == seat for each in pile.behind[behind - 1 :]
+    ]:
+        case [WagerBehind() as wager, *_]:
+            return f"a {'bet for the dealer' if wager.tip else 'wager'} of {_amount(wager)}"
+        case [Backer() as backer, *_]:
+            return f"a stake of {dollars(backer.stake_cents)}"
+    return "nothing"
+
+
+def _amount(wager: Hand | WagerBehind) -> str:
+    return dollars(wager.wager_cents) + ", prepaid" * wager.prepaid
+
+
 def _at_position(
     recorded: tuple[Pile, Due] | None, seen: tuple[Pile, Due] | None, rules: RuleSet
 ) -> Iterator[str]:
@@ -141,7 +164,7 @@ def _facts(pile: Pile, due: Due, rules: RuleSet) -> dict[str, tuple[object, str]
     """What can be said about a position: each fact as it is compared, and in words."""
     facts: dict[str, tuple[object, str]] = {}
     if isinstance(pile, Hand) and isinstance(due, HandResult):
-        facts["the wager was"] = pile.wager_cents, dollars(pile.wager_cents)
+        facts["the wager was"] = (pile.wager_cents, pile.prepaid), _amount(pile)
         for name in rules.bets:
             stake = pile.side_cents.get(name, 0)
             facts[f"the {name} bet was"] = stake, dollars(stake)

@@ -61,3 +61,8 @@ def cards(hand: str | Iterable[int] | None, size: str = "") -> SafeString:
 @register.simple_tag(takes_context=True)
 def menu_bars(context: template.RequestContext) -> navigation.Bars:
     return navigation.bars(context["user"], context["house"], context.request.path)
+
+
+@register.filter
+def beside(ours: Iterable[object], theirs: Iterable[object]) -> list[tuple[object, object]]:
+    return list(zip(ours, theirs, strict=True))

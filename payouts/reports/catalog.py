@@ -8,6 +8,7 @@ from payouts.reports.rake import Rake
 from payouts.reports.registers import Corrections, Drops, FillsAndCredits, Tax
 from payouts.reports.side_bets import Progressive, SideBets
 from payouts.reports.table_win import Master, Variance
+from payouts.reports.tips import Tips
 
 REPORTS: tuple[type[Report], ...] = (
     Rake,
@@ -17,6 +18,7 @@ REPORTS: tuple[type[Report], ...] = (
     Drops,
     SideBets,
     Progressive,
+    Tips,
     Tax,
     Corrections,
     Journal,

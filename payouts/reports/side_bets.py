@@ -28,7 +28,8 @@ class SideBets(Report):
             row.cells["hold"] = share(row.cells["side_win"], row.cells["staked"])
         sheet.notes.append(
             "Amounts are those due, and what is paid out includes winning stakes. Meter prizes and "
-            "seeding are in the progressive liability report."
+            "seeding are in the progressive liability report. Side bets that players banked are "
+            "not the house's, and are left out."
         )
         return sheet
 

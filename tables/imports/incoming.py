@@ -11,7 +11,7 @@ from casino.spreadsheet.names import spelt_as, table_among
 from paigow.documents import Json
 from paigow.errors import BadInput, Conflict, quote
 from paigow.felt import endings
-from paigow.record import Moved, Record, read_record
+from paigow.record import Record, read_record, with_moved
 from paigow.rules import RuleSet
 from paigow.settlement import settle
 from tables.live import play, whole_rounds
@@ -159,11 +159,9 @@ def _for_known(record: Record, round: Round, found: same_round.Comparison) -> Ac
 
 def with_payment(stored: Record, slip: Record) -> Record:
     """The books' record of a round, with what its slip says moved."""
-    piles = (slip.bank, *slip.hands)
-    moved = {p.seat: {name: getattr(p, name) for name in Moved.model_fields} for p in piles}
-    hands = tuple(hand.model_copy(update=moved[hand.seat]) for hand in stored.hands)
-    bank = stored.bank.model_copy(update=moved[stored.bank.seat])
-    return stored.model_copy(update={"bank": bank, "hands": hands})
+    written = {pile.seat: pile for pile in slip.piles}
+    bank, *hands = (with_moved(pile, written[pile.seat]) for pile in stored.piles)
+    return stored.model_copy(update={"bank": bank, "hands": tuple(hands)})
 
 
 def _check_awaited(record: Record, steps: list[Step]) -> None:

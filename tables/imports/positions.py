@@ -1,8 +1,8 @@
-"""One row of a file of rounds, as the bank or a hand of the round record."""
+"""One row of a file of rounds: the bank, a hand, or a wager or a stake behind one of those."""
 
 import re
 
-from casino.spreadsheet.row import DASHES, NO, FileRow, whole_number
+from casino.spreadsheet.row import DASHES, NO, YES, FileRow, whole_number
 from paigow import cards, money
 from paigow.deal import HOUSE
 from paigow.documents import Json
@@ -19,7 +19,11 @@ _CALLS = {
     for spelling in (call, *spellings)
 }
 _ONLY_THE_BANKS = ("co_bank", "stake")
-_ONLY_A_HANDS = ("wager", "side", "declared", "dragon_of", "second_of", "first_three")
+_ONLY_A_HANDS = ("wager", "prepaid", "side", "declared", "dragon_of", "second_of", "first_three")
+_ANY_BEHIND = ("player", "paid", "commission_taken", "fee_taken")
+_A_BACKERS = ("stake", *_ANY_BEHIND)
+_A_WAGERS = ("wager", "tip", "prepaid", *_ANY_BEHIND)
+_LAST = 99  # the place of a row that is behind, and gives no number
 
 
 def read_pile(row: FileRow) -> Json:
@@ -30,6 +34,9 @@ def read_pile(row: FileRow) -> Json:
         "player": row.text("player"),
         "house_way": row.flag("house_way") or None,
         "co_bank": row.flag("co_bank") or None,
+        "behind": row.read("behind", _place_behind),
+        "tip": row.flag("tip") or None,
+        "prepaid": row.flag("prepaid") or None,
         "declared": row.read("declared", _call),
         "void": row.read("void", lambda reason: None if reason.casefold() in NO else reason),
     }
@@ -46,6 +53,32 @@ def read_pile(row: FileRow) -> Json:
         if bet and (amount := (_bet if field == "side" else _moved)(row, column)):
             pile.setdefault(field, {})[bet] = amount
     return {name: value for name, value in pile.items() if value is not None}
+
+
+def is_behind(pile: Json) -> bool:
+    return "behind" in pile or "tip" in pile
+
+
+def put_behind(rows: list[tuple[FileRow, Json]], bank: Json, hands: list[Json]) -> None:
+    """Adds each row to the bank or the hand at its seat: by its number, or else in their order."""
+    by_seat, banker = {hand["seat"]: hand for hand in hands}, bank.get("seat", HOUSE)
+    for row, pile in sorted(rows, key=lambda each: each[1].get("behind", _LAST)):
+        backs = "stake" in pile or pile.get("seat") == banker
+        seat = pile.get("seat", banker if backs else None)
+        ahead = (bank if seat == banker else None) if backs else by_seat.get(seat)
+        if ahead is None:
+            whose = "the banker's seat" if backs else "the seat of the hand that it is behind"
+            raise row.fault("no-hand-at-seat", "seat", f"give {whose}")
+        allowed = _A_BACKERS if backs else _A_WAGERS
+        if allowed[0] not in pile:
+            raise row.fault("cell-empty", allowed[0], "is empty: give what was put behind the seat")
+        for name in sorted(pile.keys() - {"seat", "behind", *allowed, *(["bank"] * backs)}):
+            raise row.fault(
+                "behind-row-has-more", name, "a row that is behind has none: empty the cell"
+            )
+        ahead.setdefault("behind", []).append(
+            {name: pile[name] for name in allowed if name in pile}
+        )
 
 
 def is_marked_bank(pile: Json) -> bool:
@@ -76,6 +109,12 @@ def _seat(text: str) -> int:
     if name in ("house", "dealer", "bank"):
         return HOUSE
     return whole_number(re.sub(r"^(seat|s)? ?#?(?=[0-9])", "", name))
+
+
+def _place_behind(text: str) -> int | None:
+    if text.casefold() in NO:
+        return None
+    return _LAST if text.casefold() in YES and not text[0].isdigit() else whole_number(text)
 
 
 def _cards(text: str) -> str:

@@ -24,7 +24,8 @@ from tables.live.past_rules import PastRules
 from tables.models import RuleVersion, Table, stored_rules
 from tables.rounds import round_ids
 
-MAX_ROWS = 9  # the bank, and a hand at every position
+MAX_POSITIONS = 9  # the bank, and a hand at every position
+MAX_ROWS = MAX_POSITIONS * 10  # with all that can stand behind each
 
 
 class SpreadsheetRounds:
@@ -107,7 +108,11 @@ def _by_round(rows: list[FileRow]) -> dict[str, list[FileRow]]:
 
 def _positions(rows: list[FileRow]) -> Json:
     """The bank, the hands, and the round's void, which is written on the bank's row."""
-    read = [(row, positions.read_pile(row)) for row in rows]
+    every = [(row, positions.read_pile(row)) for row in rows]
+    read = [(row, pile) for row, pile in every if not positions.is_behind(pile)]
+    if len(read) > MAX_POSITIONS:
+        row = read[MAX_POSITIONS][0]
+        raise row.fault("too-many-rows", "id", "the round has more rows than a table has seats")
     banks = [(row, pile) for row, pile in read if positions.is_marked_bank(pile)] or [
         (row, pile)
         for row, pile in read
@@ -126,11 +131,10 @@ def _positions(rows: list[FileRow]) -> Json:
             "bank",
             f"row {bank_row.number} is this round's bank already: check the id",
         )
-    return {
-        "void": bank.get("void"),
-        "bank": positions.as_bank(bank_row, bank),
-        "hands": [positions.as_hand(row, pile) for row, pile in read if row is not bank_row],
-    }
+    banker = positions.as_bank(bank_row, bank)
+    hands = [positions.as_hand(row, pile) for row, pile in read if row is not bank_row]
+    positions.put_behind([each for each in every if positions.is_behind(each[1])], banker, hands)
+    return {"void": bank.get("void"), "bank": banker, "hands": hands}
 
 
 def _agreed(rows: list[FileRow], name: str, read: Callable[[FileRow], Any]) -> Any:

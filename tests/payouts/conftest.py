@@ -43,6 +43,7 @@ def busy_days(cast, table):
         for n in range(9)
     ]
     five_aces = {"seat": 1, "wager": 13, "side": {"progressive": 1}, "player": "Card 4107"}
+    five_aces["behind"] = [{"wager": 2, "tip": True}]
     five_aces |= {"cards": "As Ah Ad Ac Jk 8s 8h"}
     bank = {"seat": 0, "cards": "Kd Qs 9c 7h 5s 3d 2c"}
     jackpot = a_record(id="J1", table="T2", game="progressive", bank=bank, hands=[five_aces])

@@ -72,6 +72,8 @@ def test_rake_keeps_commission_fees_banks_and_the_house_s_wagers_apart(three_rou
         "house_banked": "0.50",
         "player_banked": "11.50",
         "house_wagers": "-63.00",
+        "prepaid": "0.00",
+        "waived": "0.00",
     }
 
 

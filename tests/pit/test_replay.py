@@ -106,7 +106,7 @@ def test_every_game_replays_and_its_statement_agrees_with_the_ledger(replay, gam
 
 def test_each_statement_adds_up_to_what_the_engine_says_is_due():
     checked = 0
-    for name in ("banking", "games"):
+    for name in ("banking", "games", "houses"):
         for line in (ROOT / "tests" / "cases" / f"{name}.jsonl").read_text().splitlines():
             case = json.loads(line)
             if "error" in case["expect"]:
@@ -114,9 +114,10 @@ def test_each_statement_adds_up_to_what_the_engine_says_is_due():
             record = read_record(case["record"])
             result = settle(record)
             accounts = statement(record, result, record.resolve_rules()).accounts
-            for due in (*result.hands, *([result.bank] if result.bank.seat else [])):
-                assert accounts[due.seat].due_cents == due.total_cents
-                checked += 1
+            for _, due, behind in result.payments(record):
+                if due.seat or due is not result.bank:
+                    assert accounts[due.seat, behind].due_cents == due.total_cents
+                    checked += 1
     assert checked > 1000
 
 

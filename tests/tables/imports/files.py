@@ -17,9 +17,12 @@ def rows_of(record):
     """A record as someone would type it from its slip."""
     whole = {name: record[name] for name in ("id", "table", "dealer", "at", "game")}
     whole["dice"] = " ".join(map(str, record["dice"]))
-    yield whole | record["bank"] | {"bank": "yes"}
+    yield whole | record["bank"] | {"bank": "yes", "behind": ""}
+    for pile in (record["bank"], *record["hands"]):
+        for number, each in enumerate(pile.get("behind", ()), 1):
+            yield whole | each | {"seat": pile["seat"], "behind": number}
     for hand in record["hands"]:
-        row = whole | hand
+        row = whole | hand | {"behind": ""}
         for field in ("side", "side_paid"):
             row |= {f"{field}.{bet}": amount for bet, amount in row.pop(field, {}).items()}
         yield row
