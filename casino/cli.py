@@ -7,7 +7,11 @@ import textwrap
 import django
 from django.core import management
 
+from casino import processes
+
 OUR_APPS = ("casino", "payouts", "pit", "tables")
+# These only read, and can take long beside a server.
+IN_THE_BACKGROUND = {"backup", "export_rounds", "odds", "report", "verify"}
 
 
 def main() -> None:
@@ -16,6 +20,8 @@ def main() -> None:
         if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
             print(_overview(os.path.basename(sys.argv[0])))
         else:
+            if sys.argv[1] in IN_THE_BACKGROUND:
+                processes.give_way()
             management.execute_from_command_line(sys.argv)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.

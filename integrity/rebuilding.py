@@ -71,8 +71,10 @@ def days_of_whole_rounds(table: str) -> list[date]:
     return list(rounds.order_by("day").values_list("day", flat=True).distinct())
 
 
-def tablet_seats(table: str) -> list[Seat]:
-    return seating.seats_of(table, _seatings(Step.objects.filter(table=table)))
+def tablet_seats(table: str, from_step: int = 0) -> list[Seat]:
+    """`from_step` is the number of a step that opens a round."""
+    steps = Step.objects.filter(table=table, number__gte=from_step)
+    return seating.seats_of(table, _seatings(steps))
 
 
 def _seatings(steps: QuerySet[Step]) -> Iterator[tuple[datetime, seating.Places]]:

@@ -2,7 +2,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import Max
+
+from casino.history.models import Link
 
 
 @contextmanager
@@ -24,3 +27,22 @@ def snapshot(alias: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
             stack.callback(setattr, connection, "transaction_mode", usual)
             stack.enter_context(transaction.atomic(alias))
         yield
+
+
+def moment() -> str:
+    """Inside a snapshot, names what it sees, for another process to `join`."""
+    if connection.vendor != "postgresql":
+        # SQLite has one writer, and all that writes history adds a link.
+        return str(Link.objects.aggregate(last=Max("id"))["last"])
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_export_snapshot()")
+        return str(cursor.fetchone()[0])
+
+
+def join(named: str) -> bool:
+    """First thing in a snapshot, makes it see the `named` moment. False if that is too late."""
+    if connection.vendor != "postgresql":
+        return moment() == named
+    with connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION SNAPSHOT %s", [named])
+    return True

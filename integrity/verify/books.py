@@ -2,18 +2,23 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import date
+from functools import partial
 from typing import Any
 
-from django.db.models import OuterRef, Subquery, Sum
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
 
-from casino.history import triggers
+from casino.history import chain, triggers
 from integrity.unreadable import UNREADABLE
+from integrity.verify import heads
+from integrity.verify.crew import Part
 from integrity.verify.report import Verification
+from integrity.verify.scope import Scope
 from paigow import catalog
 from paigow.documents import canonical
 from payouts import ledger
-from payouts.models import Booking, Entry, Total, Tray
+from payouts.models import Booking, ClosedDay, Entry, Total, Tray
 from payouts.models.ledger import FILED_BY
 from rulebook.models import Draft, Revision
 from tables.models import RuleVersion, Step, Table
@@ -24,8 +29,16 @@ def check_triggers(report: Verification) -> None:
         report.add(f"trigger {name}", "it is missing, disabled or altered")
 
 
-def check_rule_sets(report: Verification) -> None:
-    for digest, content in RuleVersion.objects.values_list("digest", "content").iterator(20):
+def check_closed_days(report: Verification, scope: Scope) -> None:
+    for batch in scope.rows(ClosedDay.objects.order_by("day")):
+        for closed in batch.iterator(chunk_size=10):
+            kept = heads.parse("\n".join(closed.heads))
+            heads.check(report, kept, f"the head kept when {closed.day} closed")
+
+
+def check_rule_sets(report: Verification, scope: Scope) -> None:
+    versions = scope.of_chain(RuleVersion.objects.all(), chain.PROPERTY)
+    for digest, content in versions.values_list("digest", "content").iterator(20):
         where = f"rule set {digest[:8]}"
         try:
             if hashlib.sha256(canonical(content).encode()).hexdigest() != digest:
@@ -60,22 +73,29 @@ def check_drafts(report: Verification) -> None:
             report.add(f"draft {number}", "its rules are not those of its last revision")
 
 
-def check_totals(report: Verification) -> None:
-    """Adds up the ledger a day at a time, and compares every total."""
-    days = {
-        day
-        for model in (Booking, Total)
-        for day in model.objects.order_by().values_list("day", flat=True).distinct()
-    }
-    if None in days:
+def parts_for_totals(scope: Scope) -> Iterator[Part]:
+    """A part for each day."""
+    filed: list[QuerySet[Any]] = [*scope.rows(Booking.objects.all())]
+    filed += [Total.objects.all()] if scope.is_whole else []
+    try:
+        days = {day for rows in filed for day in rows.values_list("day", flat=True).distinct()}
+    except UNREADABLE:
+        days = {None}
+    for day in sorted(days, key=str):
+        yield Part("the totals", partial(check_totals, day=day))
+
+
+def check_totals(report: Verification, day: date | None) -> None:
+    """Adds up a day's ledger, and compares every total."""
+    if day is None:
         report.add("the books", "a booking or a total is filed under something that is not a day")
-    for day in sorted(days - {None}):
-        due = _totals_of(day)
-        for *key, value in Total.objects.filter(day=day).values_list(*FILED_BY, "name", "value"):
-            report.totals += 1
-            _compare_total(report, tuple(key), value, due.pop(tuple(key), 0))
-        for lacking, value in due.items():
-            _compare_total(report, lacking, 0, value)
+        return
+    due = _totals_of(day)
+    for *key, value in Total.objects.filter(day=day).values_list(*FILED_BY, "name", "value"):
+        report.totals += 1
+        _compare_total(report, tuple(key), value, due.pop(tuple(key), 0))
+    for lacking, value in due.items():
+        _compare_total(report, lacking, 0, value)
 
 
 def _totals_of(day: date) -> Counter[tuple[Any, ...]]:

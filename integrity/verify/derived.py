@@ -2,15 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any, TypeAlias
 
-from django.db.models import Exists, Model, OuterRef
+from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from integrity import rebuilding
 from integrity.verify.report import MAX_LISTED, Verification
-from tables.models import Round, Seat, Table
+from integrity.verify.crew import Part
+from integrity.verify.scope import Scope
+from tables.live import play
+from tables.models import Round, Seat, Step, Table
 from tables.rounds import derived_rows, seats
 from tables.rounds.records import Version
 
@@ -18,6 +21,7 @@ from tables.rounds.records import Version
 Stored: TypeAlias = dict[type[Model], Counter[tuple[Any, ...]]]
 
 _REMEDY = "(if history is sound, rebuild mends this)"
+_SEATS_DIFFER = f"its seats do not match its steps and rounds {_REMEDY}"
 
 
 def stored_for(round_ids: list[str]) -> dict[str, Stored]:
@@ -45,14 +49,47 @@ def check_none_is_stray(report: Verification) -> None:
             report.add(f"round {round_id}", what, round_id=str(round_id))
 
 
-def check_seats(report: Verification) -> None:
+def parts_for_seats(scope: Scope) -> Iterator[Part]:
+    """A part for each table."""
     codes = set(Table.objects.values_list("code", flat=True))
-    for table in sorted(codes.union(Seat.objects.values_list("table", flat=True).distinct())):
-        due = _values(Seat, rebuilding.tablet_seats(table))
-        for day in rebuilding.days_of_whole_rounds(table):
-            due.update(_values(Seat, seats.of_day(table, day)))
-        if Counter(Seat.objects.filter(table=table).values_list(*_columns(Seat))) != due:
-            report.add(f"table {table}", f"its seats do not match its steps and rounds {_REMEDY}")
+    if scope.after is None:
+        for table in sorted(codes.union(Seat.objects.values_list("table", flat=True).distinct())):
+            yield Part("the seats", partial(check_seats, table=table))
+    else:
+        for table in sorted(codes.intersection(scope.after)):
+            yield Part("the seats", partial(check_new_seats, table=table, scope=scope))
+
+
+def check_seats(report: Verification, table: str) -> None:
+    due = rebuilding.tablet_seats(table)
+    for day in rebuilding.days_of_whole_rounds(table):
+        due += seats.of_day(table, day)
+    _compare_seats(report, table, Seat.objects.filter(table=table), due)
+
+
+def check_new_seats(report: Verification, table: str, scope: Scope) -> None:
+    """The days that have new whole rounds, and whoever sat down in a round that is all new."""
+    whole = scope.of_chain(Round.objects.exclude(source=Round.Source.TABLET), table)
+    days = set(whole.values_list("day", flat=True))
+    due = [seat for day in days for seat in seats.of_day(table, day)]
+    _compare_seats(report, table, Seat.objects.filter(table=table, day__in=days), due)
+
+    steps = scope.of_chain(Step.objects.all(), table)
+    if opened := steps.filter(kind=play.OPEN).order_by("number").first():
+        replayed = rebuilding.tablet_seats(table, from_step=opened.number)
+        # Whoever was there as it opened had sat down earlier.
+        if came := [seat for seat in replayed if seat.since != opened.at]:
+            since = min(seat.since for seat in came)
+            stored = Seat.objects.filter(table=table, day=None, since__gte=since)
+            if _values(Seat, came) - _values(Seat, stored):
+                report.add(f"table {table}", _SEATS_DIFFER)
+
+
+def _compare_seats(
+    report: Verification, table: str, stored: QuerySet[Seat], due: list[Seat]
+) -> None:
+    if Counter(stored.values_list(*_columns(Seat))) != _values(Seat, due):
+        report.add(f"table {table}", _SEATS_DIFFER)
 
 
 def _values(model: type[Model], rows: Iterable[Model]) -> Counter[tuple[Any, ...]]:

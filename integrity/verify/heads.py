@@ -6,7 +6,6 @@ from typing import Final, NamedTuple
 from casino.history.models import Link
 from integrity.verify.report import Verification, chain_name, counted
 from paigow.errors import BadInput, quote
-from payouts.models import ClosedDay
 
 MAX_TEXT: Final = 512 * 1024
 
@@ -48,8 +47,3 @@ def check(report: Verification, heads: list[Head], source: str) -> None:
             report.add(where, what, last.pk)
         elif not str(last.digest).startswith(head.digest):
             report.add_at(last, f"it is not {source}: history up to here was rewritten")
-
-
-def check_closed_days(report: Verification) -> None:
-    for closed in ClosedDay.objects.order_by("day").iterator(chunk_size=10):
-        check(report, parse("\n".join(closed.heads)), f"the head kept when {closed.day} closed")

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from django.db.models import Case, CharField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, CharField, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
 from casino.history.models import Link
 from integrity.verify.report import MAX_LISTED, Verification
+from integrity.verify.scope import Scope
 from paigow import money
 from paigow.money import dollars
-from payouts.models import Account, Booking, Entry, Meter
+from payouts.models import Account, Booking, Entry, Meter, Total
 from rulebook.models import Publication
 from tables.live.play import OPEN
 from tables.models import Round, Step, Table
@@ -52,7 +53,7 @@ class _Published:
         return rules in (self.at(link), self.at(link + 1))
 
 
-def check_rules(report: Verification) -> None:
+def check_rules(report: Verification, scope: Scope) -> None:
     # Without the cast, SQLite would read what it is compared with as JSON.
     opened_with = Cast(KT("data__rules"), CharField())
     for table in Table.objects.only("rules", "round_id"):
@@ -62,13 +63,15 @@ def check_rules(report: Verification) -> None:
         if table.rules_id != (last := published.rules[-1]):
             what = f"it is set to rules {table.rules_id:.8}, and was last given {last:.8}"
             report.add(f"table {table}", what)
-        for round_id, rules in islice(_played_by_others(table, openings, published), MAX_LISTED):
+        rounds = scope.of_chain(Round.objects.filter(table=table), table.code)
+        wrong = _played_by_others(table, rounds, openings, published)
+        for round_id, rules in islice(wrong, MAX_LISTED):
             what = f"its rules, {rules:.8}, were not those published to table {table} at the time"
             report.add(f"round {round_id}", what, round_id=str(round_id))
 
 
 def _played_by_others(
-    table: Table, openings: QuerySet[Any], published: _Published
+    table: Table, rounds: QuerySet[Round], openings: QuerySet[Any], published: _Published
 ) -> Iterator[tuple[str, str]]:
     """Live rounds whose rules were not in force. An import with other rules is only a finding."""
 
@@ -76,7 +79,7 @@ def _played_by_others(
         links = openings.filter(round_id=round_id, rules_id=rules).values_list("link", flat=True)
         return any(published.could_open(link, rules) for link in links)
 
-    live = Round.objects.filter(table=table).exclude(source=Round.Source.IMPORT).order_by("link")
+    live = rounds.exclude(source=Round.Source.IMPORT).order_by("link")
     columns = ("id", "rules", "link", "source")
     for round_id, rules, link, source in live.values_list(*columns).iterator():
         # A round on a tablet keeps the rules that it opened with.
@@ -90,17 +93,23 @@ def _played_by_others(
             yield table.round_id, rules
 
 
-def check_meters(report: Verification) -> None:
+def check_meters(report: Verification, scope: Scope) -> None:
     """Runs each meter forward. Its rows are written under one lock, so their ids are in order."""
     rounds = Round.objects.filter(pk=OuterRef("booking__round_id"))
     is_live = Q(booking__event=Booking.Event.SETTLE, booking__late=False)
     pot = (Account.METER, Account.METER_RESERVE)
-    rows = Entry.objects.filter(Q(debit__in=pot) | Q(credit__in=pot)).annotate(
+    entries = Entry.objects.filter(Q(debit__in=pot) | Q(credit__in=pot))
+    meters: Counter[str] = Counter()
+    reserves: Counter[str] = Counter()
+    if not scope.is_whole:
+        new = (pk for rows in scope.rows(entries) for pk in rows.values_list("id", flat=True))
+        start = min(new, default=None)
+        entries = entries.none() if start is None else entries.filter(id__gte=start)
+        meters, reserves = (_balances_before(entries, account) for account in pot)
+    rows = entries.annotate(
         first=Case(When(is_live, then=Subquery(rounds.values(was=KT("record__meter"))))),
         others=Case(When(is_live, then=Subquery(rounds.values("record__meters")))),
     )
-    meters: Counter[str] = Counter()
-    reserves: Counter[str] = Counter()
     checked: dict[str, str] = {}
     for bet, debit, credit, cents, round_id, first, others in (
         rows.order_by("id")
@@ -128,3 +137,13 @@ def check_meters(report: Verification) -> None:
             shown = dollars(stored[bet]) if type(stored.get(bet)) is int else "no amount"
             what = f"it shows {shown}, and the ledger gives {dollars(meters[bet])}"
             report.add(f"the {bet} meter", what)
+
+
+def _balances_before(latest: QuerySet[Entry], account: str) -> Counter[str]:
+    """Each bet's balance in `account` before its `latest` entries, going by the stored totals."""
+    totals = Total.objects.filter(name__startswith=f"{account}/").values_list("name")
+    sums = totals.annotate(Sum("value"))
+    balances = Counter({name.partition("/")[2]: int(cents) for name, cents in sums})
+    for bet, debit, credit, cents in latest.values_list("bet", "debit", "credit", "cents"):
+        balances[bet] -= cents * ((credit == account) - (debit == account))
+    return balances

@@ -3,10 +3,11 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from casino.history import chain
-from casino.history.models import Link
+from casino.history.models import Link, Sealed
 from paigow.documents import Json
 
 MAX_LISTED: Final = 50
@@ -25,7 +26,7 @@ class Damage(NamedTuple):
 @dataclass
 class Verification:
     links: int = 0
-    rows: int = 0
+    seen: Counter[type[Sealed]] = field(default_factory=Counter)  # rows, by model
     rounds: int = 0
     totals: int = 0
     heads_checked: int = 0
@@ -35,6 +36,19 @@ class Verification:
     key_trouble: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     heads: list[str] = field(default_factory=list)
+    not_checked: list[str] = field(default_factory=list)  # empty for a whole verification
+
+    def take_in(self, part: "Verification") -> None:
+        self.links += part.links
+        self.rounds += part.rounds
+        self.totals += part.totals
+        self.heads_checked += part.heads_checked
+        self.faults += part.faults
+        self.seen += part.seen
+        self.unproved += part.unproved
+        self.heads += part.heads
+        self.notes = (self.notes + part.notes)[:MAX_LISTED]
+        self.damage = sorted(self.damage + part.damage, key=attrgetter("order"))[:MAX_LISTED]
 
     def add(self, where: str, what: str, order: float = math.inf, round_id: str = "") -> None:
         self.faults += 1
@@ -50,6 +64,17 @@ class Verification:
         )
 
     @property
+    def rows(self) -> int:
+        return self.seen.total()
+
+    @property
+    def limits(self) -> str:
+        """What it did not check, in words; or nothing."""
+        if not self.not_checked:
+            return ""
+        return f"Not checked: {'; '.join(self.not_checked)}. Only a whole verify checks those."
+
+    @property
     def intact(self) -> bool:
         return not (self.faults or self.key_trouble)
 
@@ -61,15 +86,16 @@ class Verification:
             return f"The record is damaged: {counted(self.faults, 'fault')} found.{named}"
         if self.key_trouble:
             return "The books agree with the rounds, but the record cannot be proved untouched."
+        what = "What was added since those heads" if self.not_checked else "The record"
         return (
-            f"The record is intact: {counted(self.rounds, 'round')} settled again, "
+            f"{what} is intact: {counted(self.rounds, 'round')} settled again, "
             f"{counted(self.links, 'link')} and {counted(self.totals, 'total')} checked."
         )
 
     def to_json(self) -> Json:
         plain = ("links", "rows", "rounds", "totals", "heads_checked", "faults", "heads", "notes")
         return {
-            name: getattr(self, name) for name in (*plain, "key_trouble", "intact", "verdict")
+            name: getattr(self, name) for name in (*plain, "key_trouble", "intact", "verdict", "limits")
         } | {
             "damage": [
                 {"where": damage.where, "what": damage.what, "round_id": damage.round_id}

@@ -7,12 +7,13 @@ from operator import attrgetter
 from typing import Any, Final
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 
 from casino.history.models import Link, Sealed
 from integrity import comparing
 from integrity.unreadable import UNREADABLE
-from integrity.verify import derived
+from integrity.verify import derived, windows
+from integrity.verify.scope import Scope
 from integrity.verify.report import MAX_LISTED, Verification
 from integrity.verify.windows import Window
 from paigow.record import Record, read_record
@@ -21,7 +22,7 @@ from paigow.settlement import settle
 from payouts import postings
 from payouts.ledger import Posting
 from payouts.models import Booking, Entry, TaxFlag
-from tables.models import Finding, Hand, Payment, Round, stored_rules
+from tables.models import Correction, Finding, Hand, Payment, Round, stored_rules
 from tables.rounds import derived_rows, records
 from tables.rounds.records import Version
 
@@ -54,6 +55,7 @@ class RoundRows:
     hands: Rows = field(default_factory=Counter)
     findings: list[tuple[int, str, int]] = field(default_factory=list)  # link, kind and seat
     bookings: list[BookingRows] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
     filed: set[tuple[str, ...]] = field(default_factory=set)
     for_reading: derived.Stored = field(default_factory=lambda: defaultdict(Counter))
 
@@ -83,11 +85,27 @@ def check(report: Verification, window: Window) -> None:
             report.add_at(links[round.link], fault, f"round {round.id}")
 
 
-def check_none_is_lost(report: Verification) -> None:
+def check_earlier(report: Verification, scope: Scope) -> None:
+    """Checks the rounds from before `scope` that have since been paid, corrected or flagged."""
+    for name, after in (scope.after or {}).items():
+        changed = Q()
+        for model in (Payment, Correction, Finding, Booking):
+            new = scope.of_chain(QuerySet[Any, Any](model), name)
+            changed |= Q(pk__in=new.order_by().values("round_id"))
+        # Filtered here, or the database may choose to walk the whole chain.
+        places = set(Round.objects.filter(changed).values_list("chain", "link"))
+        for chain, number in sorted(places):
+            if chain == name and number > after:
+                continue
+            for link in Link.objects.filter(chain=chain, number=number):
+                check(report, windows.read(report, [link], (Round, Hand, Booking, Entry, TaxFlag)))
+
+
+def check_none_is_lost(report: Verification, scope: Scope) -> None:
     settled = Booking.objects.filter(event__in=_EVENTS).order_by("round_id")
-    lost = settled.filter(~Exists(Round.objects.filter(pk=OuterRef("round_id"))))
-    for round_id in lost.values_list("round_id", flat=True).distinct()[:MAX_LISTED]:
-        report.add(f"round {round_id}", "it is in the ledger, but gone", round_id=str(round_id))
+    for lost in scope.rows(settled.filter(~Exists(Round.objects.filter(pk=OuterRef("round_id"))))):
+        for round_id in lost.values_list("round_id", flat=True).distinct()[:MAX_LISTED]:
+            report.add(f"round {round_id}", "it is in the ledger, but gone", round_id=str(round_id))
 
 
 def _check_kept_together(report: Verification, link: Link, rows: list[Sealed]) -> None:
@@ -104,7 +122,12 @@ def _gather(window: Window, rounds: list[Round]) -> dict[str, RoundRows]:
     """Most of a round's rows are in its window. Only those outside it are read again."""
     stored: dict[str, RoundRows] = defaultdict(RoundRows)
     ids = [round.id for round in rounds]
-    prefetch_related_objects(rounds, "payment", "corrections")
+    prefetch_related_objects(rounds, "payment")
+    for correction in Correction.objects.filter(round__in=ids):
+        stored[correction.round_id].corrections.append(correction)
+    # Only these need their whole record, which asks each round for its corrections.
+    changed = [one for one in rounds if hasattr(one, "payment") and one.payment.changes]
+    prefetch_related_objects(changed, "corrections")
     for round_id, rows in derived.stored_for(ids).items():
         stored[round_id].for_reading = rows
     for hand in window.of(Hand):
@@ -140,7 +163,7 @@ def _faults(round: Round, stored: RoundRows) -> Iterator[str]:
     found, links = comparing.findings_of(result), {round.link}
 
     payment: Payment | None = getattr(round, "payment", None)
-    corrections = list(round.corrections.all())
+    corrections = stored.corrections
     changes = set(payment.changes) if payment else set()
     if corrections or changes:
         record = records.full_record(round)

@@ -1,7 +1,7 @@
 """Reads a chain a window of links at a time, so that every check shares one reading of a row."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Final, NamedTuple, TypeVar
 
 from django.db.models import QuerySet
@@ -11,7 +11,7 @@ from integrity.unreadable import UNREADABLE
 from integrity.verify.report import Verification
 
 # How many links are in memory at once.
-SIZE: Final = 200
+SIZE: Final = 300
 
 S = TypeVar("S", bound=Sealed)
 
@@ -25,14 +25,9 @@ class Window(NamedTuple):
         return [row for rows in self.rows.values() for row in rows if isinstance(row, model)]
 
 
-def windows_of(
-    report: Verification, chain: str, models: Collection[type[Sealed]]
-) -> Iterator[Window]:
-    ordered = Link.objects.filter(chain=chain).order_by("number")
-    links = list(ordered[:SIZE])
-    while links:
-        yield Window(links, _rows(report, links, models))
-        links = list(ordered.filter(number__gt=links[-1].number)[:SIZE])
+def read(report: Verification, links: list[Link], models: Collection[type[Sealed]]) -> Window:
+    """`links` are of one chain, in order, and `models` are those that it has rows of."""
+    return Window(links, _rows(report, links, models))
 
 
 def _rows(

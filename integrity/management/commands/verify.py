@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
-from integrity.verify import heads, verify
+from integrity import verifications
+from integrity.verify import heads
 from paigow.errors import BadInput
 
 
@@ -18,27 +19,36 @@ class Command(ChungCommand):
             "--head", action="append", default=[], help="a chain head printed earlier; repeatable"
         )
         parser.add_argument("--heads", metavar="FILE", help="what an earlier verify printed")
+        parser.add_argument(
+            "--since", metavar="HEADS_FILE", help="checks only what was added after these heads"
+        )
 
     def handle(self, *, head: list[str], **options: Any) -> None:
-        earlier = heads.parse("\n".join(head))
-        if name := options["heads"]:
-            with open_input(name) as file:
-                saved = heads.parse(file.read(heads.MAX_TEXT + 1).decode(errors="replace"))
-            if not saved:
-                raise BadInput("bad-heads", f"{name}: holds no chain heads")
-            earlier += saved
-        report = verify(earlier)
+        earlier = heads.parse("\n".join(head)) + _heads_in(options["heads"])
+        report = verifications.verify_and_note(earlier, since=_heads_in(options["since"]))
         for line in (*report.damage, *report.key_trouble):
             self.stdout.write(str(line))
         if more := report.faults - len(report.damage):
             self.stdout.write(f"... and {more:,} more")
-        # Words go behind a #, so that the whole of a clean run can be given back to --heads.
+        # Words go behind a #, so that the whole of a clean run can be given back as heads.
         for note in report.notes:
             self.stdout.write(f"# {note}")
         if report.intact:
             self.stdout.write(f"# {report.verdict}")
+        if report.limits:
+            self.stdout.write(f"# {report.limits}")
         if report.heads:
             self.stdout.write(f"# Chain heads at {timezone.localtime():%Y-%m-%d %H:%M %Z}:")
             self.stdout.write("\n".join(report.heads))
         if not report.intact:
             raise BadInput("history-damaged", report.verdict)
+
+
+def _heads_in(name: str | None) -> list[heads.Head]:
+    if name is None:
+        return []
+    with open_input(name) as file:
+        saved = heads.parse(file.read(heads.MAX_TEXT + 1).decode(errors="replace"))
+    if not saved:
+        raise BadInput("bad-heads", f"{name}: holds no chain heads")
+    return saved

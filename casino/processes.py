@@ -1,0 +1,50 @@
+"""Processes for background work, which must never take a core or the interpreter from a dealer."""
+
+import gc
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, Final
+
+import django
+from django.utils.module_loading import import_string
+
+# Any lower, and work that holds a lock could be starved while a dealer waits for that lock.
+NICENESS: Final = 10
+
+
+def give_way(pid: int = 0) -> None:
+    """Lowers a process's priority, or this one's, for good."""
+    os.setpriority(os.PRIO_PROCESS, pid, max(NICENESS, os.getpriority(os.PRIO_PROCESS, pid)))
+
+
+def start(function: Callable[..., None], *arguments: str, **popen: Any) -> subprocess.Popen[bytes]:
+    """Calls a top-level function in a new process of low priority, which ends if this one does.
+
+    `multiprocessing` would not do, since it refuses to start a process from a Celery worker.
+    """
+    path = f"{function.__module__}.{function.__name__}"
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    env.pop("PROMETHEUS_MULTIPROC_DIR", None)  # each process would leave a file there
+    command = [sys.executable, "-P", "-m", __name__, path, *arguments]
+    # Its own process group, so that Ctrl-C stops only the parent, and prints no traceback.
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, env=env, process_group=0, **popen)
+    give_way(child.pid)
+    return child
+
+
+def _end_with_parent() -> None:
+    os.read(0, 1)  # nothing is ever sent, so this returns when the parent's end is closed
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.disable()  # all that is imported stays, so collecting now would only be slow
+    django.setup()
+    work = import_string(sys.argv[1])
+    gc.freeze()
+    gc.enable()
+    work(*sys.argv[2:])
