@@ -8,6 +8,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -24,14 +25,16 @@ from casino.server.lanes import THREADS
 def application() -> Gate:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
     django: Any = get_wsgi_application()
-    from casino import jobs
+    from casino import runners
 
     # Import every view now, so that the first dealer does not wait for it; then spare the
     # collector those objects, since its walk over them would stall a step.
     get_resolver().reverse_dict  # noqa: B018
     gc.freeze()
+    # After each trip to the database, a step waits up to this long for a thread that draws a page.
+    sys.setswitchinterval(0.001)
     if not settings.CELERY_BROKER_URL:
-        jobs.start_embedded_runners()
+        runners.start()
     if supervisor := multiprocessing.parent_process():
         threading.Thread(target=_stop_with, args=[supervisor], daemon=True).start()
     return Gate(WSGIMiddleware(django, workers=THREADS))

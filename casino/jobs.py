@@ -32,10 +32,9 @@ from paigow.errors import BadInput
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
-# Two, so that one long simulation does not hold up every export.
-EMBEDDED_RUNNERS = 2
 
-_wake_runner = threading.Semaphore(0)
+# Released for each new job when there is no broker: see `casino.runners`.
+announced = threading.Semaphore(0)
 # On SQLite a task's own long write stops its heartbeat, so its lease alone would not protect it.
 _running_here: set[str] = set()
 
@@ -120,30 +119,23 @@ def run(job_id: str) -> None:
 
 def sweep() -> None:
     """Queues routine work that is due, and starts each job that nobody holds."""
+    queue_routine_work()
+    for job_id in waiting():
+        (_announce if settings.CELERY_BROKER_URL else run)(job_id)
+
+
+def queue_routine_work() -> None:
     wal.checkpoint()
     for routine in settings.CHUNG_ROUTINES:
         try:
             import_string(routine)()
         except Exception:
             logger.exception("routine %s failed", routine)
-    for job_id in list(_unclaimed().order_by("made_at").values_list("id", flat=True)):
-        (_announce if settings.CELERY_BROKER_URL else run)(str(job_id))
 
 
-def start_embedded_runners() -> None:
-    """With no broker, threads in the server do the work of Celery's worker and beat."""
-
-    def loop() -> None:
-        while True:
-            try:
-                sweep()
-            except Exception:
-                logger.exception("the sweep failed")
-            connection.close()
-            _wake_runner.acquire(timeout=settings.CHUNG_LEASE_SECONDS)
-
-    for _ in range(EMBEDDED_RUNNERS):
-        threading.Thread(target=loop, name="jobs", daemon=True).start()
+def waiting() -> list[str]:
+    """The ids of the jobs that nobody holds, oldest first."""
+    return list(map(str, _unclaimed().order_by("made_at").values_list("id", flat=True)))
 
 
 def _attempt(job: Job) -> dict[str, Any]:
@@ -184,7 +176,7 @@ def _unclaimed() -> QuerySet[Job]:
 
 def _announce(job_id: str) -> None:
     if not settings.CELERY_BROKER_URL:
-        _wake_runner.release()
+        announced.release()
         return
     try:
         celery.app.send_task("casino.run", (job_id,), retry=False)

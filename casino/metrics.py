@@ -23,5 +23,5 @@ def answered(method: str, path: str, status: int, seconds: float) -> None:
     """Called for every request."""
     if method == "POST" and path.startswith("/tablet/tables/") and "/steps/" in path:
         STEP_SECONDS.labels("tablet", status).observe(seconds)
-    elif method == "POST" and path.startswith("/api/v1/tables/"):
+    elif method == "POST" and path.startswith("/api/v1/tables/") and "/call-floor/" not in path:
         STEP_SECONDS.labels("api", status).observe(seconds)

@@ -35,6 +35,7 @@ CHUNG_LOCK_SECONDS = 5
 CHUNG_WAL_BYTES = 4 * 1024 * 1024
 # What a job can run. Jobs' rows hold these names, so a function may move but its name stays.
 CHUNG_TASKS = {
+    "backup": "integrity.nightly.back_up",
     "daily-pack": "payouts.pack.make",
     "export": "payouts.exports.export",
     "odds": "rulebook.odds.runs.work_out",
@@ -42,7 +43,20 @@ CHUNG_TASKS = {
     "verify": "integrity.verifications.verify_record",
 }
 # Called every half minute, by Celery beat or the embedded runner, to queue work that is due.
-CHUNG_ROUTINES = ["payouts.pack.queue_due"]
+CHUNG_ROUTINES = ["payouts.pack.queue_due", "integrity.nightly.queue_due"]
+# Where the nightly backup goes, if one is wanted. The demo is not worth one.
+CHUNG_BACKUPS = "" if CHUNG_DEMO else env.str("CHUNG_BACKUPS", "")
+if CHUNG_BACKUPS and not Path(CHUNG_BACKUPS).is_absolute():
+    raise SystemExit(f"CHUNG_BACKUPS: {CHUNG_BACKUPS!r} is not a folder's whole path")
+_kept = env.str("CHUNG_BACKUPS_KEPT", "") or "14"
+if not _kept.isdecimal() or not int(_kept):
+    raise SystemExit(f"CHUNG_BACKUPS_KEPT: {_kept!r} is not a number of backups")
+CHUNG_BACKUPS_KEPT = int(_kept)
+CHUNG_METRICS_TOKEN = env.str("CHUNG_METRICS_TOKEN", "")
+if 0 < len(CHUNG_METRICS_TOKEN) < 16:
+    raise SystemExit("CHUNG_METRICS_TOKEN: give one of at least 16 characters")
+# Called at each scrape, for the metrics of what is stored.
+CHUNG_METRICS = ["casino.metrics_view.of_jobs", "integrity.last_runs.metrics"]
 # Asked before a house from the first release, which stored no time zone, is given one.
 CHUNG_BOOKED_IN_ANOTHER_ZONE = "payouts.zone_evidence.booked_in_another_zone"
 # Called with a member of staff, for the id of the round that they may not see yet, if any.

@@ -4,7 +4,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from casino import api, job_views, refusals, views
+from casino import api, job_views, metrics_view, refusals, views
 from casino.roles import public
 from casino.server import certificate_views
 
@@ -32,6 +32,7 @@ handler500 = refusals.server_error
 urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
+    path("metrics", metrics_view.page, name="metrics"),
     path("certificate/", certificate_views.page, name="certificate"),
     path("certificate/chung.crt", certificate_views.download, name="certificate-file"),
     path("setup/", views.setup, name="setup"),

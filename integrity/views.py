@@ -1,6 +1,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.http import Http404, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
@@ -9,7 +10,7 @@ from casino.forms import refusals_on
 from casino.history import keyring, triggers
 from casino.models import House, Job
 from casino.roles import StaffRequest, for_roles, hidden_round
-from integrity import reaudit, verifications
+from integrity import last_runs, reaudit, verifications
 from integrity.forms import ReauditForm, VerifyForm, describe
 from integrity.reaudit import Reaudit
 from integrity.replaying import MONEY
@@ -32,6 +33,10 @@ def home(request: StaffRequest) -> HttpResponseBase:
         "form": form,
         "key_trouble": keyring.problem(),
         "missing_triggers": triggers.missing(),
+        "alarms": last_runs.alarms(),
+        "verified": last_runs.LastVerify.read(),
+        "saved": last_runs.LastBackup.read(),
+        "backups_kept": settings.CHUNG_BACKUPS and settings.CHUNG_BACKUPS_KEPT,
         "runs": verifications.all_jobs()[:RECENT],
     }
     return render(request, "integrity/home.html", context)

@@ -1,5 +1,6 @@
 """Sets up a floor from inside a real Chung's process: see `Chung.call`."""
 
+from casino import jobs
 from casino.db import locks
 from casino.models import Role, Staff, Token
 from paigow import catalog
@@ -20,3 +21,7 @@ def give_pin(username, pin):
     dealer = Staff.objects.get(username=username)
     dealer.set_pin(pin)
     dealer.save()
+
+
+def queue_a_verification():
+    jobs.start("verify", "Verify the record", None)

@@ -7,13 +7,14 @@ A transaction waits `CHUNG_LOCK_SECONDS` for all of them together, and is then r
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 
 from django.conf import settings
 from django.db import Error, OperationalError, connection, transaction
 
 from casino.db import sqlite_turns
+from casino.metrics import LOCK_WAIT_SECONDS
 
 _SCHEMA, _DAY, _TABLE, _PROPERTY, _IN_USE = range(5)
 _RETRY_SECONDS = 0.003
@@ -28,11 +29,14 @@ def locked_transaction(*tables: str, closing_day: bool = False) -> Iterator[None
     """A transaction that holds `tables` and keeps the day open; or, to close it, holds them all."""
     outer = _deadline.set(_deadline.get() or time.monotonic() + settings.CHUNG_LOCK_SECONDS)
     try:
-        with sqlite_turns.turn_to_write(), transaction.atomic():
-            if closing_day:
-                _take_between_writes(_DAY)
-            numbers = sorted({zlib.crc32(code.encode()) >> 1 for code in tables})
-            take([(_DAY, 0, False), *((_TABLE, number, True) for number in numbers)])
+        with ExitStack() as held:
+            with LOCK_WAIT_SECONDS.labels("day" if closing_day else "table").time():
+                held.enter_context(sqlite_turns.turn_to_write())
+                held.enter_context(transaction.atomic())
+                if closing_day:
+                    _take_between_writes(_DAY)
+                numbers = sorted({zlib.crc32(code.encode()) >> 1 for code in tables})
+                take([(_DAY, 0, False), *((_TABLE, number, True) for number in numbers)])
             yield
     finally:
         _deadline.reset(outer)
@@ -48,7 +52,8 @@ def background_transaction(*tables: str) -> Iterator[None]:
 
 def hold_property() -> None:
     """Inside a locked transaction, holds the meters and the property's chain until it ends."""
-    take([(_PROPERTY, 0, True)])
+    with LOCK_WAIT_SECONDS.labels("property").time():
+        take([(_PROPERTY, 0, True)])
 
 
 def hold_schema() -> None:

@@ -15,6 +15,7 @@ from typing import IO
 from a2wsgi.asgi_typing import ASGIApp, HTTPScope, Receive, ReceiveEvent, Scope, Send, SendEvent
 from django.conf import settings
 
+from casino import metrics
 from casino.refusals import DISK_FULL, refusal
 from casino.server.lanes import Busy, Lanes
 from casino.spreadsheet.limits import MAX_UPLOAD_BYTES
@@ -65,6 +66,7 @@ class Gate:
             if event["type"] == "http.response.start":
                 ms = round(1000 * (time.monotonic() - started), 1)
                 fields.update(status=event["status"], ms=ms, address=address)
+                metrics.answered(scope["method"], scope["path"], event["status"], ms / 1000)
                 logger.info("request", extra={"fields": fields})
             await send(event)
 

@@ -90,7 +90,9 @@ def check_flags(report: Verification, scope: Scope) -> None:
 
 def _check_flag(report: Verification, scope: Scope, model: type[Sealed], flag: str) -> None:
     what = f"its {flag.replace('_', ' ')} is neither true nor false"
-    for odd in scope.rows(QuerySet[Sealed, Sealed](model).exclude(**{f"{flag}__in": (True, False)})):
+    for odd in scope.rows(
+        QuerySet[Sealed, Sealed](model).exclude(**{f"{flag}__in": (True, False)})
+    ):
         for name, number in odd.values_list("chain", "link")[:MAX_LISTED]:
             for link in Link.objects.filter(chain=name, number=number):
                 report.add_at(link, what)

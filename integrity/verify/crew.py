@@ -1,4 +1,4 @@
-"""Shares a verification's parts among the machine's cores. Every process reads the same snapshot."""
+"""Shares a verification's parts among processes, which all read the same snapshot."""
 
 import os
 from collections import deque

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from integrity import rebuilding
-from integrity.verify.report import MAX_LISTED, Verification
 from integrity.verify.crew import Part
+from integrity.verify.report import MAX_LISTED, Verification
 from integrity.verify.scope import Scope
 from tables.live import play
 from tables.models import Round, Seat, Step, Table

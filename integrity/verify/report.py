@@ -95,7 +95,8 @@ class Verification:
     def to_json(self) -> Json:
         plain = ("links", "rows", "rounds", "totals", "heads_checked", "faults", "heads", "notes")
         return {
-            name: getattr(self, name) for name in (*plain, "key_trouble", "intact", "verdict", "limits")
+            name: getattr(self, name)
+            for name in (*plain, "key_trouble", "intact", "verdict", "limits")
         } | {
             "damage": [
                 {"where": damage.where, "what": damage.what, "round_id": damage.round_id}

@@ -13,8 +13,8 @@ from casino.history.models import Link, Sealed
 from integrity import comparing
 from integrity.unreadable import UNREADABLE
 from integrity.verify import derived, windows
-from integrity.verify.scope import Scope
 from integrity.verify.report import MAX_LISTED, Verification
+from integrity.verify.scope import Scope
 from integrity.verify.windows import Window
 from paigow.record import Record, read_record
 from paigow.result import Result

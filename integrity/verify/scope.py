@@ -37,4 +37,8 @@ class Scope(NamedTuple):
         """As `rows`, where they are all of one chain."""
         if self.after is None:
             return rows
-        return rows.filter(chain=name, link__gt=self.after[name]) if name in self.after else rows.none()
+        return (
+            rows.filter(chain=name, link__gt=self.after[name])
+            if name in self.after
+            else rows.none()
+        )

@@ -19,12 +19,12 @@ def unguarded():
     triggers.install()
 
 
-def after(edit, earlier=()):
+def after(edit, earlier=(), since=()):
     """What verify says after `edit`, which is then rolled back."""
     with transaction.atomic():
         with unguarded():
             edit()
-        report = verify(earlier)
+        report = verify(earlier, since=since)
         transaction.set_rollback(True)
     return report
 

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.utils.module_loading import import_string
 from uvicorn.supervisors import Multiprocess
 
-from casino import data_folder, house, time_zone, views
+from casino import data_folder, house, metrics_view, time_zone, views
 from casino.commands import ChungCommand
 from casino.db.connection_settings import is_loopback
 from casino.history import triggers
@@ -44,10 +44,12 @@ class Command(ChungCommand):
             raise CommandError(f"--workers: give a number from 1 to {MAX_WORKERS}")
         tls = wants_tls(host, tls)
         data_folder.make_private()
-        if changes := _environment_changes(demo, host, tls):
+        if changes := _environment_changes(demo, host, port, tls):
             # The settings are already read, so start again.
             os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | changes)
         listener = _listen(host, port)
+        if settings.CHUNG_METRICS_TOKEN:
+            metrics_view.start_afresh(metrics_view.folder_for(host, port))
         with house.opened(Use.MAKES):
             time_zone.adopt()
             os.environ["CHUNG_TIME_ZONE"] = settings.TIME_ZONE  # for the other server processes
@@ -113,7 +115,7 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _environment_changes(demo: bool, host: str, tls: bool) -> dict[str, str]:
+def _environment_changes(demo: bool, host: str, port: int, tls: bool) -> dict[str, str]:
     """What the options need of the settings, which each server process reads for itself."""
     changes = {}
     if demo and not settings.CHUNG_DEMO:
@@ -128,6 +130,9 @@ def _environment_changes(demo: bool, host: str, tls: bool) -> dict[str, str]:
         changes["CHUNG_HOSTS"] = "*" if host in EVERY_ADDRESS else f"*,{host}"
     if tls != settings.CHUNG_OWN_TLS:
         changes["CHUNG_OWN_TLS"] = str(int(tls))
+    folder = str(metrics_view.folder_for(host, port))
+    if settings.CHUNG_METRICS_TOKEN and os.environ.get(metrics_view.FOLDER_VARIABLE) != folder:
+        changes[metrics_view.FOLDER_VARIABLE] = folder
     return changes
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.utils import timezone
 
 from casino import house
 from casino.commands import ChungCommand
@@ -10,6 +11,7 @@ from casino.history import keyring
 from casino.history.models import Link
 from casino.house import Use
 from integrity.backups import archive, saving
+from integrity.last_runs import LastBackup
 from integrity.verify.report import counted
 from paigow.errors import BadInput
 from tables.models import Round
@@ -48,6 +50,7 @@ class Command(ChungCommand):
             if key:
                 _save_key(key)
             manifest = saving.save(file)
+            LastBackup(at=timezone.now()).write()
         rounds = counted(manifest.rows_in(Round._meta.db_table), "round")
         self.stdout.write(f"Saved {rounds} to {file}, as the house stood at {manifest.at}.")
         if lacking := set(manifest.key_ids) - keyring.held().keys():

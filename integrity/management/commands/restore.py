@@ -10,6 +10,7 @@ from casino import house
 from casino.commands import ChungCommand
 from casino.history import keyring
 from casino.house import Use
+from integrity import last_runs
 from integrity.backups import archive, restoring, saving
 from integrity.verify.report import counted
 from paigow.errors import BadInput
@@ -41,6 +42,7 @@ class Command(ChungCommand):
                     )
                 self.stderr.write(f"The house that was here is saved in {_set_aside()}.", str)
             restoring.restore(zipped, manifest)
+            last_runs.forget()
             if keys:
                 keyring.add(keys)
                 keyring.mark_saved(keys)
