@@ -50,7 +50,9 @@ def read_pile(row: FileRow) -> Json:
         pile[name] = _moved(row, name)
     for column in row.cells:
         field, _, bet = column.partition(".")
-        if bet and (amount := (_bet if field == "side" else _moved)(row, column)):
+        if field in ("side", "side_paid") and (
+            amount := (_bet if field == "side" else _moved)(row, column)
+        ):
             pile.setdefault(field, {})[bet] = amount
     return {name: value for name, value in pile.items() if value is not None}
 
