@@ -141,6 +141,10 @@ class Identity(Signed):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def latest_of(cls, card: str) -> Self | None:
+        return cls.objects.filter(player=card).order_by("-at").first() if card else None
+
     @property
     def masked_number(self) -> str:
         return f"•••-••-{self.number_ends}" if self.encrypted_number else "None given"

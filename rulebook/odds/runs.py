@@ -38,8 +38,7 @@ def work_out(run: jobs.Run, rules: Json, player: str | None) -> Json:
 
 def job_for(choice: Choice, *, retry: bool = True) -> Job:
     """Its job, queued if there is none. A page that polls must not `retry` one that failed."""
-    player = choice.player_name
-    key = f"odds/{ENGINE_VERSION}/{choice.rules.digest}/{player or ''}"
+    player, key = choice.player_name, _key(choice)
     job = Job.objects.filter(key=key).first()
     if job and not (retry and job.state == Job.State.FAILED):
         return job
@@ -53,3 +52,13 @@ def main_wager_odds(job: Job) -> MainWagerOdds | None:
     plays = job.result.get("strategy")
     main = MainOdds.from_json(job.result["main"])
     return MainWagerOdds(main, job.result["side"], plays and _STRATEGY.validate_python(plays))
+
+
+def stored_odds(choice: Choice) -> MainWagerOdds | None:
+    """What a job has already worked out. It starts none."""
+    job = Job.objects.filter(key=_key(choice)).first()
+    return main_wager_odds(job) if job else None
+
+
+def _key(choice: Choice) -> str:
+    return f"odds/{ENGINE_VERSION}/{choice.rules.digest}/{choice.player_name or ''}"

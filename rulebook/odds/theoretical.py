@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import HttpResponseBase
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
@@ -84,18 +84,21 @@ def page(request: StaffRequest) -> HttpResponseBase:
         # It also shows the year to date.
         query = form.query()
         query = replace(query, first=min(query.first, query.last.replace(month=1, day=1)))
-        digests = _totals(query).filter(name="rounds").values_list("rules", flat=True).distinct()
-        jobs = [_job(digest) for digest in sorted(digests)]
-        if not all(job.finished for job in jobs):
-            percent = sum(100 if job.finished else job.percent for job in jobs) // len(jobs)
-            return render(request, "rulebook/odds/waiting.html", {"percent": percent})
+        if waiting := waiting_page(request, Theoretical.title, query):
+            return waiting
     if request.htmx:
         return HttpResponseClientRefresh()
     return reports.page(Theoretical)(request)
 
 
-def _totals(query: Query) -> QuerySet[Total]:
-    return Total.objects.filter(**query.where()).exclude(rules="")
+def waiting_page(request: StaffRequest, title: str, query: Query) -> HttpResponseBase | None:
+    """Starts a job for each rule set that the query's rounds were played by, and waits for them."""
+    played = Total.objects.filter(name="rounds", **query.where()).exclude(rules="")
+    jobs = [_job(digest) for digest in sorted(played.values_list("rules", flat=True).distinct())]
+    if all(job.finished for job in jobs):
+        return None
+    percent = sum(100 if job.finished else job.percent for job in jobs) // len(jobs)
+    return render(request, "rulebook/odds/waiting.html", {"title": title, "percent": percent})
 
 
 def _job(digest: str) -> Job:

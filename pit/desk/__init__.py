@@ -1,0 +1,1 @@
+"""The pit's desk: players, their ratings, their cash and their taxable wins."""
