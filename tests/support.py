@@ -50,7 +50,7 @@ def book(*records):
     return Round.objects.get(pk=records[-1]["id"])
 
 
-def step(dealer, kind, table="T1", approver=None, **said):
+def step(dealer, kind, /, table="T1", approver=None, **said):
     """Takes one tablet step, and returns the felt after it."""
     move = moves.KINDS[kind].read(said)
     return play.take_step(

@@ -70,7 +70,7 @@ class Directory:
         self._holders: dict[str, Player | None] = {}
 
     def text_for(self, entered: Entered) -> str:
-        """The pit's naming comes first. A guest who shows a card later in a visit is that player."""
+        """The pit's naming comes first, then a card that a guest showed later in the visit."""
         if named := self._named.get(entered):
             return named
         if not entered.text and (later := self._first_given.get(entered[:2])):

@@ -117,7 +117,7 @@ def waiting(hidden_round: str | None) -> list[Win]:
 
 
 def file(form: TaxForm, seen_win: str | None = None) -> TaxForm:
-    """Seals `form` with its unsaved winner, and books the payment. Its amounts are filled in here."""
+    """Fills in a form's amounts, seals it with its unsaved winner, and books the payment."""
     with locks.locked_transaction(form.table):
         if earlier := TaxForm.objects.filter(pk=form.pk).first():
             if (earlier.payer, earlier.winner.name) != (form.payer, form.winner.name):
