@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 
 from casino.db import locks, sql
 from integrity.unreadable import UNREADABLE
-from tables.live import play, seating
+from tables.live import play, seating, summary
 from tables.models import PlayedHand, Round, Seat, Step, Table
 from tables.rounds import derived_rows, records, seats
 
@@ -28,10 +28,14 @@ def after_migration(**signal: Any) -> None:
     """
     if PlayedHand._meta.db_table not in connection.introspection.table_names():
         return
-    if PlayedHand.objects.exists() or not Table.objects.exists():
+    if not Table.objects.exists():
         return
     executor = MigrationExecutor(connection)
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    if PlayedHand.objects.exists():
+        _sum_up(Table.objects.filter(summary__isnull=True))
+    else:
         rebuild()
 
 
@@ -52,7 +56,15 @@ def rebuild() -> int:
             Seat.objects.bulk_create(at_tablet, _BATCH)
             for day in days_of_whole_rounds(table):
                 seats.redo_day(table, day)
+        _sum_up(Table.objects.all())
     return rebuilt
+
+
+def _sum_up(tables: QuerySet[Table]) -> None:
+    for table in tables:
+        with suppress(*UNREADABLE):
+            table.summary = summary.of(play.felt_of(table))
+            table.save(update_fields=["summary"])
 
 
 def _fill(ids: list[str]) -> int:

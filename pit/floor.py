@@ -1,7 +1,5 @@
 """The floor as it stands. Every open floor view asks for this each few seconds: keep it cheap."""
 
-from collections import Counter
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Final, NamedTuple
 
@@ -12,13 +10,13 @@ from casino.db import locks
 from casino.history import chain
 from casino.models import Staff
 from casino.seen import check
-from paigow.felt.state import Felt, Place
+from paigow.documents import Json
+from paigow.rules import RuleSet
 from payouts import bookings, figures
 from payouts.query import Query
 from pit import access, findings
 from pit.models import Dismissal
-from tables.live import play
-from tables.models import Payment, RefusedStep, Round, Step, Table
+from tables.models import Payment, RefusedStep, Round, Step, Table, stored_rules
 
 # An open tablet is heard from about every 20 seconds.
 QUIET_AFTER: Final = timedelta(seconds=60)
@@ -32,63 +30,92 @@ _STAGES: Final = {
 
 class SeatOnFloor(NamedTuple):
     seat: int
-    place: Place | None
     banks: bool
+    taken: bool = False
+    wager_cents: int | None = None
+    player: str = ""
 
 
-@dataclass(frozen=True)
-class Tile:
-    table: Table
-    felt: Felt
+class Tile(NamedTuple):
+    """All that a tile is drawn from, in plain values: two that are equal look the same."""
+
+    code: str
+    name: str
+    dealer_username: str | None
+    dealer_name: str | None
+    felt: Json  # see `tables.live.summary`
+    calling: bool
+    silent: bool
+    # Only where players are seated, and a tablet that was working has stopped answering.
+    quiet_since: datetime | None
+    quiet_minutes: int
     rounds_today: int
     rounds_last_hour: int
     win_cents: int | None  # None while it holds the round of its reader's second look
     findings: int
-    silent: bool
 
     @property
-    def in_play(self) -> bool:
-        return bool(self.felt.seats)
+    def dealer(self) -> str:
+        username, name = self.dealer_username, self.dealer_name or ""
+        return Staff(username=username, name=name).label if username else ""
 
     @property
-    def gone_quiet(self) -> bool:
-        """Players are seated, and a tablet that was working has stopped answering."""
-        return self.silent and self.in_play and self.table.seen_at is not None
+    def rules(self) -> RuleSet:
+        return stored_rules(self.felt["rules"])
 
     @property
     def stage(self) -> str:
-        return _STAGES.get(self.felt.stage, "") if self.in_play else "No players"
+        return _STAGES.get(self.felt["stage"], "") if self.felt["seats"] else "No players"
 
     @property
     def chairs(self) -> list[SeatOnFloor]:
-        felt = self.felt
-        seats = range(1, felt.rules.seats + 1)
-        return [SeatOnFloor(seat, felt.seats.get(seat), seat == felt.bank_seat) for seat in seats]
+        taken = {seat: (True, wager, player) for seat, wager, player in self.felt["seats"]}
+        return [
+            SeatOnFloor(seat, seat == self.felt["banker"], *taken.get(seat, ()))
+            for seat in range(1, self.rules.seats + 1)
+        ]
 
 
 def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
-    felts = play.all_felts()
     today = figures.read(Query(day, day), [figures.ROUNDS, figures.RECORDED], "table")
     wins = {code: sums["recorded"] for (code,), sums in today.items()}
     # Subtracting the hidden round would reveal it to a reviewer who had just seen the total.
     hidden = bookings.hidden(Query(day, day, hidden_round=access.hidden_from(staff)))
     withheld = {booking.table for booking in hidden}
     recent = Round.objects.filter(at__range=(now - timedelta(hours=1), now))
-    pace = Counter(recent.values_list("table", flat=True))
+    pace = dict(recent.order_by().values_list("table").annotate(count=Count("*")))
     unresolved = findings.tickets_for(staff).filter(state__in=findings.UNRESOLVED)
     waiting = dict(unresolved.order_by().values_list("table").annotate(count=Count("*")))
-    return [
-        Tile(
-            table=table,
-            felt=felts[table.code],
-            rounds_today=today.get((table.code,), Counter())["rounds"],
-            rounds_last_hour=pace[table.code],
-            win_cents=None if table.code in withheld else wins.get(table.code, 0),
-            findings=waiting.get(table.code, 0),
-            silent=table.seen_at is None or now - table.seen_at > QUIET_AFTER,
+    in_service = Table.objects.filter(is_active=True).values_list(
+        "code",
+        "name",
+        "dealer__username",
+        "dealer__name",
+        "summary",
+        "rules",
+        "seen_at",
+        "called_at",
+    )
+    found = []
+    for code, name, username, dealer, stored, rules, seen_at, called_at in in_service:
+        # A table has no summary only if its steps are too damaged to replay.
+        felt = stored or {"rules": rules, "banker": None, "seats": []}
+        silent = seen_at is None or now - seen_at > QUIET_AFTER
+        quiet_since = seen_at if silent and felt["seats"] else None
+        found.append(
+            Tile(
+                *(code, name, username, dealer, felt),
+                calling=called_at is not None,
+                silent=silent,
+                quiet_since=quiet_since,
+                quiet_minutes=(now - quiet_since) // timedelta(minutes=1) if quiet_since else 0,
+                rounds_today=today[code,]["rounds"] if (code,) in today else 0,
+                rounds_last_hour=pace.get(code, 0),
+                win_cents=None if code in withheld else wins.get(code, 0),
+                findings=waiting.get(code, 0),
+            )
         )
-        for table in Table.objects.filter(code__in=felts).select_related("dealer")
-    ]
+    return found
 
 
 def house_win_cents(tiles: list[Tile]) -> int | None:

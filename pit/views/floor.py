@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.http import HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -9,6 +10,7 @@ from casino.roles import StaffRequest, for_roles
 from casino.seen import Stale
 from payouts import days
 from pit import access, corrections, floor
+from pit.views.floor_drawing import FloorDrawing
 from tables.models import RefusedStep, Table
 
 LISTED = 10  # of each kind of thing that needs attention; the rest move up as these are dealt with
@@ -16,21 +18,31 @@ LISTED = 10  # of each kind of thing that needs attention; the rest move up as t
 
 @for_roles(Role.PIT)
 def page(request: StaffRequest) -> HttpResponse:
+    """A poll sends the marks of what its page shows, and gets only the pieces that differ."""
     now = timezone.now()
     day = days.gaming_day(now, House.get())
-    hidden = access.hidden_from(request.user)
     tiles = floor.tiles(request.user, day, now)
     context = {
         "now": now,
         "day": day,
-        "tiles": tiles,
         "win_cents": floor.house_win_cents(tiles),
         "calls": floor.calls(),
+        **_attention(request),
+    }
+    drawing = FloorDrawing(context, tiles, get_token(request))
+    if request.htmx:
+        return HttpResponse(drawing.changes_since(request.GET.get("shown", "")))
+    return render(request, "pit/floor.html", {"floor": drawing.whole()})
+
+
+def _attention(request: StaffRequest) -> dict[str, object]:
+    """For templates/pit/floor_attention.html."""
+    hidden = access.hidden_from(request.user)
+    return {
         "slips": floor.awaited_slips()[:LISTED],
         "refused": floor.refused_steps(hidden)[:LISTED],
         "proposals": corrections.waiting(hidden)[:LISTED],
     }
-    return render(request, "pit/floor.html", context)
 
 
 @for_roles(Role.PIT)

@@ -2,12 +2,10 @@
 
 import secrets
 import uuid
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
 from django.db import IntegrityError
-from django.db.models import F
 from django.utils import timezone
 
 from casino.db import locks, sql
@@ -22,7 +20,7 @@ from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from payouts import days, ledger
 from payouts.models import Booking, Tray
-from tables.live import admission, bars, buy_ins, held_prizes, seating
+from tables.live import admission, bars, buy_ins, held_prizes, seating, summary
 from tables.models import Round, Step, Table, stored_rules
 from tables.rounds import booking, round_ids
 from tables.rounds.rule_versions import store_rules
@@ -72,16 +70,6 @@ def change_table(code: str, by: str, rules: RuleSet | None = None, **fields: obj
 
 def felt_of(table: Table) -> Felt:
     return felt_after(_open_steps(table))
-
-
-def all_felts() -> dict[str, Felt]:
-    """Every table in service, by code, from one query."""
-    tables = Table.objects.filter(is_active=True)  # as a plain join, SQLite reads every step
-    steps = Step.objects.filter(table__in=tables, round_id__in=tables.values("round_id"))
-    by_table: dict[str, list[Step]] = defaultdict(list)
-    for step in steps.filter(round_id=F("table__round_id")).order_by("number"):
-        by_table[step.table_id].append(step)
-    return {code: felt_after(steps) for code, steps in by_table.items()}
 
 
 class Taken(NamedTuple):
@@ -182,8 +170,9 @@ def _book(table: Table, felt: Felt, steps: list[Step], move: Document, *, booked
         ledger.post(table.code, f"round {felt.round_id}", [ledger.Posting(slip)], rows)
     else:
         chain.seal(table.code, f"round {felt.round_id}", rows)
-    _save(table)
-    return felt_after(rows[1:]) if felt.is_over else felt
+    following = felt_after(rows[1:]) if felt.is_over else felt
+    _save(table, following)
+    return following
 
 
 def _confirm(felt: Felt, steps: list[Step], rows: Sequence[Step]) -> None:
@@ -253,11 +242,12 @@ def _next_step(table: Table, step_id: str, kind: str, data: Json, by: str) -> St
 
 def _write(table: Table, steps: list[Step]) -> None:
     chain.seal(table.code, f"round {table.round_id}", steps)
-    _save(table)
+    _save(table, felt_after(steps))
 
 
-def _save(table: Table) -> None:
-    sql.update(table, "version", "round_id", "dealer", "seen_at")
+def _save(table: Table, felt: Felt) -> None:
+    table.summary = summary.of(felt)
+    sql.update(table, "version", "round_id", "dealer", "seen_at", "summary")
 
 
 def _open_steps(table: Table) -> list[Step]:

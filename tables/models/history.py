@@ -59,6 +59,7 @@ class Table(models.Model):
     round_id = models.CharField(max_length=64, blank=True, editable=False)  # the open round
     seen_at = models.DateTimeField(null=True, editable=False)  # when a tablet was last heard from
     called_at = models.DateTimeField(null=True, editable=False)  # an unanswered call for the floor
+    summary = models.JSONField(null=True, editable=False)  # for the floor: `tables.live.summary`
 
     class Meta:
         ordering = ["code"]

@@ -12,13 +12,13 @@ from pit import search, second_look
 from pit.models import Review
 from tables.live import play
 from tests.pit.support import correct, deal, totals, url
-from tests.support import MIS_SET_BANK, WINNER, a_record, book
+from tests.support import MIS_SET_BANK, WINNER, a_record, book, step
 
 
 def hold_the_floor_still(page):
     """Opens the floor with its polls cut off, so that nothing is replaced under a click."""
     page.route(
-        f"**{url('floor')}",
+        f"**{url('floor')}*",
         lambda route: route.continue_() if route.request.is_navigation_request() else route.abort(),
     )
     page.goto(url("floor"))
@@ -80,6 +80,17 @@ def test_a_call_reaches_the_pit_on_any_page_without_a_reload(new_page, cast, tab
     expect(page.get_by_text("K-9 / A-7 high")).to_be_visible()
     play.call_floor("T1")
     expect(page.get_by_role("link", name="Floor call: T1")).to_be_visible()
+
+
+def test_the_floor_follows_play_and_leaves_other_tiles_alone(new_page, cast, table):
+    play.create_table("T2", table.rule_set)
+    page = new_page(cast.pit1)
+    page.evaluate("document.getElementById('table-T2').kept = true")
+    step(cast.d1, "seat", seat=1, wager=35)
+    expect(page.locator("#table-T1")).to_contain_text("$35")
+    assert page.evaluate("document.getElementById('table-T2').kept")
+    play.create_table("T3", table.rule_set)
+    expect(page.locator("#floor-tiles .tile")).to_have_count(3)
 
 
 def test_enter_does_not_file_half_a_second_look(new_page, cast):

@@ -1,9 +1,11 @@
+import re
 from datetime import timedelta
 
 from django.utils import timezone
 
 from casino.history import chain
 from casino.models import Role, Staff
+from integrity import rebuilding
 from tables.live import play
 from tables.models import RefusedStep, Table
 from tests.forms import hidden_fields
@@ -98,3 +100,39 @@ def test_a_settled_round_that_was_paid_from_paper_awaits_its_slip(cast, table, c
     deal(cast.d1, pay=False)
     step(cast.d1, "slip")
     assert "Paper slip T1-0001" in text(client_of(cast.pit1).get(url("floor")))
+
+
+def test_a_poll_gets_only_what_changed_and_replays_no_step(cast, table, client_of, monkeypatch):
+    client = client_of(cast.pit1)
+    play.create_table("T2", table.rule_set)
+    play.call_floor("T2")
+    Table.objects.filter(code="T2").update(called_at=timezone.now() - timedelta(hours=5))
+
+    def poll(earlier):
+        shown = {"shown": re.findall(r'name="shown" value="([^"]+)"', earlier)[0]}
+        with monkeypatch.context() as patch:
+            patch.delattr(play, "felts_after_each")
+            answer = client.get(url("floor"), shown, headers={"HX-Request": "true"}).text
+        pieces = set(re.findall(r'id="((?:table|floor)-\w+)"', answer))
+        return answer, pieces - {"floor-heading", "floor-shown"}
+
+    page = client.get(url("floor")).text
+    assert poll(page)[1] == set()
+    step(cast.d1, "seat", seat=1, wager=10)
+    answer, pieces = poll(page)
+    assert pieces == poll(page)[1] == {"table-T1"}
+    assert poll(answer)[1] == set()
+    step(cast.d1, "slip")
+    assert "floor-attention" in poll(answer)[1]
+    Table.objects.filter(code="T2").update(is_active=False)
+    assert {"floor-tiles", "table-T2"} & poll(answer)[1] == {"floor-tiles"}
+
+
+def test_an_upgrade_sums_up_each_table_as_its_steps_left_it(cast, table):
+    deal(cast.d1)
+    step(cast.d1, "bank", seat=1, answer="co-bank")
+    stored = Table.get("T1").summary
+    Table.objects.update(summary=None)
+    rebuilding.after_migration()
+    assert Table.get("T1").summary == stored
+    assert (stored["banker"], stored["co_bank"]) == (1, True)
