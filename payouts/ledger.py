@@ -44,6 +44,26 @@ class Posting:
             self.entries.append(Entry(booking_id=self.booking.id, **row))
 
 
+class Draft:
+    """Postings and the history `rows` behind them: one link of a table's chain, not yet written."""
+
+    def __init__(
+        self,
+        table: str,
+        subject: str,
+        postings: Sequence[Posting],
+        rows: Sequence[Sealed] = (),
+        derived: Sequence[Model] = (),
+    ) -> None:
+        sealed = list(rows)
+        self.changes: list[tuple[tuple[Any, ...], Counter[str]]] = []
+        for posting in postings:
+            sealed += [posting.booking, *posting.entries, *posting.tax_flags]
+            filed = tuple(getattr(posting.booking, name) for name in FILED_BY)
+            self.changes.append((filed, sums(posting.booking, posting.entries)))
+        self.link = chain.Draft(table, subject, sealed, derived)
+
+
 def post(
     table: str,
     subject: str,
@@ -51,23 +71,26 @@ def post(
     rows: Sequence[Sealed] = (),
     derived: Sequence[Model] = (),
 ) -> None:
-    """Writes `postings`, and the history `rows` behind them, as one link of a table's chain.
+    """Writes one `Draft`. Call it in a transaction that holds that table."""
+    post_all([Draft(table, subject, postings, rows, derived)])
 
-    Call it in a transaction that holds that table.
-    """
-    sealed = list(rows)
+
+def post_all(drafts: Sequence[Draft], derived: Sequence[Model] = ()) -> None:
+    """Writes the drafts in turn, and then adds to each total and meter once."""
+    chain.seal_all([draft.link for draft in drafts], derived)
     changes: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
-    for posting in postings:
-        sealed += [posting.booking, *posting.entries, *posting.tax_flags]
-        filed = tuple(getattr(posting.booking, name) for name in FILED_BY)
-        changes[filed].update(sums(posting.booking, posting.entries))
-    chain.seal(table, subject, sealed, derived)
+    for draft in drafts:
+        for filed, totals in draft.changes:
+            changes[filed].update(totals)
+    meters: Counter[str] = Counter()
     for filed, totals in changes.items():
         _add_to_totals(filed, {name: value for name, value in totals.items() if value})
         for name, cents in totals.items():
             account, _, bet = name.partition("/")
             if account == Account.METER and cents:
-                _add_to_meter(bet, cents)
+                meters[bet] += cents
+    for bet, cents in meters.items():
+        _add_to_meter(bet, cents)
 
 
 def sums(booking: Booking, entries: Iterable[Entry]) -> Counter[str]:

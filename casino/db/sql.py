@@ -14,8 +14,8 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 
 M = TypeVar("M", bound=models.Model)
 
-# Values that SQLite takes as they are, in any column but a JSON one.
-_PLAIN = (str, int, bool, type(None))
+# Columns whose values SQLite takes as they are.
+_PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField)
 _to_json = json.JSONEncoder(default=str).encode
 
 
@@ -104,6 +104,8 @@ class _Plan(NamedTuple):
     converters: list[tuple[int, Any, Any]]  # a column's place, the column, and a function
     insert: str
     given: "list[models.Field[Any, Any]]"  # all but an automatic id
+    given_names: list[str]
+    to_adapt: "list[tuple[int, models.Field[Any, Any]]]"  # those that are not plain, by place
 
 
 @cache
@@ -130,14 +132,17 @@ def _plan(model: type[models.Model], vendor: str) -> _Plan:
         converters=converters,
         insert=f"INSERT INTO {table} ({columns}) {source}",
         given=given,
+        given_names=[field.attname for field in given],
+        to_adapt=[(index, field) for index, field in enumerate(given) if not _is_plain(field)],
     )
 
 
+def _is_plain(field: "models.Field[Any, Any]") -> bool:
+    return isinstance(field.target_field if isinstance(field, models.ForeignKey) else field, _PLAIN)
+
+
 def _for_sqlite(plan: _Plan, row: models.Model, connection: Any) -> list[Any]:
-    return [
-        value
-        if type(value := getattr(row, field.attname)) in _PLAIN
-        and not isinstance(field, models.JSONField)
-        else field.get_db_prep_save(value, connection)
-        for field in plan.given
-    ]
+    values = [getattr(row, name) for name in plan.given_names]
+    for index, field in plan.to_adapt:
+        values[index] = field.get_db_prep_save(values[index], connection)
+    return values

@@ -5,9 +5,10 @@ How a row is spelt and hashed here is part of the stored format, and can never c
 
 import hmac
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import cache
+from operator import attrgetter
 from typing import Any, Final
 from uuid import UUID
 
@@ -31,36 +32,72 @@ _ALREADY_RIGHT: Final[dict[type, type]] = {
     models.BigIntegerField: int,
     models.SmallIntegerField: int,
     models.BooleanField: bool,
+    models.DateField: date,
+    models.UUIDField: UUID,
 }
+_SPELT_AS_IT_IS: Final = (str, int, dict)
 
 
 def sealed_models() -> list[type[Sealed]]:
     return [model for model in apps.get_models() if issubclass(model, Sealed)]
 
 
-def seal(
-    chain: str, subject: str, rows: Sequence[Sealed], derived: Sequence[models.Model] = ()
-) -> Link:
-    """Writes `rows` as the next link of a chain. Call it in a transaction that holds that table.
+class Draft:
+    """The rows of one link, ready to be sealed. Making one needs no lock and no database.
 
     `derived` rows follow from them and are not sealed. They only share the trip to the database.
     """
+
+    def __init__(
+        self,
+        chain: str,
+        subject: str,
+        rows: Sequence[Sealed],
+        derived: Sequence[models.Model] = (),
+    ) -> None:
+        self.chain, self.subject, self.rows, self.derived = chain, subject[:100], rows, derived
+        for row in rows:
+            row.chain, row.link = chain, 0
+            _as_it_will_be_read(row)
+
+
+def seal(
+    chain: str, subject: str, rows: Sequence[Sealed], derived: Sequence[models.Model] = ()
+) -> Link:
+    """Writes `rows` as the next link of a chain. Call it in a transaction that holds that table."""
+    return seal_all([Draft(chain, subject, rows, derived)])[0]
+
+
+def seal_all(drafts: Sequence[Draft], derived: Sequence[models.Model] = ()) -> list[Link]:
+    """As `seal` for each draft in turn, with one insert for all the rows of each model."""
+    key = keyring.sealing_key()
+    key_id = keyring.id_of(key)
+    last = {name: _last_link(name) for name in {draft.chain for draft in drafts}}
+    links = []
+    by_model: dict[type[Sealed], list[Sealed]] = {}
+    for draft in drafts:
+        previous = last[draft.chain]
+        number = previous.number + 1 if previous else 1
+        link = Link(chain=draft.chain, number=number, subject=draft.subject, key_id=key_id)
+        for row in draft.rows:
+            row.link = number
+            by_model.setdefault(type(row), []).append(row)
+        spelt = map(canonical_row, draft.rows)
+        link.digest = digest(key, previous.digest if previous else "", link, spelt)
+        last[draft.chain] = link
+        links.append(link)
+    rows = [row for draft in drafts for row in (*draft.rows, *draft.derived)]
+    sql.insert([*rows, *derived, *links])
+    for model, batch in by_model.items():
+        written.send(model, rows=batch)
+    return links
+
+
+def _last_link(chain: str) -> Link | None:
     if chain == PROPERTY:
         locks.hold_property()
     last = sql.select(Link, "WHERE chain = %s ORDER BY number DESC LIMIT 1", chain)
-    number, previous = (last[0].number, last[0].digest) if last else (0, "")
-    key = keyring.sealing_key()
-    link = Link(chain=chain, number=number + 1, subject=subject[:100], key_id=keyring.id_of(key))
-    by_model: dict[type[Sealed], list[Sealed]] = {}
-    for row in rows:
-        row.chain, row.link = chain, link.number
-        _as_it_will_be_read(row)
-        by_model.setdefault(type(row), []).append(row)
-    link.digest = digest(key, previous, link, map(canonical_row, rows))
-    sql.insert([*rows, *derived, link])
-    for model, batch in by_model.items():
-        written.send(model, rows=batch)
-    return link
+    return last[0] if last else None
 
 
 def digest(key: str, previous: str, link: Link, spelt_rows: Iterable[str]) -> str:
@@ -71,12 +108,13 @@ def digest(key: str, previous: str, link: Link, spelt_rows: Iterable[str]) -> st
 
 
 def canonical_row(row: Sealed) -> str:
+    label, columns, values_of = _layout(type(row))
     values = {
-        column: value if type(value) in (str, int) else _plain(value)
-        for column in _columns(type(row))
-        if (value := getattr(row, column)) is not None
+        column: value if isinstance(value, _SPELT_AS_IT_IS) else _plain(value)
+        for column, value in zip(columns, values_of(row), strict=True)
+        if value is not None
     }
-    return canonical([row._meta.label_lower, values])
+    return canonical([label, values])
 
 
 def heads() -> list[str]:
@@ -99,15 +137,31 @@ def _columns(model: type[Sealed]) -> "dict[str, models.Field[Any, Any]]":
     return {field.attname: field for field in fields if not isinstance(field, models.AutoField)}
 
 
+@cache
+def _layout(model: type[Sealed]) -> tuple[str, list[str], Callable[[Sealed], tuple[Any, ...]]]:
+    columns = list(_columns(model))
+    return model._meta.label_lower, columns, attrgetter(*columns)
+
+
+@cache
+def _types(model: type[Sealed]) -> list[type | None]:
+    """For each column, the type of a value that it gives back unchanged."""
+    fields = _columns(model).values()
+    held = (f.target_field if isinstance(f, models.ForeignKey) else f for f in fields)
+    return [_ALREADY_RIGHT.get(type(field)) for field in held]
+
+
 def _as_it_will_be_read(row: Sealed) -> None:
     """A value that changed on its way through the database would look tampered with for ever."""
-    for column, field in _columns(type(row)).items():
-        value = getattr(row, column)
+    model = type(row)
+    _, columns, values_of = _layout(model)
+    for column, value, right in zip(columns, values_of(row), _types(model), strict=True):
+        if type(value) is right or (right is str and isinstance(value, str)):
+            continue
+        field = _columns(model)[column]
         if value is None and isinstance(field, models.ForeignKey) and not field.null:
             # An automatic id is not known until its row is written, which is too late to hash it.
             raise ValueError(f"a row cannot be sealed before its {field.name} is saved")
-        if type(value) is _ALREADY_RIGHT.get(type(field)):
-            continue
         if isinstance(field, models.JSONField):
             setattr(row, column, json.loads(json.dumps(value), parse_float=_number))
         elif (typed := field.to_python(value)) is not value:

@@ -11,6 +11,7 @@ from tables.models.history import (
     Table,
     stored_rules,
 )
+from tables.models.imports import Import, ImportPart, UnbookedRound
 
 __all__ = [
     "BankTurn",
@@ -18,6 +19,8 @@ __all__ = [
     "Correction",
     "Finding",
     "Hand",
+    "Import",
+    "ImportPart",
     "OtherDealer",
     "Payment",
     "PlayedHand",
@@ -27,6 +30,7 @@ __all__ = [
     "Seat",
     "Step",
     "Table",
+    "UnbookedRound",
     "Wager",
     "stored_rules",
 ]

@@ -1,7 +1,8 @@
 """Whether a round's banker has held the bank for too long, by the table's rounds on either side."""
 
-from collections.abc import Iterator
-from datetime import timedelta
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from typing import Final
 
 from django.db.models import F, QuerySet
@@ -33,6 +34,44 @@ def findings(round: Round, record: Record, rules: RuleSet) -> list[Finding]:
     later = others.filter(at__gt=round.at).order_by("at", "link")
     run = [*_run(round, record, earlier), *_run(round, record, later)]
     return [found] if (found := rotation(record, run, rules)) else []
+
+
+class Neighbours:
+    """Who banked near some new rounds, from one query, so that few of them need `findings`."""
+
+    MOST: Final = 1000
+
+    def __init__(self, rounds: Sequence[Round]) -> None:
+        self._banked: dict[str, list[tuple[datetime, Banked]]] = defaultdict(list)
+        self._is_whole = True
+        if not (by_players := [round for round in rounds if round.banker != HOUSE]):
+            return
+        times = [round.at for round in by_players]
+        near = BankTurn.objects.filter(
+            round__table__in={round.table_id for round in by_players},
+            round__at__range=(min(times) - LONGEST_BREAK, max(times) + LONGEST_BREAK),
+        )
+        now_void = Coalesce(F("round__corrected__void"), F("round__void"))
+        held = near.exclude(chung="").alias(now_void=now_void).filter(now_void=False)
+        rows = held.values_list("round__table", "round__at", "seat", "player")[: self.MOST]
+        self._is_whole = len(rows) < self.MOST
+        for table, at, seat, player in rows:
+            self._banked[table].append((at, Banked(seat, player)))
+
+    def add(self, round: Round, record: Record) -> None:
+        if not record.void:
+            banker = Banked(record.bank.seat, record.bank.player)
+            self._banked[round.table_id].append((round.at, banker))
+
+    def may_run_on(self, round: Round, record: Record) -> bool:
+        """Whether the same player may have banked the round before this one, or the one after."""
+        if record.void or record.bank.seat == HOUSE:
+            return False
+        banked, banker = self._banked[round.table_id], Banked(record.bank.seat, record.bank.player)
+        before = max((at for at, _ in banked if at <= round.at), default=None)
+        after = min((at for at, _ in banked if at > round.at), default=None)
+        beside = (other for at, other in banked if at in (before, after))
+        return not self._is_whole or any(map(banker.is_same_player, beside))
 
 
 def _run(round: Round, record: Record, outward: QuerySet[Round]) -> Iterator[Banked]:

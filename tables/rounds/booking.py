@@ -1,11 +1,9 @@
 """Writes rounds into the books. Call each function in a command that holds the round's table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any, Self
-
-from django.db.models import Model
+from typing import Any, NamedTuple, Self
 
 from casino.db import locks
 from casino.history.models import Sealed
@@ -65,10 +63,23 @@ def table_dealer_and_time(record: Record) -> tuple[str, str, datetime]:
 
 def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
     """Settles a record that has its table, dealer and time. A live round claims its meters."""
-    table, dealer, at = table_dealer_and_time(record)
     house = House.get()
+    stood = {bet: ledger.claim_meter(bet) for bet in rules.meters}
+    if live and stood:
+        seeds = {bet: rule.seed_cents for bet, rule in rules.meters.items()}
+        seeded = {bet: cents for bet, cents in stood.items() if cents is not None}
+        record = record.with_meters(seeds | seeded, rules)
+    settled = stamp(record, rules, house, lambda day: days.open_day(day, house), live=live)
+    return replace(settled, meters_cents=stood)
+
+
+def stamp(
+    record: Record, rules: RuleSet, house: House, open_day: Callable[[date], date], *, live: bool
+) -> Settled:
+    """`prepare` with no lock: as if the ledger's meters stood where the record has them."""
+    table, dealer, at = table_dealer_and_time(record)
     played_on = days.gaming_day(at, house)
-    day = days.open_day(record.day or played_on, house)
+    day = open_day(record.day or played_on)
     added: dict[str, Any] = {
         "game": rules.name,
         "rule_set": None,
@@ -79,17 +90,18 @@ def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
         "late": not live,
         "unconfirmed": False,
     }
-    stood = {bet: ledger.claim_meter(bet) for bet in rules.meters}
     stamped = record.model_copy(update=added)
-    if live and stood:
-        seeds = {bet: rule.seed_cents for bet, rule in rules.meters.items()}
-        seeded = {bet: cents for bet, cents in stood.items() if cents is not None}
-        stamped = stamped.with_meters(seeds | seeded, rules)
     result = settle(stamped, rules)
     check_bookable(result)
+    stood: dict[str, int | None] = {bet: m.before_cents for bet, m in result.meters.items()}
     return Settled(
         stamped, result, rules, table, dealer, at, day, played_on, stood, record.unconfirmed
     )
+
+
+class RoundDraft(NamedTuple):
+    round: Round
+    rows: ledger.Draft
 
 
 def book(
@@ -101,8 +113,24 @@ def book(
     rows: Sequence[Sealed] = (),
 ) -> Round:
     """Writes the round, its findings and what is due; and, if it is `paid`, what really moved."""
+    round = round_of(settled, source)
+    held = bank_runs.findings(round, settled.record, settled.rules)
+    write([draft(round, settled, paid=paid, findings=[*held, *findings], rows=rows)])
+    return round
+
+
+def write(drafts: Sequence[RoundDraft]) -> None:
+    whole = [
+        (round, [row for row in rows.link.derived if isinstance(row, Wager)])
+        for round, rows in drafts
+        if round.source != Round.Source.TABLET
+    ]
+    ledger.post_all([each.rows for each in drafts], seats.extend(whole))
+
+
+def round_of(settled: Settled, source: Round.Source) -> Round:
     record, result = settled.record, settled.result
-    round = Round(
+    return Round(
         id=record.id,
         table_id=settled.table,
         dealer_id=settled.dealer,
@@ -116,8 +144,19 @@ def book(
         result=records.amounts(result),
         **derived_rows.totals(record, result),
     )
-    held = bank_runs.findings(round, record, settled.rules)
-    found = records.finding_rows(round.id, round.day, [*result.findings, *held, *findings])
+
+
+def draft(
+    round: Round,
+    settled: Settled,
+    *,
+    paid: bool,
+    findings: Sequence[Finding] = (),
+    rows: Sequence[Sealed] = (),
+) -> RoundDraft:
+    """Every row of a round, unsaved. An import makes these before it takes any lock."""
+    record, result = settled.record, settled.result
+    found = records.finding_rows(round.id, round.day, [*result.findings, *findings])
     history = [round, *found, *rows]
 
     def posting(event: Booking.Event) -> Posting:
@@ -137,11 +176,9 @@ def book(
     if paid:
         history.append(Payment(round=round, by=settled.dealer, at=round.at))
         entered.append(_paid(posting(Booking.Event.PAY), record, result))
-    derived: list[Model] = [*derived_rows.of([Version(record, result)], paid=paid)]
-    if source != Round.Source.TABLET:
-        derived += seats.extend(round, [row for row in derived if isinstance(row, Wager)])
-    ledger.post(round.table_id, f"round {round.id}", entered, history, derived)
-    return round
+    derived = derived_rows.of([Version(record, result)], paid=paid)
+    subject = f"round {round.id}"
+    return RoundDraft(round, ledger.Draft(round.table_id, subject, entered, history, derived))
 
 
 def confirm_payment(

@@ -1,6 +1,7 @@
 """The ways of typing one round's id: in any case, and with or without its number's zeros."""
 
 import re
+from collections.abc import Iterable
 
 from casino.db import sql
 from tables.models import Round
@@ -25,9 +26,18 @@ def key(round_id: str) -> str:
 
 def find(round_id: str, table: str) -> Round | None:
     """The round with exactly this id, or else this table's round with another spelling of it."""
-    spellings = [round_id.lower()] * (_WIDEST + 1)
-    if match := _NUMBERED.fullmatch(spellings[0]):
-        spellings[1:] = (match[1] + match[2].zfill(width + 1) for width in range(_WIDEST))
-    alike = sql.select(Round, f"WHERE lower(id) IN (%s{', %s' * _WIDEST})", *spellings)
+    alike = all_alike([round_id])
     exact = [round for round in alike if round.id == round_id]
     return next(iter(exact or [round for round in alike if round.table_id == table]), None)
+
+
+def all_alike(round_ids: Iterable[str]) -> list[Round]:
+    """The rounds, of any table, that have one of these ids in any spelling."""
+    spellings = [spelling for each in round_ids for spelling in _spellings(each.lower())]
+    return sql.select(Round, f"WHERE lower(id) IN (%s{', %s' * (len(spellings) - 1)})", *spellings)
+
+
+def _spellings(round_id: str) -> set[str]:
+    if not (match := _NUMBERED.fullmatch(round_id)):
+        return {round_id}
+    return {round_id, *(match[1] + match[2].zfill(width + 1) for width in range(_WIDEST))}

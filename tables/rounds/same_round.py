@@ -54,8 +54,16 @@ def listed(differences: list[Difference]) -> str:
 
 def compare(sent: Record, rules: RuleSet, round: Round) -> Comparison:
     """`sent` is the same if it is the round as it was played, or as any correction left it."""
-    whole = records.full_record(round)
-    particulars = list(_particulars(sent, rules, round, whole))
+    return compare_with(
+        sent, rules, round, records.full_record(round), stored_rules(round.rules_id)
+    )
+
+
+def compare_with(
+    sent: Record, rules: RuleSet, round: Round, whole: Record, its_rules: RuleSet
+) -> Comparison:
+    """For a `round` that may be unsaved, such as one that comes earlier in the same file."""
+    particulars = list(_particulars(sent, rules, round, whole, its_rules))
     # A slip says less than a tablet does, and the same things in other ways.
     loosely = round.source == Round.Source.TABLET and not sent.steps
     played, found = sent.as_of(0), []
@@ -118,11 +126,13 @@ def dice(sent: Record, stored: Record) -> Iterator[Difference]:
         yield Difference("dice", " ".join(map(str, ours)), " ".join(map(str, theirs)))
 
 
-def _particulars(sent: Record, rules: RuleSet, round: Round, whole: Record) -> Iterator[Difference]:
+def _particulars(
+    sent: Record, rules: RuleSet, round: Round, whole: Record, its_rules: RuleSet
+) -> Iterator[Difference]:
     if sent.table != round.table_id:
         yield Difference("table", sent.table, round.table_id)
     if rules.digest != round.rules_id:
-        names = (f"{each.name} {each.digest[:8]}" for each in (rules, stored_rules(round.rules_id)))
+        names = (f"{each.name} {each.digest[:8]}" for each in (rules, its_rules))
         yield Difference("rules", *names)
     if round.source == Round.Source.TABLET:
         steps = Step.objects.filter(table=round.table_id, round_id=round.id)
@@ -132,9 +142,8 @@ def _particulars(sent: Record, rules: RuleSet, round: Round, whole: Record) -> I
             yield Difference("dealer", sent.dealer, round.dealer_id)
         if sent.at and abs(sent.at - round.at) > CLOCK_SLACK:
             yield Difference("time", _clock(sent.at), _clock(round.at))
-    rules = stored_rules(round.rules_id)
-    for bet, cents in sent.stated_meters(rules).items():
-        if cents != (stored := whole.stated_meters(rules).get(bet)):
+    for bet, cents in sent.stated_meters(its_rules).items():
+        if cents != (stored := whole.stated_meters(its_rules).get(bet)):
             yield Difference("meter", dollars(cents), None if stored is None else dollars(stored))
 
 

@@ -1,8 +1,9 @@
 """`Seat` rows from rounds that came in whole. `tables.live.seating` has a tablet's."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, date, timedelta
-from typing import Final
+from datetime import UTC, date, datetime, timedelta
+from typing import Final, NamedTuple
 
 from casino.db import sql
 from paigow.deal import HOUSE
@@ -14,32 +15,53 @@ LONGEST_PAUSE: Final = timedelta(minutes=20)
 _FROM_OWN_SEAT: Final = (Wager.Kind.MAIN, Wager.Kind.BANK)
 
 
-def extend(round: Round, wagers: Iterable[Wager]) -> list[Seat]:
-    """Lengthens the rows that a new round carries on, and returns, unsaved, those that it adds."""
-    at = round.at.astimezone(UTC)
-    near = sql.select(
-        Seat,
-        "WHERE table_id = %s AND day = %s AND until >= %s AND since <= %s",
-        *(round.table_id, round.day, at - LONGEST_PAUSE, at + LONGEST_PAUSE),
-    )
-    carried_on, replaced, new = [], [], []
-    for wager in wagers:
-        if wager.kind not in _FROM_OWN_SEAT or wager.behind or wager.seat == HOUSE:
-            continue
-        theirs = [seat for seat in near if (seat.number, seat.player) == (wager.seat, wager.player)]
-        if len(theirs) == 1 and theirs[0].until and theirs[0].until <= at:
-            carried_on.append(theirs[0].pk)
-            continue
-        # A late round can come before a row, fall inside it, or join two.
-        replaced += [seat.pk for seat in theirs]
-        times = [at, *(time for seat in theirs for time in (seat.since, seat.until) if time)]
-        place = {"table_id": round.table_id, "day": round.day, "number": wager.seat}
-        new.append(Seat(**place, player=wager.player, since=min(times), until=max(times)))
-    if carried_on:
-        Seat.objects.filter(pk__in=carried_on).update(until=at)
+class _Stay(NamedTuple):
+    since: datetime
+    until: datetime
+    stored: int | None = None  # its row's id
+
+
+def extend(played: Iterable[tuple[Round, list[Wager]]]) -> list[Seat]:
+    """Deletes the rows that new rounds carry on, and returns, unsaved, all that they leave."""
+    by_day: dict[tuple[str, date], list[tuple[datetime, list[Wager]]]] = defaultdict(list)
+    for round, wagers in played:
+        by_day[round.table_id, round.day].append((round.at.astimezone(UTC), wagers))
+    replaced: list[int] = []
+    new: list[Seat] = []
+    for (table, day), rounds in by_day.items():
+        times = [at for at, _ in rounds]
+        stays: dict[tuple[int, str], list[_Stay]] = defaultdict(list)
+        for seat in sql.select(
+            Seat,
+            "WHERE table_id = %s AND day = %s AND until >= %s AND since <= %s",
+            *(table, day, min(times) - LONGEST_PAUSE, max(times) + LONGEST_PAUSE),
+        ):
+            stays[seat.number, seat.player].append(
+                _Stay(seat.since, seat.until or seat.since, seat.pk)
+            )
+        for at, wagers in rounds:
+            for wager in wagers:
+                if wager.kind in _FROM_OWN_SEAT and not wager.behind and wager.seat != HOUSE:
+                    replaced += _join(stays[wager.seat, wager.player], at)
+        new += [
+            Seat(table_id=table, day=day, number=number, player=player, since=since, until=until)
+            for (number, player), theirs in stays.items()
+            for since, until, stored in theirs
+            if not stored
+        ]
     if replaced:
         Seat.objects.filter(pk__in=replaced).delete()
     return new
+
+
+def _join(stays: list[_Stay], at: datetime) -> list[int]:
+    """A late round can come before a stay, fall inside it, or join two. Gives the rows replaced."""
+    near = [
+        stay for stay in stays if stay.since - LONGEST_PAUSE <= at <= stay.until + LONGEST_PAUSE
+    ]
+    times = [at, *(time for stay in near for time in (stay.since, stay.until))]
+    stays[:] = [*(stay for stay in stays if stay not in near), _Stay(min(times), max(times))]
+    return [stay.stored for stay in near if stay.stored]
 
 
 def of_day(table: str, day: date) -> list[Seat]:

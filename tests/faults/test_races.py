@@ -37,7 +37,7 @@ BANK_WITHOUT_HEARTS = {"low": "Kd 9c", "high": "As 7d 5s 3d 2c"}
 def race(monkeypatch):
     """Runs two functions against each other, and gives what each returned or raised."""
     about_to_write, go_on = threading.Event(), threading.Event()
-    seal = chain.seal
+    seal = chain.seal_all
 
     def held_once(*arguments):
         if not about_to_write.is_set():
@@ -54,7 +54,7 @@ def race(monkeypatch):
             connection.close()
 
     def run(first, second):
-        monkeypatch.setattr(chain, "seal", held_once)
+        monkeypatch.setattr(chain, "seal_all", held_once)
         with ThreadPoolExecutor(2) as threads:
             held = threads.submit(attempt, first)
             wait_for(lambda: about_to_write.is_set() or held.done(), "the first to reach its write")
