@@ -53,7 +53,7 @@ class UnbookedRound(models.Model):
     round_id = models.CharField(max_length=64)
     table = models.CharField(max_length=64)
     day = models.DateField()
-    record = models.JSONField()
+    record = models.TextField()  # one line of JSON, which can be imported again
     code = models.CharField(max_length=40)
     reason = models.TextField()
     # By the pit boss who dealt with it.

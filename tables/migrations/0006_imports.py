@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tables", "0004_seats_wagers_and_bank_turns"),
+        ("tables", "0005_table_summary"),
     ]
 
     operations = [
@@ -64,7 +64,7 @@ class Migration(migrations.Migration):
                 ("round_id", models.CharField(max_length=64)),
                 ("table", models.CharField(max_length=64)),
                 ("day", models.DateField()),
-                ("record", models.JSONField()),
+                ("record", models.TextField()),
                 ("code", models.CharField(max_length=40)),
                 ("reason", models.TextField()),
                 ("resolved_by", models.CharField(blank=True, max_length=80)),
