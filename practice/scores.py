@@ -74,7 +74,7 @@ def _findings() -> QuerySet[Finding]:
 
 class _Mistake(NamedTuple):
     dealer: str  # the username of whoever made it, which after a relief is not who settled
-    column: Literal["mis_set", "mispaid"]
+    column: str  # of the scores page: "mis_set" or "mispaid"
     rule: str
 
 
@@ -96,11 +96,11 @@ def _live_mistakes(staff: Staff | None = None) -> list[_Mistake]:
     mistakes = [
         _Mistake(made_by(round_id, "house-way", seat, dealer), "mis_set", rule)
         for round_id, seat, dealer, rule in mis_sets.values_list(
-            "round", "seat", "round__dealer", "audited_rule"
+            "round", "seat", "round__dealer__username", "audited_rule"
         )
     ]
     for topic in TOPICS:
-        rows = found.filter(topic.findings).values_list("round", "kind", "seat", "round__dealer")
+        rows = found.filter(topic.findings).values_list("round", "kind", "seat", "round__dealer__username")
         mistakes += [_Mistake(made_by(*row), "mispaid", topic.code) for row in rows]
     return [each for each in mistakes if staff is None or each.dealer == staff.username]
 

@@ -6,8 +6,8 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
-from django.utils.text import capfirst
 
+from casino.forms import refusals_on
 from casino.models import Role
 from casino.roles import StaffRequest, for_roles
 from paigow.errors import BadInput
@@ -59,10 +59,8 @@ def _trial_page(
 ) -> HttpResponse:
     context: dict[str, Any] = {"draft": found, "form": form, "tab": tab}
     if form.is_valid():
-        try:
+        with refusals_on(form):
             context["result"] = form.run(found.rule_set)
-        except BadInput as refusal:
-            form.add_error(None, capfirst(str(refusal)))
     if "result" in context and found.origin_id:
         # The origin may lack one of the draft's seats or bets.
         with suppress(BadInput):

@@ -1,7 +1,8 @@
 """Which rules, and whose house ways, the odds are asked for."""
 
 import re
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.db.models import Count
@@ -17,7 +18,8 @@ from tables.models import RuleVersion, stored_rules
 LISTED = 40
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Choice:
     rules: RuleSet
     player: Player = None
 

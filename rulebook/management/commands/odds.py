@@ -41,7 +41,8 @@ class Command(ChungCommand):
             raise BadInput("bad-option", f"--deals: give 1,000 to {MAX_DEALS:,}, not {deals}")
         if seed < 0:
             raise BadInput("bad-option", "--seed: cannot be negative")
-        rules, player = choose(_rules(game), options["way"], options["player"])
+        choice = choose(_rules(game), options["way"], options["player"])
+        rules, player = choice.rules, choice.player
         progress = self._progress if sys.stderr.isatty() else None
         main = main_odds(rules, player, deals=deals, seed=seed, progress=progress)
         if as_json:
