@@ -52,7 +52,7 @@ def random_round(
     taken = rng.sample(range(1, rules.seats + 1), seats or rng.randint(3, rules.seats))
     may_bank = rules.banking == "rotating" and seats is None and rng.random() < 0.1
     banker = taken.pop() if may_bank or rules.banking == "players" else HOUSE
-    bank = {"seat": banker} | set_hand(rng, piles[banker], rules, error_rate)
+    bank: Json = {"seat": banker} | set_hand(rng, piles[banker], rules, error_rate)
     hands: list[Json] = []
     for seat in sorted(taken):
         side = {

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Avg, Count, Max, Q, QuerySet
 from django.utils import timezone
@@ -100,7 +100,9 @@ def _live_mistakes(staff: Staff | None = None) -> list[_Mistake]:
         )
     ]
     for topic in TOPICS:
-        rows = found.filter(topic.findings).values_list("round", "kind", "seat", "round__dealer__username")
+        rows = found.filter(topic.findings).values_list(
+            "round", "kind", "seat", "round__dealer__username"
+        )
         mistakes += [_Mistake(made_by(*row), "mispaid", topic.code) for row in rows]
     return [each for each in mistakes if staff is None or each.dealer == staff.username]
 
