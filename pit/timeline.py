@@ -109,10 +109,12 @@ def _known_step(kind: str, data: Mapping[str, Any]) -> str:
         case "bank" | "dragon":
             amount = data.get("stake") or data.get("wager")
             answer = f"{who} {_ANSWERS[data['answer']].format(kind)}"
-            return f"{answer}, for {_amount(amount)}" if amount else answer
+            return (f"{answer}, for {_amount(amount)}" if amount else answer) + _backers(data)
         case "stake":
             stake = data["stake"]
-            return f"The bank put up {_amount(stake)}" if stake else "The bank covered every wager"
+            if not stake:
+                return "The bank covered every wager"
+            return f"The bank put up {_amount(stake)}{_backers(data)}"
         case "withdraw":
             return f"{who}'s surrender was withdrawn"
         case "dice":
@@ -130,7 +132,7 @@ def _known_step(kind: str, data: Mapping[str, Any]) -> str:
             words += "" if seat is None else f", {place(seat)}"
             return f"{words}: {data['note']}" if "note" in data else words
         case "pay":
-            others = ", ".join(place(moved["seat"]) for moved in data.get("moved", ()))
+            others = ", ".join(_paid_to(moved) for moved in data.get("moved", ()))
             words = f"Paid, {others} not as shown" if others else "Paid as shown"
             return f"{words}; taxable wins held" if data.get("hold_taxable") else words
     return {
@@ -147,7 +149,25 @@ def _bets(data: Mapping[str, Any]) -> str:
     if not money.parse(data["wager"]):
         return "sits out"
     side = (f"{name} {_amount(stake)}" for name, stake in data.get("side", {}).items())
-    return ", ".join([f"bets {_amount(data['wager'])}", *side])
+    behind = (
+        f"{_wager(each)} {'for the dealer' if each.get('tip') else 'behind'}"
+        for each in data.get("behind", ())
+    )
+    return ", ".join([f"bets {_wager(data)}", *side, *behind])
+
+
+def _wager(data: Mapping[str, Any]) -> str:
+    return _amount(data["wager"]) + (" prepaid" if data.get("prepaid") else "")
+
+
+def _backers(data: Mapping[str, Any]) -> str:
+    stakes = [_amount(backer["stake"]) for backer in data.get("behind", ())]
+    return f", backed by {' and then '.join(stakes)}" if stakes else ""
+
+
+def _paid_to(moved: Mapping[str, Any]) -> str:
+    behind = f"place {moved['behind']} behind " if moved.get("behind") else ""
+    return behind + place(moved["seat"])
 
 
 def _amount(text: object) -> str:

@@ -53,7 +53,8 @@ def _target(felt: Felt, kind: str, spot: Spot) -> Json:
 def _bets(place: Place) -> Json:
     """In the shape of a `seat` step, which is what the seat's dialog sends."""
     side = {name: plain(cents) for name, cents in place.side_cents.items()}
-    return {"player": place.player, "wager": plain(place.wager_cents), "side": side}
+    more = {"prepaid": place.prepaid, "behind": [wager.to_json() for wager in place.behind]}
+    return {"player": place.player, "wager": plain(place.wager_cents), "side": side} | more
 
 
 def _last_hand(felt: Felt) -> Json | None:

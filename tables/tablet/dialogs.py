@@ -1,5 +1,6 @@
 """Dialogs whose step needs the server's answer at once. Each is drawn when it is opened."""
 
+from itertools import zip_longest
 from typing import get_args
 
 from django.db.models import QuerySet
@@ -8,8 +9,10 @@ from casino.models import Role, Staff
 from paigow.documents import Json
 from paigow.felt import banking, dealing, irregularities, moves
 from paigow.felt.state import Felt
+from paigow.record import Backer
 from tables.live import booked_result
 from tables.tablet import pay_screen
+from tables.tablet.stake_sheet import stake_name
 
 REMEDIES = {
     "void-round": "Voids the round",
@@ -31,15 +34,24 @@ def dialog(name: str, felt: Felt) -> Json | None:
             seats = sorted(hand.seat for hand in felt.live)
             return context | {"reasons": _reasons(felt), "seats": seats}
         case "stake" if felt.banker:
-            return context
+            return context | {"backers": _backer_slots(felt)}
         case "house-wager" if most := banking.house_wager_limit_cents(felt):
             return context | {"most": most}
         case "dragon" if dragon := dealing.dragon_offer(felt):
             return context | {"dragon": dragon}
         case "approve" | "paid-otherwise" if payout := booked_result.payout(felt):
-            stops = pay_screen.pay_instructions(payout.result, felt)
+            stops = pay_screen.with_those_behind(pay_screen.pay_instructions(payout.result, felt))
             return context | {"stops": stops, "holds": pay_screen.holds(stops)}
     return None
+
+
+def _backer_slots(felt: Felt) -> list[tuple[str, Backer | None]]:
+    """Those who back the banker, and room for more."""
+    if not (felt.banker and felt.rules.banking == "players"):
+        return []
+    count = min(max(len(felt.banker.behind) + 1, 4), 8)
+    slots = zip_longest(range(1, count + 1), felt.banker.behind)
+    return [(stake_name(number), backer) for number, backer in slots]
 
 
 def _reasons(felt: Felt) -> list[Json]:

@@ -12,6 +12,7 @@ def opening(felt: Felt) -> str:
     follows, sentences = felt.opening.follows, [felt.opening.notice]
     if follows and follows.void:
         sentences += _void(follows)
+        sentences += ["Give back any fees that you took."] * felt.rules.fees_before_dice
     elif follows:
         sentences.append(f"Round {follows.round} is on a paper slip.")
     if felt.opening.new_rules:

@@ -3,11 +3,11 @@
 from casino.models import Staff
 from paigow import cards
 from paigow.documents import Json
-from paigow.felt import banking, card_entry, dealing, side_bets
+from paigow.felt import banking, card_entry, dealing, fees, side_bets
 from paigow.felt.state import Felt
 from tables.live import booked_result
 from tables.models import Table
-from tables.tablet import client_state, dialogs, notices, pay_screen
+from tables.tablet import client_state, dialogs, notices, pay_screen, stake_sheet
 from tables.tablet.spots import spots
 
 USUAL_BUY_INS = ("40", "100", "200", "300", "500", "1000")  # dollars
@@ -23,6 +23,7 @@ def page(table: Table, felt: Felt, dealer: Staff) -> Json:
     """The screen, and the pad's keys, which never move."""
     return screen(table, felt, dealer) | {
         "keys": [(card, cards.NAMES[card]) for card in cards.BY_SUIT],
+        "backline": [f"Behind {number}" for number in range(1, felt.rules.backline + 1)],
         "joker": cards.JOKER,
         "has_joker": felt.rules.cards == 7,
         "usual_buy_ins": USUAL_BUY_INS,
@@ -45,6 +46,7 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
         "rules": felt.rules,
         "mark": mark(table, meters),
         "meters": [(felt.rules.bets[bet].title, cents) for bet, cents in meters.items()],
+        "commission": felt.rules.commission_under(felt.bank_seat),
         "house_spot": drawn[0],
         "bank_spot": drawn[felt.bank_seat],
         "seats": drawn[1:],
@@ -55,6 +57,8 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
     if relieved:
         return context
     if payout:
+        sheet = stake_sheet.sections(payout.result, felt)
+        context |= {"sheet": sheet, "sheet_is_long": stake_sheet.is_long(sheet)}
         return context | {"payout": payout, "stops": stops, "holds": pay_screen.holds(stops)}
     if felt.stage == "cards":
         return context | {
@@ -69,10 +73,11 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
         "offered": offered,
         "standing_stake": offered and banking.standing_stake_cents(felt, offered),
         "to_take": notices.bets_at(side_bets.taken_before_deal(felt)),
+        "fees_first": sum(fees.collected_cents(felt).values()),
         "barred": banking.barred(felt),
         "cover": banking.to_cover_cents(felt),
         "house_limit": banking.house_wager_limit_cents(felt),
-        "totals": range(1, felt.rules.seats + 2)
+        "totals": range(1, len(felt.rules.positions) + 1)
         if felt.rules.dice == "generator"
         else range(3, 19),
     }

@@ -1,14 +1,17 @@
 """What the tablet draws at each position on the felt."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from casino.templatetags.chung import chips
 from paigow.cards import Cards
 from paigow.deal import HOUSE
-from paigow.felt import banking, card_entry, dealing, side_bets
+from paigow.felt import banking, card_entry, dealing, fees, side_bets
 from paigow.felt.state import Felt
+from paigow.limit_audit import wager_limits
 from paigow.ranks import describe
 from paigow.record import Hand
 from paigow.setting import Setting
@@ -17,6 +20,7 @@ from paigow.side_settlement import first_three_nets
 from players import cards
 from players.models import Player
 from tables.live import booked_result
+from tables.tablet import stake_sheet
 from tables.tablet.pay_screen import PayInstruction
 
 
@@ -41,6 +45,7 @@ class Spot:
     name: str
     wager_cents: int
     side: tuple[tuple[str, int], ...]
+    behind: tuple[str, ...]  # what else stands at the seat, in a few words
     in_play: bool
     shown: Shown | None
     reads: tuple[str, ...]  # the low and the high hand, in words
@@ -67,14 +72,15 @@ class Spot:
 
 def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
     """Every position, the house's first. There are `stops` once the round is settled."""
-    shown, turns, bettors = booked_result.shown(felt), _turn_tags(felt), felt.bettors
+    shown, turns = booked_result.shown(felt), _turn_tags(felt)
+    placed = felt.hands or dealing.close_bets(felt).hands
     # The books have the last word: a stake may have run out.
     booked = {stop.seat: stop.outcome for stop in stops if stop.seat in felt.hands}
     outcomes = booked or _outcomes(felt, shown)
     due = {
         stop.seat: Tag(f"{stop.verb} {stop.amount}", "win" if stop.cents > 0 else "lose")
         for stop in stops
-        if stop.cents and stop.seat != HOUSE
+        if stop.cents and stop.seat != HOUSE and not stake_sheet.is_needed(felt)
     }
     all_push = card_entry.all_push(felt)
     losing = {seat for seats in side_bets.losing_unseen(felt).values() for seat in seats}
@@ -84,11 +90,8 @@ def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
 
     def spot(seat: int) -> Spot:
         hand, pile, outcome = felt.hands.get(seat), shown.get(seat), outcomes.get(seat, "")
-        wager, side = 0, {}
-        if bets := hand or bettors.get(seat):
-            wager, side = bets.wager_cents, bets.side_cents
-        elif seat == HOUSE and felt.banker:
-            wager = felt.banker.house_wager_cents
+        bets = placed.get(seat)
+        wager, side = (bets.wager_cents, bets.side_cents) if bets else (0, {})
         live = hand if hand and not hand.void else None
         unseen = live is not None and not (live.held or is_bound(live, felt.rules) or all_push)
         return Spot(
@@ -97,6 +100,7 @@ def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
             name=_name(felt, seat, holders),
             wager_cents=wager,
             side=tuple((felt.rules.bets[name].title, cents) for name, cents in side.items()),
+            behind=tuple(_behind(felt, seat, bets)),
             in_play=live is not None,
             shown=pile,
             reads=_reads(felt, pile),
@@ -105,7 +109,7 @@ def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
             outcome=outcome,
             due=due.get(seat),
             tags=(
-                *_limit_tags(felt, seat, wager, side),
+                *(_limit_tags(felt, bets) if bets else ()),
                 *_card_tags(felt, live, pile, outcome),
                 *turns[seat],
             ),
@@ -129,6 +133,20 @@ def _name(felt: Felt, seat: int, holders: dict[str, Player]) -> str:
     if place.player in holders:
         return holders[place.player].name
     return place.player or ("" if first == seat else f"With seat {first}")
+
+
+def _behind(felt: Felt, seat: int, bets: Hand | None) -> Iterator[str]:
+    if felt.banker and seat == felt.bank_seat and felt.banker.behind:
+        yield f"Stake {chips(felt.banker.stake_cents or 0)}"
+        yield f"Backed {chips(sum(backer.stake_cents for backer in felt.banker.behind))}"
+    if bets is None:
+        return
+    if bets.prepaid:
+        yield "Prepaid"
+    if others := [chips(wager.wager_cents) for wager in bets.behind if not wager.tip]:
+        yield f"+{' +'.join(others)}"
+    if tips := sum(wager.wager_cents for wager in bets.behind if wager.tip):
+        yield f"Dealer {chips(tips)}"
 
 
 def _chung(felt: Felt) -> str:
@@ -171,12 +189,13 @@ def _outcomes(felt: Felt, shown: dict[int, Shown]) -> dict[int, str]:
     return outcomes
 
 
-def _limit_tags(felt: Felt, seat: int, wager_cents: int, side: dict[str, int]) -> Iterator[Tag]:
+def _limit_tags(felt: Felt, hand: Hand) -> Iterator[Tag]:
     rules = felt.rules
-    within = rules.min_wager_cents <= wager_cents <= rules.max_wager_cents and all(
-        rules.bets[name].allows(cents) for name, cents in side.items()
-    )
-    if wager_cents and seat != HOUSE and not within:
+    within = [rules.bets[name].allows(cents) for name, cents in hand.side_cents.items()]
+    for wager in hand.wagers:
+        least, most = wager_limits(wager, felt.bank_seat, rules)
+        within.append(least <= wager.wager_cents <= most)
+    if hand.seat != HOUSE and not all(within):
         # Once the bank has shown, the tag shares its row with the seat's outcome.
         yield Tag("Limit" if felt.bank.held else "Outside limits", "red")
 
@@ -205,6 +224,10 @@ def _turn_tags(felt: Felt) -> dict[int, list[Tag]]:
         tags |= {seat: [Tag("May not bank")] for seat in banking.barred(felt)}
         if offered := banking.offered_seat(felt):
             tags[offered] = [Tag("Bank offered", "gold")]
+        owed: Counter[int] = Counter()
+        for (seat, _), cents in fees.collected_cents(felt).items():
+            owed[seat] += cents
+        tags |= {seat: [Tag(f"Fee {chips(cents)}", "gold")] for seat, cents in owed.items()}
     if dealing.dragon_queue(felt) and (dragon := dealing.dragon_seat(felt)):
         tags[dragon].append(Tag("Dragon", "gold"))
     return tags

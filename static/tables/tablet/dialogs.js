@@ -1,5 +1,6 @@
 // The tablet's dialogs: opening them, and reading a form as a step.
 import * as amounts from "./amounts.js";
+import * as behind from "./behind.js";
 import { press } from "./pin.js";
 import { newId } from "./queue.js";
 import { ask, NO_NETWORK } from "./server.js";
@@ -46,6 +47,8 @@ export function openSeat(seat, seats) {
     const amount = input.name === "wager" ? taken?.wager : taken?.side?.[input.name.slice("side.".length)];
     input.value = Number(amount) ? amounts.short(amount) : "";
   }
+  if (fields.prepaid) fields.prepaid.checked = Boolean(taken?.prepaid);
+  behind.fill(dialog.querySelector("form"), taken?.behind);
   for (const key of dialog.querySelectorAll("[data-to]")) key.hidden = key.dataset.to in seats;
   for (const key of dialog.querySelectorAll("[data-beside]")) {
     key.hidden = !(key.dataset.beside in seats) || Math.abs(key.dataset.beside - seat) !== 1;
@@ -62,11 +65,13 @@ export const seatChanged = (form) => JSON.stringify(read(form)) !== JSON.stringi
 export function readSeat(form) {
   if (!form.reportValidity()) return null;
   const data = read(form);
+  // Unless they were changed here, the wagers behind stand as the server has them.
+  if (JSON.stringify(data.behind) === JSON.stringify(seatAsOpened.behind)) delete data.behind;
   if (Number(data.wager)) return data;
   // A seat that sits out takes its standing side bets off too.
   const added = Object.entries(data.side ?? {}).some(([name, bet]) => Number(bet) && bet !== seatAsOpened.side[name]);
-  if (!added) return { ...data, side: {} };
-  form.querySelector(".problem").textContent = "A side bet needs a main wager.";
+  if (!added && !data.behind?.length) return { ...data, side: {}, behind: [] };
+  form.querySelector(".problem").textContent = `A ${added ? "side bet" : "bet behind"} needs a main wager.`;
   return null;
 }
 
@@ -88,9 +93,11 @@ function readFields(inputs) {
 export function read(form) {
   const data = readFields(form.querySelectorAll("[name]:not([data-moved] *)"));
   if (!data.approval?.pin) delete data.approval;
+  if (form.querySelector("[data-behind]")) data.behind = behind.read(form);
   // A seat that was paid otherwise is sent whole, so that what is booked is what the dealer saw.
   const rows = Array.from(form.querySelectorAll("[data-moved]:has(.differs)"));
-  if (rows.length) data.moved = rows.map((row) => ({ seat: Number(row.dataset.moved), ...readFields(row.elements) }));
+  const whose = ({ moved, place }) => ({ seat: Number(moved), ...(place && { behind: Number(place) }) });
+  if (rows.length) data.moved = rows.map((row) => ({ ...whose(row.dataset), ...readFields(row.elements) }));
   return data;
 }
 

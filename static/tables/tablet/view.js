@@ -22,7 +22,7 @@ function bankOf(state, steps) {
 function seatsAfter(state, steps) {
   const seats = { ...state.seats };
   for (const { kind, data } of steps) {
-    if (kind === "seat") seats[data.seat] = data;
+    if (kind === "seat") seats[data.seat] = { behind: seats[data.seat]?.behind, ...data };
     if (kind === "move") seats[data.to] = seats[data.seat];
     if (kind === "move" || kind === "leave") delete seats[data.seat];
   }
