@@ -139,8 +139,16 @@ class HouseForm(KeepsTyping, SeenForm, forms.ModelForm[House]):
 
     class Meta:
         model = House
-        fields = ["name", "day_starts", "chip_counts", "variance_threshold_cents"]
-        labels = {"name": "Property name", "chip_counts": "Count each table's chips"}
+        fields = ["name", "day_starts", "chip_counts", "cage_steps", "variance_threshold_cents"]
+        labels = {
+            "name": "Property name",
+            "chip_counts": "Count each table's chips",
+            "cage_steps": "Fills and credits go through the cage",
+        }
+        help_texts = {
+            "cage_steps": "Each then needs a cashier, a security officer, a dealer and two pit "
+            "bosses. A small house may turn this off, and keep two signatures."
+        }
 
 
 class ShiftForm(KeepsTyping):

@@ -12,7 +12,14 @@ from tables.live import play
 from tables.models import Table
 
 # What the property's form sets. The house's other columns must stay as they are stored.
-_HOUSE_SETTINGS = ("name", "day_starts", "shifts", "chip_counts", "variance_threshold_cents")
+_HOUSE_SETTINGS = (
+    "name",
+    "day_starts",
+    "shifts",
+    "chip_counts",
+    "cage_steps",
+    "variance_threshold_cents",
+)
 
 
 def add_table(by: Staff, code: str, name: str, rules: RuleSet, depth: str) -> None:
@@ -74,5 +81,6 @@ def house_settings(house: House) -> dict[str, str]:
         "Gaming day starts": f"{house.day_starts:02d}:00",
         "Shifts": ", ".join(f"{name} {start}" for name, start in shifts_in_order(house)),
         "Chip counts": "on" if house.chip_counts else "off",
+        "The cage's steps": "on" if house.cage_steps else "off",
         "Variance threshold": dollars(house.variance_threshold_cents),
     }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from casino.models import Role, Staff
+from casino.models import House, Role, Staff
 from tables.models import Round, Table
 
 
@@ -25,11 +25,17 @@ def tasks() -> list[Task]:
         url = f"{reverse('administration:hire')}?role={role}"
         return Task(label, why, url, staff.filter(role=role).exists())
 
+    house = House.get()
+    for_the_cage = [
+        hire("Add a cashier", "Issues fills and receives credits.", Role.CAGE),
+        hire("Add a security officer", "Carries fills and credits.", Role.SECURITY),
+    ]
     has_table = Table.objects.filter(is_active=True).exists()
     return [
         hire("Add a dealer", "Signs in at the tablet by PIN.", Role.DEALER),
         hire("Add a pit boss", "Approves voids and large payouts.", Role.PIT),
         hire("Add an accountant", "Reads the reports and closes the day.", Role.ACCOUNTING),
+        *(for_the_cage if house.chip_counts and house.cage_steps else []),
         Task(
             "Add a table",
             "Any game, ready to deal.",

@@ -18,6 +18,7 @@ class Page:
     view_name: str
     only: tuple[Role, ...] = ()  # to offer it to fewer roles than may open it
     needs_chip_counts: bool = False
+    needs_cage_steps: bool = False
 
     @property
     def url(self) -> str:
@@ -25,7 +26,10 @@ class Page:
 
     def is_offered(self, staff: Staff, house: House) -> bool:
         roles = self.only or vars(resolve(self.url).func)["roles"]
-        return staff.role in roles and (not self.needs_chip_counts or house.chip_counts)
+        is_off = (self.needs_chip_counts and not house.chip_counts) or (
+            self.needs_cage_steps and not house.cage_steps
+        )
+        return staff.role in roles and not is_off
 
 
 # A person's first page is their home page.
@@ -34,8 +38,10 @@ MENU = {
     "Floor": [
         Page("Tables", "pit:floor"),
         Page("Chips", "payouts:trays", only=(Role.PIT, Role.AUDITOR), needs_chip_counts=True),
+        Page("Cage", "payouts:cage", only=(Role.PIT, Role.AUDITOR), needs_cage_steps=True),
         Page("Import rounds", "imports:upload"),
     ],
+    "Cage": [Page("Cage", "payouts:cage", only=(Role.CAGE, Role.SECURITY))],
     "Books": [
         Page("Gaming days", "payouts:home"),
         Page("Import drop", "payouts:drop-import", needs_chip_counts=True),
@@ -49,6 +55,7 @@ MENU = {
         Page("Dealers", "pit:dealers"),
         Page("Reports", "payouts:reports", only=(Role.ACCOUNTING, Role.AUDITOR)),
         Page("Rake", "payouts:rake", only=(Role.PIT,)),
+        Page("Meters", "payouts:meters"),
         Page("Theoretical win", "odds:theoretical"),
     ],
     "Audit": [

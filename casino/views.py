@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from casino import data_folder, navigation
 from casino.db import locks
 from casino.forms import FirstAdministratorForm, SignInForm, refusals_on
+from casino.house import has_contents
 from casino.models import House, Role, Staff
 from casino.refusals import as_json
 from casino.roles import EVERYONE, StaffRequest, for_roles, public
@@ -79,8 +80,12 @@ def setup(request: HttpRequest) -> HttpResponse:
         locks.hold_property()
         if has_administrator():
             return redirect("sign-in")
+        # A house that a command has already filled keeps the settings that it has.
+        chosen = {} if has_contents() else {"cage_steps": True}
         staff = form.save()
-        House.objects.update_or_create(pk=1, defaults={"name": form.cleaned_data["house"]})
+        House.objects.update_or_create(
+            pk=1, defaults={"name": form.cleaned_data["house"], **chosen}
+        )
     login(request, staff, backend="django.contrib.auth.backends.ModelBackend")
     return redirect("integrity:key")
 

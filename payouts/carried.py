@@ -93,10 +93,10 @@ def add_up(found: Iterable[Carried]) -> list[Carry]:
 def from_history(query: Query) -> Iterator[Carried]:
     """Every booking that is carried out of these days or into them."""
     through = days.first_release_closed() or date.min
-    heads_at_close = cache(_heads_at_close)
+    heads_then = cache(heads_at_close)
 
     def came_after_close(booking: Booking, day: date) -> bool:
-        heads = heads_at_close(day)
+        heads = heads_then(day)
         return heads is not None and booking.link > heads.get(booking.table, 0)
 
     for settled, span, booked in _rounds_to_place(query):
@@ -126,7 +126,9 @@ def _rounds_to_place(
     """Each round that may be carried: its settlement, its session and all its bookings."""
     onward = replace(query, last=date.max)
     unusual: dict[str, dict[str, date]] = defaultdict(dict)
-    rows = bookings.unusual(onward).values_list("table", "round_id", "played_on")
+    rows = (
+        bookings.unusual(onward).exclude(round_id="").values_list("table", "round_id", "played_on")
+    )
     for table, round_id, played_on in rows.filter(played_on__lte=query.last):
         unusual[table][round_id] = played_on
     eve = max(query.first, date.min + ONE_DAY) - ONE_DAY
@@ -149,7 +151,7 @@ def _rounds_to_place(
                     yield settled, span, booked
 
 
-def _heads_at_close(day: date) -> dict[str, int] | None:
+def heads_at_close(day: date) -> dict[str, int] | None:
     """The last link of each chain when `day` was closed. None while it is open."""
     if (closed := days.closing_of(day)) is None:
         return None

@@ -1,4 +1,7 @@
-"""Openers, closers, fills and credits. A dealer and a pit boss sign each one."""
+"""Openers, closers, fills and credits. A dealer and a pit boss sign each one.
+
+`payouts.cage` has the steps that a fill or a credit takes away from the table.
+"""
 
 import uuid
 from collections.abc import Mapping
@@ -19,8 +22,8 @@ from casino.history.models import Sealed
 from casino.models import House, Role, Staff
 from paigow import money
 from paigow.errors import BadInput, Conflict, NotAllowed, quote
-from payouts import days
-from payouts.models import Booking, ChipSlip, Total, Tray, VoidedSlip
+from payouts import days, shift_counts, transfers
+from payouts.models import Booking, ChipSlip, Total, TransferStep, Tray, VoidedSlip
 
 Kind = ChipSlip.Kind
 
@@ -42,6 +45,7 @@ class Signers:
     id: uuid.UUID = field(default_factory=uuid.uuid4)  # the same on a retry
     at: datetime = field(default_factory=timezone.now)
     seen: str | None = None  # the fingerprint of `tray_as_shown` on the form that they signed
+    cashier: Staff | None = None  # for the void of a slip that the cage has signed
 
     def __post_init__(self) -> None:
         if self.dealer == self.pit_boss:
@@ -93,7 +97,13 @@ def tray_as_shown(table: str, kind: str) -> list[object]:
 
 
 def sign(
-    table: str, kind: str, chips: Mapping[int, int], signed: Signers, *, carry_on: bool = False
+    table: str,
+    kind: str,
+    chips: Mapping[int, int],
+    signed: Signers,
+    *,
+    carry_on: bool = False,
+    through_cage: bool = False,
 ) -> ChipSlip:
     """Writes a chip slip. With `carry_on`, a closer is also the next session's opener."""
     with locks.locked_transaction(table):
@@ -106,6 +116,10 @@ def sign(
             return earlier
         house = house_with_chip_counts(table)
         slip, session = _slip(table, kind, chips, signed), session_of(table)
+        if house.cage_steps and not slip.is_count and not through_cage:
+            raise Conflict(
+                "cage-needed", f"A {kind} goes through the cage here. Ask for it on the Chips page."
+            )
         today = _opening_day(signed.at, session, house)
         opener = session.open_slip
         rows: list[Sealed] = [slip]
@@ -120,6 +134,7 @@ def sign(
             slip.day, slip.session = opener.day, opener.session
             if kind == Kind.CLOSER:
                 _check_paid(slip)
+                slip.shifts = shift_counts.shifts_between(_counted_at(opener), slip.at, house)
                 import_string(settings.CHUNG_CLOSER_GUARD)(table)
                 if carry_on:
                     rows.append(_next_opener(slip, today, signed))
@@ -137,7 +152,21 @@ def void(slip: ChipSlip, signed: Signers) -> ChipSlip:
         if VoidedSlip.objects.filter(slip=slip, reason=signed.note, **same).exists():
             return slip  # the same form, sent again
         chain.seal(slip.table, f"void of {slip}", [_voiding(slip, signed)])
+        if progress := transfers.of_slip(slip):
+            by = signed.cashier if void_needs_cashier(slip) else signed.pit_boss
+            if by is None or (by is signed.cashier and by.role != Role.CAGE):
+                raise NotAllowed(
+                    "wrong-signer", f"The cage has signed for {slip}, so a cashier must sign too."
+                )
+            cancelled = {"kind": TransferStep.Kind.CANCELLED, "reason": signed.note}
+            transfers.write(progress, TransferStep(at=signed.at, by=by.username, **cancelled))
     return slip
+
+
+def void_needs_cashier(slip: ChipSlip) -> bool:
+    """Or a dealer and a pit boss could make chips vanish that the cage had signed for."""
+    received = TransferStep.objects.filter(kind=TransferStep.Kind.RECEIVED)
+    return received.filter(transfer__steps__slip=slip).exists()
 
 
 def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signers) -> ChipSlip:
@@ -152,7 +181,7 @@ def correct(slip: ChipSlip, chips: Mapping[int, int], signed: Signers) -> ChipSl
             return earlier
         rows: list[Sealed] = [_voiding(slip, signed)]
         right = _slip(slip.table, slip.kind, chips, signed)
-        right.day, right.session = slip.day, slip.session
+        right.day, right.session, right.shifts = slip.day, slip.session, slip.shifts
         rows.append(right)
         following = session_of(slip.table, slip.session + 1).opener
         if slip.kind == Kind.OPENER:
@@ -176,7 +205,14 @@ def _opening_day(at: datetime, last: Session, house: House) -> date:
     return days.open_day(day, house)
 
 
-def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signers) -> ChipSlip:
+def _counted_at(opener: ChipSlip) -> datetime:
+    """A corrected opener was retyped later, so the first one says when the chips were counted."""
+    openers = ChipSlip.objects.filter(table=opener.table, session=opener.session, kind=Kind.OPENER)
+    return openers.earliest("link").at
+
+
+def worth(kind: str, chips: Mapping[int, int]) -> int:
+    """In cents. Raises BadInput if a slip of this kind cannot hold these chips."""
     if any(value not in (*DENOMINATIONS, LOOSE) or count < 0 for value, count in chips.items()):
         raise BadInput(
             "bad-chip-count", "chips: give a count, from zero, of each of the house's denominations"
@@ -188,20 +224,24 @@ def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signers) -> C
         )
     if not cents and kind in (Kind.FILL, Kind.CREDIT):
         raise BadInput("no-chips", f"A {kind} needs some chips.")
+    return cents
+
+
+def _slip(table: str, kind: str, chips: Mapping[int, int], signed: Signers) -> ChipSlip:
     return ChipSlip(
         id=signed.id,
         table=table,
         kind=kind,
         at=signed.at,
-        chips=_stored(chips),
-        cents=cents,
+        chips=stored(chips),
+        cents=worth(kind, chips),
         dealer=signed.dealer.username,
         pit_boss=signed.pit_boss.username,
         note=signed.note,
     )
 
 
-def _stored(chips: Mapping[int, int]) -> dict[str, int]:
+def stored(chips: Mapping[int, int]) -> dict[str, int]:
     return {str(value): count for value, count in chips.items() if count}
 
 
@@ -216,7 +256,7 @@ def _sent_before(
     signed: Signers, table: str, kind: str, chips: Mapping[int, int]
 ) -> ChipSlip | None:
     slip = ChipSlip.objects.filter(pk=signed.id).first()
-    said = (table, kind, _stored(chips), signed.note)
+    said = (table, kind, stored(chips), signed.note)
     signers = (signed.dealer.username, signed.pit_boss.username)
     fields = ("table", "kind", "chips", "note", "dealer", "pit_boss")
     if slip and attrgetter(*fields)(slip) != (*said, *signers):

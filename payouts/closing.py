@@ -16,7 +16,7 @@ from casino.history import chain
 from casino.models import House
 from paigow import money
 from paigow.errors import Conflict
-from payouts import carried, days, figures, reconciliation
+from payouts import carried, days, figures, reconciliation, transfers
 from payouts.models import Booking, ClosedDay
 from payouts.new_history import NewHistory
 from payouts.query import Query
@@ -84,6 +84,7 @@ def _checklist(query: Query, house: House, lines: list[TableDay]) -> list[Checkl
     return [
         ChecklistItem("Every table has its closer", tables(Status.OPEN), blocks=True),
         *checks,
+        *_transfers(query, house),
         ChecklistItem("Every table in play was counted", tables(Status.UNCOUNTED)),
         ChecklistItem("Every drop is entered", tables(Status.DROP_DUE, Status.EARLIER_DROP_DUE)),
         ChecklistItem("Every variance over the threshold is explained", tables(Status.UNEXPLAINED)),
@@ -147,6 +148,15 @@ def _closing(day: date, by: str, reason: str, seen_review: str | None) -> Closed
 
 def _other_apps_checks(day: date) -> list[ChecklistItem]:
     return [item for path in settings.CHUNG_CLOSE_CHECKS for item in import_string(path)(day)]
+
+
+def _transfers(query: Query, house: House) -> list[ChecklistItem]:
+    problems = [
+        Problem(f"{one.title} ({one.transfer}) is {one.status.lower()}", one.url)
+        for one in transfers.unfinished(through=query.last)
+    ]
+    item = ChecklistItem("Every fill and credit has been received", problems)
+    return [item] if problems or house.cage_steps else []
 
 
 def _table_problem(line: TableDay) -> Problem:

@@ -1,10 +1,10 @@
 """Drop counts. Nothing here reads or returns what the drop was expected to be."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from django.utils import timezone
 
@@ -21,6 +21,32 @@ EARLIEST = date(2000, 1, 1)
 WHOLE_DAY = ""  # in the place of a shift's name
 
 
+class Kinds(NamedTuple):
+    """Cents of each kind of thing that goes down the box. The names are those of `BuyIn.Kind`."""
+
+    cash: int
+    marker: int
+    coupon: int
+
+    @staticmethod
+    def labels() -> tuple[str, str, str]:
+        return "Cash", "Markers", "Coupons"
+
+    @classmethod
+    def of(cls, drop: Drop) -> Self | None:
+        if drop.marker_cents is None or drop.coupon_cents is None:
+            return None
+        paper = (drop.marker_cents, drop.coupon_cents)
+        return cls(drop.cents - sum(paper), *paper)
+
+    @classmethod
+    def total(cls, parts: Iterable[Self | None]) -> Self | None:
+        """None unless every part is known."""
+        given = list(parts)
+        known = [part for part in given if part is not None]
+        return cls(*map(sum, zip(*known, strict=True))) if given and known == given else None
+
+
 class DropCount(NamedTuple):
     """All that a table's boxes held for one gaming day, or for one shift of it."""
 
@@ -29,6 +55,7 @@ class DropCount(NamedTuple):
     cents: int
     reason: str = ""  # needed to replace an earlier count
     shift: str = WHOLE_DAY
+    kinds: Kinds | None = None  # if they were counted apart; they add up to `cents`
 
 
 @dataclass
@@ -36,6 +63,7 @@ class Entered:
     """The counts that stand for a table's day: either one for all of it, or one a shift."""
 
     cents: dict[str, int] = field(default_factory=dict)  # by shift
+    kinds: dict[str, Kinds] = field(default_factory=dict)  # of those that were counted apart
     shifts_due: list[str] = field(default_factory=list)
     counts: int = field(default=0, compare=False)  # how many ever, recounts included
 
@@ -47,7 +75,23 @@ class Entered:
     def total_cents(self) -> int:
         return sum(self.cents.values())
 
+    @property
+    def total_kinds(self) -> Kinds | None:
+        # An empty box holds none of any kind, however it was entered.
+        empty = Kinds(0, 0, 0)
+        return Kinds.total(
+            self.kinds.get(shift) if self.cents[shift] else empty for shift in self.cents
+        )
+
+    def has(self, count: DropCount) -> bool:
+        """Whether this count says nothing new."""
+        is_same = self.cents.get(count.shift) == count.cents
+        return is_same and (not count.cents or count.kinds in (None, self.kinds.get(count.shift)))
+
     def add(self, drop: Drop) -> None:
+        self.kinds.pop(drop.shift or WHOLE_DAY, None)
+        if kinds := Kinds.of(drop):
+            self.kinds[drop.shift or WHOLE_DAY] = kinds
         self.cents[drop.shift or WHOLE_DAY] = drop.cents
         self.shifts_due = drop.shifts_due or []
         self.counts += 1
@@ -74,10 +118,9 @@ def entered(table: str, day: date) -> Entered:
     return entered_on(day, table=table)[table]
 
 
-def was_last_by_shift(day: date) -> bool:
-    """How the house was counting its drop, as of `day`."""
-    last = Drop.objects.filter(played_on__lte=day).order_by("played_on", "id").last()
-    return bool(last and last.shift)
+def last_count(day: date) -> Drop | None:
+    """It shows how the house was counting its drop, as of `day`."""
+    return Drop.objects.filter(played_on__lte=day).order_by("played_on", "id").last()
 
 
 def check(count: DropCount) -> int | None:
@@ -99,9 +142,14 @@ def _check_amount(count: DropCount, before: Entered, house: House) -> int | None
         raise BadInput(
             "drop-out-of-range", f"drop: must be from $0.00 to {money.dollars(money.MAX_CENTS)}"
         )
+    if count.kinds and (min(count.kinds) < 0 or sum(count.kinds) != count.cents):
+        raise BadInput(
+            "drop-kinds-disagree",
+            f"drop: its cash, markers and coupons must add up to {money.dollars(count.cents)}",
+        )
     _check_shift(count, before.shifts(house))
     earlier = before.cents.get(count.shift)
-    if earlier is not None and earlier != count.cents and not count.reason:
+    if earlier is not None and not before.has(count) and not count.reason:
         what = f"{count.shift} drop" if count.shift else "drop"
         raise Conflict(
             "recount-needs-reason",
@@ -124,7 +172,8 @@ def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
             before[day], filed_on[day] = entered_on(day), days.open_day(day, house)
         for count in counts:
             standing = before[count.day][count.table]
-            if (earlier := _check_amount(count, standing, house)) == count.cents:
+            earlier = _check_amount(count, standing, house)
+            if standing.has(count):
                 continue
             drop = Drop(
                 table=count.table,
@@ -135,6 +184,8 @@ def book(counts: Sequence[DropCount], by: str) -> list[Drop]:
                 at=timezone.now(),
                 cents=count.cents,
                 change_cents=count.cents - (earlier or 0),
+                marker_cents=count.kinds.marker if count.kinds else None,
+                coupon_cents=count.kinds.coupon if count.kinds else None,
                 by=by,
                 reason="" if earlier is None else count.reason,
             )

@@ -8,12 +8,13 @@ from typing import IO
 from casino.models import House
 from casino.spreadsheet import limits
 from casino.spreadsheet.dates import Order
-from casino.spreadsheet.header import FileColumn, key
+from casino.spreadsheet.header import FileColumn, NoHeader, key
 from casino.spreadsheet.names import table_among
 from casino.spreadsheet.row import DASHES, FileRow
 from casino.spreadsheet.sheet import read_rows
 from casino.spreadsheet.writing import as_csv
 from paigow.errors import BadInput, quote
+from paigow.money import dollars
 from payouts import days, drop
 from payouts.models import Drop, Tray
 
@@ -21,16 +22,15 @@ MAX_ROWS = 5_000
 COLUMNS = (
     FileColumn("day", "date", required=True, also=("date", "gaming day", "gaming date")),
     FileColumn("table", "label", required=True, also=("table no", "table number")),
-    FileColumn(
-        "drop",
-        "amount",
-        required=True,
-        also=("amount", "count", "drop amount", "total", "total drop"),
-    ),
+    FileColumn("drop", "amount", also=("amount", "count", "drop amount", "total", "total drop")),
     FileColumn("shift", "label"),
     FileColumn("box", "label", also=("box id", "box no", "box number")),
     FileColumn("reason"),
+    FileColumn("cash", "amount", also=("currency", "cash drop")),
+    FileColumn("markers", "amount", also=("marker", "credit slips")),
+    FileColumn("coupons", "amount", also=("coupon",)),
 )
+_KINDS = ("cash", "markers", "coupons")
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,12 @@ class ImportedCount:
     count: drop.DropCount
     rows: list[int]
     earlier_cents: int | None  # what is entered already
+    is_entered: bool  # it says nothing new
     is_outdated: bool  # it was entered once, and a recount has replaced it
 
     @property
     def changes(self) -> bool:
-        return self.earlier_cents != self.count.cents and not self.is_outdated
+        return not (self.is_entered or self.is_outdated)
 
     @property
     def is_adjustment(self) -> bool:
@@ -56,7 +57,7 @@ def template() -> str:
         [
             [column.name for column in COLUMNS],
             ["# The example is skipped. Leave shift empty for a whole day's drop."],
-            ["# Example 2026-03-14", "T1", "8000.00", "", "", ""],
+            ["# Example 2026-03-14", "T1", "8000.00", "", "", "", "6500.00", "1500.00", "0"],
         ]
     )
 
@@ -68,7 +69,7 @@ def read(file: IO[bytes], order: Order | None = None) -> list[ImportedCount]:
     day = table = None
     shifts = tuple(days.shifts(house))
     columns = [replace(c, values=shifts) if c.name == "shift" else c for c in COLUMNS]
-    for row in read_rows(limits.read_whole(file), columns, order, max_rows=MAX_ROWS):
+    for row in _rows(limits.read_whole(file), columns, order):
         # A cell that is merged down several rows is saved only in the first of them.
         is_part = row.text("shift") or row.text("box")
         day = row.day("day") or day
@@ -92,7 +93,8 @@ def left_due(counts: list[ImportedCount]) -> list[tuple[date, str, list[str]]]:
     """Each day and table whose drop would still lack some shifts, with those shifts."""
     house = House.get()
     due: dict[tuple[date, str], list[str]] = {}
-    for table, day, *_, shift in (counted.count for counted in counts):
+    for counted in counts:
+        table, day, shift = counted.count.table, counted.count.day, counted.count.shift
         others = drop.entered(table, day).due_after(shift, house)
         due[day, table] = [other for other in due.get((day, table), others) if other != shift]
     return [(day, table, shifts) for (day, table), shifts in due.items() if shifts]
@@ -106,6 +108,22 @@ def book(counts: list[ImportedCount], by: str) -> str:
 
 def summary(verb: str, booked: int, counts: int) -> str:
     return f"{verb} {booked} count{'s' * (booked != 1)}; skipped {counts - booked} already entered."
+
+
+def _rows(content: bytes, columns: list[FileColumn], order: Order | None) -> list[FileRow]:
+    """The file needs a column for the drop, or else one for cash."""
+
+    def needing(name: str) -> list[FileRow]:
+        needed = [replace(c, required=True) if c.name == name else c for c in columns]
+        return read_rows(content, needed, order, max_rows=MAX_ROWS)
+
+    try:
+        return needing("drop")
+    except NoHeader as no_drop:
+        try:
+            return needing("cash")
+        except NoHeader:
+            raise no_drop from None
 
 
 def _by_shift(rows: list[FileRow], shifts: list[str]) -> dict[str, list[FileRow]]:
@@ -147,19 +165,26 @@ def _shift(typed: str, shifts: list[str]) -> str:
 def _counted(day: date, table: str, shift: str, rows: list[FileRow]) -> ImportedCount:
     reason = next(filter(None, (row.text("reason") for row in rows)), "")
     count = drop.DropCount(table, day, sum(map(_cents, rows)), reason, shift)
+    count = count._replace(kinds=drop.Kinds.total(_kinds(row) for row in rows if _cents(row)))
     _check_no_box_is_a_total(rows)
-    numbers, standing = [row.number for row in rows], drop.entered(table, day).cents.get(shift)
-    if standing not in (None, count.cents) and _was_entered(count):
-        return ImportedCount(count, numbers, standing, is_outdated=True)
+    numbers, entered = [row.number for row in rows], drop.entered(table, day)
+    if not entered.has(count) and _was_entered(count):
+        return ImportedCount(
+            count, numbers, entered.cents[shift], is_entered=False, is_outdated=True
+        )
     try:
-        return ImportedCount(count, numbers, drop.check(count), is_outdated=False)
+        return ImportedCount(
+            count, numbers, drop.check(count), entered.has(count), is_outdated=False
+        )
     except BadInput as error:
         raise error.at(f"row {rows[0].number}") from None
 
 
 def _was_entered(count: drop.DropCount) -> bool:
-    """A first count stores no reason, so only its amount is compared."""
+    """A first count stores no reason, so only its amounts are compared."""
     same = Drop.objects.filter(table=count.table, played_on=count.day, cents=count.cents)
+    if count.kinds:
+        same = same.filter(marker_cents=count.kinds.marker, coupon_cents=count.kinds.coupon)
     return same.filter(shift=count.shift or None, reason__in=("", count.reason)).exists()
 
 
@@ -179,15 +204,37 @@ def _check_no_box_is_a_total(rows: list[FileRow]) -> None:
 
 
 def _cents(row: FileRow) -> int:
-    cents = None if row.text("drop") in DASHES else row.cents("drop")
-    if cents is None:
+    total = _amount(row, "drop")
+    if total is None and (kinds := _kinds(row)):
+        return sum(kinds)
+    if total is None:
         raise row.fault(
             "cell-empty", "drop", "is empty: write 0 for an empty box, or remove the row"
         )
-    if cents < 0:
+    return total
+
+
+def _kinds(row: FileRow) -> drop.Kinds | None:
+    """An empty kind is 0, except that cash is whatever the others leave of a given drop."""
+    total, cash, markers, coupons = (_amount(row, name) for name in ("drop", *_KINDS))
+    if cash is None and markers is None and coupons is None:
+        return None
+    paper = (markers or 0, coupons or 0)
+    kinds = drop.Kinds(max((total or 0) - sum(paper), 0) if cash is None else cash, *paper)
+    if total is not None and total != sum(kinds):
         raise row.fault(
-            "negative-amount",
+            "drop-kinds-disagree",
             "drop",
-            f"{quote(row.text('drop'))} is negative: give what the box held",
+            f"is {dollars(total)}, but its cash, markers and coupons add up to "
+            f"{dollars(sum(kinds))}: put right whichever is wrong",
+        )
+    return kinds
+
+
+def _amount(row: FileRow, name: str) -> int | None:
+    cents = None if row.text(name) in DASHES else row.cents(name)
+    if cents is not None and cents < 0:
+        raise row.fault(
+            "negative-amount", name, f"{quote(row.text(name))} is negative: give what the box held"
         )
     return cents

@@ -108,9 +108,10 @@ METER = (
     Figure(
         "jackpots",
         "Meter prizes",
-        minus=("meter/", "meter-reserve/", "meter-funding/", "meter-seed/"),
+        minus=("meter/", "meter-reserve/", "meter-funding/", "meter-seed/", "meter-adjusted/"),
     ),
 )
+ADJUSTED = Figure("adjusted", "Adjustments", minus=("meter-adjusted/",))
 LIABILITY = Figure("liability", "Progressive liability", ("meter/", "meter-reserve/"))
 RESERVE = Figure("reserve", "Of which in reserve", ("meter-reserve/",))
 # Prizes that were won, and whose chips did not leave the tray. A count's win is less by these.
@@ -133,7 +134,7 @@ BY_KEY = {
     figure.key: figure
     for figure in (
         *(*RAKE, *TIPS, *SIDE_BETS, *METER, *ACCOUNTS.values()),
-        *(LIABILITY, RESERVE, UNCONFIRMED, RECORDED, PRIZES_OFF_TRAY),
+        *(ADJUSTED, LIABILITY, RESERVE, UNCONFIRMED, RECORDED, PRIZES_OFF_TRAY),
     )
 }
 

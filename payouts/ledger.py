@@ -22,6 +22,7 @@ BY_BET = {
     Account.METER_FUNDING,
     Account.METER_SEED,
     Account.METER_RESERVE,
+    Account.METER_ADJUSTED,
 }
 
 

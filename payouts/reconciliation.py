@@ -65,10 +65,12 @@ class TableDay:
     adjusted: int = 0  # the part of it that belongs to closed days
     carried_out: int = 0  # the part that is in another day's count
     carried_in: int = 0  # other days' play that is in this day's count
+    off_tray: int = 0  # prizes whose chips never left the tray, as when the cage paid them
     is_closed: bool = False
     threshold: int = 0
     last_explanation: Explanation | None = None
     explanations: int = 0  # how many were ever written
+    part_of: "TableDay | None" = None  # the whole day, if this is only one shift of it
 
     def chips(self, kind: str) -> int:
         return self.slips.get(kind, 0)
@@ -97,7 +99,7 @@ class TableDay:
     def win(self) -> int:
         kind, chips = ChipSlip.Kind, self.chips
         moved = chips(kind.CLOSER) - chips(kind.OPENER) + chips(kind.CREDIT) - chips(kind.FILL)
-        return moved + (self.drop or 0)
+        return moved + (self.drop or 0) - self.off_tray
 
     @property
     def recorded(self) -> int:
@@ -114,6 +116,8 @@ class TableDay:
 
     @property
     def status(self) -> Status:
+        if self.part_of:
+            return self.part_of.status
         if self.is_adjustment:
             return Status.ADJUSTMENT
         if self.sessions_open:
@@ -257,10 +261,11 @@ def _mark_blind_openers(query: Query, line: _Line) -> None:
 
 
 def _add_play(query: Query, line: _Line) -> None:
-    wanted = (figures.ROUNDS, figures.BY_KEY["rake"], figures.RECORDED)
+    wanted = (figures.ROUNDS, figures.BY_KEY["rake"], figures.RECORDED, figures.PRIZES_OFF_TRAY)
     for (day, table), sums in figures.read(query, wanted, "day", "table").items():
         one = line(day, table)
         one.rounds, one.rake, one.booked = sums["rounds"], sums["rake"], sums["recorded"]
+        one.off_tray = sums["off_tray"]
     for period, carries in carried.by_period(query):
         for carry in carries:
             if period.has_day(carry.day):

@@ -21,6 +21,7 @@ class LinkRange:
     """A session, from the moment its tray was first counted to the moment it was next counted."""
 
     table: str
+    session: int
     day: date
     opened_link: int
     opened_at: datetime
@@ -59,7 +60,7 @@ def spans(table: str, since: date) -> list[LinkRange]:
     # A corrected count was retyped later, so the void original says when the chips were counted.
     signed = counts.filter(session__gte=earlier.first() or 0).order_by("session", "link")
     for session, kind, day, link, at in signed.values_list("session", "kind", "day", "link", "at"):
-        span = found.setdefault(session, LinkRange(table, day, link, at))
+        span = found.setdefault(session, LinkRange(table, session, day, link, at))
         if kind == ChipSlip.Kind.CLOSER and span.closed_link is None:
             span.closed_link, span.closed_at = link, at
     # A day that was closed over an open table, with counts turned off, left no count to hold play.

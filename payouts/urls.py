@@ -5,7 +5,7 @@ from django.urls import path, register_converter
 from payouts.reports.adjustment import Adjustments
 from payouts.reports.catalog import REPORTS
 from payouts.reports.drilldown import Drilldown
-from payouts.views import chips, days, drop, reports
+from payouts.views import cage, chips, days, drop, meters, reports
 
 
 class _Day:
@@ -36,6 +36,10 @@ urlpatterns = [
     path("chips/slips/<uuid:slip_id>/", chips.chip_slip, name="slip"),
     path("chips/slips/<uuid:slip_id>/change/", chips.change, name="change-slip"),
     path("chips/tables/<slug:table>/<slug:kind>/", chips.sign, name="sign"),
+    path("meters/", meters.page, name="meters"),
+    path("cage/", cage.listing, name="cage"),
+    path("cage/<uuid:transfer_id>/", cage.transfer, name="transfer"),
+    path("chips/tables/<slug:table>/<slug:kind>/ask/", cage.ask, name="ask"),
     path("reports/", reports.first_report, name="reports"),
     path("reports/rounds/", reports.page(Drilldown), name="behind"),
     path("reports/adjustments/", reports.page(Adjustments), name="adjustments"),

@@ -3,6 +3,8 @@
 from casino.models import House
 from casino.roles import with_auditor
 from payouts.reports.base import Report
+from payouts.reports.drop_check import DropAgainstBuyIns
+from payouts.reports.hold import HoldReview
 from payouts.reports.journal import Journal
 from payouts.reports.rake import Rake
 from payouts.reports.registers import Corrections, Drops, FillsAndCredits, Tax
@@ -14,8 +16,10 @@ REPORTS: tuple[type[Report], ...] = (
     Rake,
     Master,
     Variance,
+    HoldReview,
     FillsAndCredits,
     Drops,
+    DropAgainstBuyIns,
     SideBets,
     Progressive,
     Tips,

@@ -9,6 +9,7 @@ from django.urls import reverse
 from casino.models import House
 from paigow import money
 from payouts import bookings, days
+from payouts.drop import Kinds
 from payouts.models import Booking, ChipSlip, Drop, TaxFlag
 from payouts.query import Query
 from payouts.reports.base import Report
@@ -40,8 +41,15 @@ class FillsAndCredits(Report):
         ]
         slips = ChipSlip.objects.filter(kind__in=("fill", "credit"), **query.where())
         rows = []
-        for slip in slips.select_related("voiding").order_by("day", "-kind", "number"):
+        for slip in slips.select_related("voiding", "transfer_step__transfer").order_by(
+            "day", "-kind", "number"
+        ):
             row = _slip_row(slip, "slip", pit_boss=slip.pit_boss, note=slip.note)
+            if hasattr(slip, "transfer_step"):
+                row.links["note"] = reverse(
+                    "payouts:transfer", args=[slip.transfer_step.transfer_id]
+                )
+                row.cells["note"] = str(slip.transfer_step.transfer)
             if slip.is_void:
                 row.cells["note"] = f"Void, was {money.dollars(slip.cents)}: {slip.voiding.reason}"
             else:
@@ -81,6 +89,9 @@ class Drops(Report):
             note = ": ".join(filter(None, (change_made_by(drop), drop.reason)))
             shift = drop.shift or "Whole day"
             rows.append(_drop_row(drop, "drop", shift=shift, by=drop.by, note=note))
+            rows[-1].cells |= _change_by_kind(drop)
+        if any("cash" in row.cells for row in rows):
+            columns[-1:-1] = map(Column, Kinds._fields, Kinds.labels())
         return Sheet(columns, rows, add_up(columns, rows))
 
 
@@ -181,6 +192,18 @@ def _drops(query: Query) -> Iterator[_Linked]:
         note = f"{drop.reason} (by {drop.by})".strip()
         event = change_made_by(drop)
         yield drop.link, _drop_row(drop, "round", round="Drop", event=event, note=note)
+
+
+def _change_by_kind(drop: Drop) -> dict[str, int]:
+    """Like its total, a recount's kinds are shown as changes, so that the columns add up."""
+    now, before = Kinds.of(drop), None
+    if drop.reason:
+        same_box = {"table": drop.table, "played_on": drop.played_on, "shift": drop.shift}
+        before = Kinds.of(Drop.objects.filter(link__lt=drop.link, **same_box).latest("link"))
+    if now is None and before is None:
+        return {}
+    new, old = now or Kinds(0, 0, 0), before or Kinds(0, 0, 0)
+    return {kind: a - b for kind, a, b in zip(Kinds._fields, new, old, strict=True)}
 
 
 def change_made_by(drop: Drop) -> str:

@@ -46,7 +46,8 @@ class Progressive(Report):
     charted = "contributions"
 
     def sheet(self, query: Query) -> Sheet:
-        sheet = figures.sheet_of(query, figures.METER)
+        adjusted = [figures.ADJUSTED] if figures.read(query, [figures.ADJUSTED]) else []
+        sheet = figures.sheet_of(query, [*figures.METER, *adjusted])
         ever = figures.read(replace(query, first=date.min), [LIABILITY, RESERVE], "day", "bet")
         closings: Counter[str] = Counter()
         for (_, bet), sums in ever.items():
@@ -80,7 +81,8 @@ class Progressive(Report):
 def _balance(row: Row, closing: int, period: Query, begun: date) -> None:
     """Adds a row's two balances, each of which opens to every round up to then."""
     cells = row.cells
-    cells["opening"] = closing - cells["contributions"] - cells["seeding"] + cells["jackpots"]
+    added = cells["contributions"] + cells["seeding"] + cells.get("adjusted", 0)
+    cells["opening"] = closing - added + cells["jackpots"]
     cells["closing"] = closing
     if cells["opening"]:
         eve = period.first - timedelta(days=1)

@@ -2,19 +2,34 @@
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
-from payouts import reconciliation
+from payouts import reconciliation, splits
 from payouts.models import ChipSlip
 from payouts.query import Query
 from payouts.reconciliation import TableDay, left_out
 from payouts.reports.base import Report
 from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up, share
 
+_SPLIT_NOTES = {
+    "shift": "A shift has its own figures where its tray was counted as it began and as it ended, "
+    "and its drop was counted apart. Its status is that of the whole day.",
+    "game": "A day on which a table dealt more than one game is listed under all their names.",
+}
+
+
+def _keyed(query: Query, lines: list[TableDay]) -> Iterable[tuple[Any, TableDay]]:
+    """Each line, or each part of one, after the key of its group."""
+    if query.by == "shift":
+        return splits.by_shift(query, lines)
+    if query.by == "game":
+        return splits.by_game(query, lines)
+    return ((getattr(line, query.by), line) for line in lines)
+
 
 class _ByTableDay(Report):
-    groupings = ("table", "day", "table-day")
+    groupings = ("table", "day", "table-day", "shift", "game")
     filters = ("table",)
     needs_chip_counts = True
     amounts: ClassVar[tuple[Column, ...]]
@@ -53,13 +68,16 @@ class _ByTableDay(Report):
         else:
             columns = [query.key_column, *self.amounts, Column("status", "Status", ColumnKind.TEXT)]
             groups: dict[Any, list[TableDay]] = defaultdict(list)
-            for line in lines:
-                groups[getattr(line, query.by)].append(line)
+            for key, part in _keyed(query, lines):
+                groups[key].append(part)
             rows = [self._group_row(query, key, groups[key]) for key in sorted(groups)]
         total = self.sum_of(lines)
         if query.by != "table-day":
             total.links = self._links(total, query.url(self.url_name, "table-day"))
-        return Sheet(columns, rows, total, [self.note], left_out(lines))
+        if not any(line.off_tray for line in lines):
+            columns = [column for column in columns if column.key != "off_tray"]
+        notes = [self.note, *([_SPLIT_NOTES[query.by]] if query.by in _SPLIT_NOTES else [])]
+        return Sheet(columns, rows, total, notes, left_out(lines))
 
     def _links(self, row: Row, url: str) -> dict[str, str]:
         money = (column.key for column in self.amounts if column.kind == ColumnKind.MONEY)
@@ -74,7 +92,8 @@ class _ByTableDay(Report):
         return row
 
     def _group_row(self, query: Query, key: Any, lines: list[TableDay]) -> Row:
-        url = query.within(key).url(self.url_name, "table-day")
+        part = query if query.by in _SPLIT_NOTES else query.within(key)
+        url = part.url(self.url_name, "table-day")
         row = self.sum_of(lines)
         row.links = self._links(row, url)
         # A group takes the status of the line that most needs attention.
@@ -102,12 +121,14 @@ class Master(_ByTableDay):
         Column("credits", "Credits"),
         Column("closer", "Closer"),
         Column("drop", "Drop"),
+        Column("off_tray", "Prizes off the tray"),
         Column("win", "Win"),
         Column("hold", "Hold", ColumnKind.SHARE),
         Column("rake", "Rake, inside win"),
     )
     note = (
-        "Win = closer − opener + credits − fills + drop. Hold = win ÷ drop. Openers and closers "
+        "Win = closer − opener + credits − fills + drop − prizes not paid from the tray, such "
+        "as those that the cage paid. Hold = win ÷ drop. Openers and closers "
         "are summed over every session. The rake is that of the rounds which these counts hold. "
         "It is already inside win: never add it again."
     )
@@ -124,6 +145,7 @@ class Master(_ByTableDay):
             "credits": line.chips(kind.CREDIT),
             "closer": line.chips(kind.CLOSER),
             "drop": line.drop or 0,
+            "off_tray": line.off_tray,
             "win": line.win,
             "rake": line.rake,
         }
@@ -146,7 +168,7 @@ class Variance(_ByTableDay):
     url_name = "payouts:variance"
     title = "Variance"
     about = "The counted win, against the win that the recorded payments give."
-    groupings = ("table-day", "table", "day")
+    groupings = ("table-day", "table", "day", "shift", "game")
     headline = ("variance", "counted", "recorded")
     charted = "variance"
     amounts = (

@@ -14,10 +14,11 @@ from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
 from casino.seen import fingerprint
 from paigow import money
-from payouts import chips, days, drop
+from payouts import chips, days, drop, transfers
 from payouts.chips import Kind, Signers
 from payouts.forms import ChipsForm, SignaturesForm, signing
 from payouts.models import ChipSlip, Tray
+from payouts.views.cage import stacks_of
 
 RECENT_SLIPS = 20
 
@@ -31,7 +32,12 @@ def trays(request: StaffRequest) -> HttpResponse:
         opener = session.open_slip
         overdue = opener and opener.day < today
         tables.append({"code": code, "opener": opener, "closer": session.closer, "due": overdue})
-    context = {"tables": tables, "slips": _latest_slips(), "today": today}
+    context = {
+        "tables": tables,
+        "slips": _latest_slips(),
+        "today": today,
+        "unfinished": transfers.unfinished(),
+    }
     return render(request, "payouts/trays.html", context)
 
 
@@ -39,6 +45,8 @@ def trays(request: StaffRequest) -> HttpResponse:
 def sign(request: StaffRequest, table: str, kind: str) -> HttpResponse:
     if kind not in Kind.values or table not in Tray.codes():
         raise Http404
+    if request.method == "GET" and kind in (Kind.FILL, Kind.CREDIT) and House.get().cage_steps:
+        return redirect("payouts:ask", table, kind)
     session = chips.session_of(table)
     overdue = session.opener and session.opener.day < days.today(House.get())
     seen = fingerprint(chips.tray_as_shown(table, kind))
@@ -74,7 +82,9 @@ def change(request: StaffRequest, slip_id: UUID) -> HttpResponse:
         )
     return _signing(
         request,
-        SignaturesForm(request.POST or None, **options),
+        SignaturesForm(
+            request.POST or None, with_cashier=chips.void_needs_cashier(chip_slip), **options
+        ),
         lambda signed: chips.void(chip_slip, signed),
         title=f"Void {chip_slip} of {chip_slip.table}, for {money.dollars(chip_slip.cents)}",
     )
@@ -84,10 +94,10 @@ def change(request: StaffRequest, slip_id: UUID) -> HttpResponse:
 def chip_slip(request: StaffRequest, slip_id: UUID) -> HttpResponse:
     chip_slip = get_object_or_404(ChipSlip, pk=slip_id)
     in_pit = request.user.role == Role.PIT
-    counts = sorted(((int(value), n) for value, n in chip_slip.chips.items()), reverse=True)
     context = {
         "slip": chip_slip,
-        "stacks": [(value != chips.LOOSE and value, n, value * n) for value, n in counts],
+        "stacks": stacks_of(chip_slip.chips),
+        "progress": transfers.of_slip(chip_slip),
         "blind": not in_pit and drop.is_blind(chip_slip),
         "can_change": in_pit and not chip_slip.is_void and not days.is_closed(chip_slip.day),
     }

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from casino.models import House, Job, Role
 from casino.roles import StaffRequest, for_roles
 from casino.seen import fingerprint
-from payouts import closing, days, drop, figures, pack, reconciliation
+from payouts import closing, days, drop, drop_check, figures, pack, reconciliation
 from payouts.forms import CloseForm, DayField, ExplanationForm, RecountForm, signing
 from payouts.models import ChipSlip, Drop, Tray
 from payouts.query import Query
@@ -107,10 +107,8 @@ def table_day(request: StaffRequest, day: date, table: str) -> HttpResponse:
     recount = RecountForm(entered, request.POST if "cents" in request.POST else None, seen)
     if recount.is_valid():
         with signing(recount):
-            said = recount.cleaned_data
-            shift = said.get("shift", drop.WHOLE_DAY)
-            count = drop.DropCount(table, day, said["cents"], said["reason"], shift)
-            booked = drop.book_as_seen([count], by, said["seen"], recounting=table)
+            counts, seen_as = [recount.count(table, day)], recount.cleaned_data["seen"]
+            booked = drop.book_as_seen(counts, by, seen_as, recounting=table)
             messages.success(request, "Recounted." if booked else "The recount agrees.")
             return redirect(line.url)
     explanation = ExplanationForm(
@@ -131,6 +129,7 @@ def table_day(request: StaffRequest, day: date, table: str) -> HttpResponse:
         "slips": [(slip, drop.is_blind(slip)) for slip in slips.order_by("session", "link")],
         "drops": drops,
         "entered": entered,
+        "drop_check": next(iter(drop_check.checks(query)), None),
         "rounds_url": figures.RECORDED.url(query),
         "adjustments_url": query.url("payouts:adjustments"),
         "recount": recount,

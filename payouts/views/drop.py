@@ -18,8 +18,10 @@ from payouts.forms import DropsForm, signing
 
 @for_roles(Role.ACCOUNTING, only_to_act=True)
 def enter(request: StaffRequest, day: date) -> HttpResponse:
-    by = request.GET.get("by") or ("shift" if drop.was_last_by_shift(day) else "day")
-    form = DropsForm(day, by == "shift", request.POST or None)
+    last = drop.last_count(day)
+    by = request.GET.get("by") or ("shift" if last and last.shift else "day")
+    kinds = request.GET.get("kinds") or ("apart" if last and drop.Kinds.of(last) else "together")
+    form = DropsForm(day, by == "shift", request.POST or None, by_kind=kinds == "apart")
     if form.is_valid():
         with signing(form):
             drop.book_as_seen(form.counts(), request.user.username, form.cleaned_data["seen"])
@@ -28,6 +30,7 @@ def enter(request: StaffRequest, day: date) -> HttpResponse:
     context = {
         "day": day,
         "by": by,
+        "kinds": kinds,
         "form": form,
         "closed": days.is_closed(day),
         "begun": day <= days.current(House.get()),

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
 from casino.seen import Stale
-from payouts import days
+from payouts import days, transfers
 from pit import access, corrections, floor
 from pit.views.floor_drawing import FloorDrawing
 from tables.models import RefusedStep, Table
@@ -39,6 +39,7 @@ def _attention(request: StaffRequest) -> dict[str, object]:
     """For templates/pit/floor_attention.html."""
     hidden = access.hidden_from(request.user)
     return {
+        "transfers": transfers.unfinished()[:LISTED],
         "slips": floor.awaited_slips()[:LISTED],
         "refused": floor.refused_steps(hidden)[:LISTED],
         "proposals": corrections.waiting(hidden)[:LISTED],

@@ -60,6 +60,10 @@ class _Contribution(NamedTuple):
     cents: int
 
 
+class _Adjustment(NamedTuple):
+    cents: int
+
+
 class _Played(NamedTuple):
     """A round that did more to the meter than add to it."""
 
@@ -80,6 +84,7 @@ class _History:
     bet: str
     opening: Pot
     bets: list[tuple[int, str, _Contribution]] = field(default_factory=list)  # by row and round
+    adjustments: dict[int, _Adjustment] = field(default_factory=dict)  # by row
     stood: dict[str, int] = field(default_factory=dict)  # the ledger's meter before each round
     won: set[str] = field(default_factory=set)  # rounds first booked with a prize
     corrected: set[str] = field(default_factory=set)
@@ -149,7 +154,8 @@ def _read(bet: str, start: Order, standing: Pot) -> _History:
         for account in _POT
     )
     running = standing.meter_cents - sum(moves)
-    if rows and not running:  # the meter's first seed
+    # The meter's first seed. An adjustment may also have left it at zero.
+    if rows and not running and rows[0][columns.index("booking__event")] == Booking.Event.SEED:
         running, rows, moves = moves[0], rows[1:], moves[1:]
     history = _History(bet, Pot(running, standing.reserve_cents - sum(reserved)))
     for (row, debit, credit, cents, event, round_id, rules), moved in zip(rows, moves, strict=True):
@@ -157,6 +163,8 @@ def _read(bet: str, start: Order, standing: Pot) -> _History:
         running += moved
         if event in (Booking.Event.REVERSAL, Booking.Event.CORRECTION):
             history.corrected.add(round_id)
+        elif event == Booking.Event.ADJUST:
+            history.adjustments[row] = _Adjustment(moved)
         elif debit == Account.METER_FUNDING:
             history.bets.append(
                 (row, round_id, _Contribution(stored_rules(rules).meters[bet], cents))
@@ -179,14 +187,18 @@ def _run(
     history: _History, orders: dict[str, Order], played: dict[str, _Played]
 ) -> tuple[Pot, list[Prize]]:
     """Runs the meter forward, with each round as it is in `played`."""
-    events: dict[Order, _Contribution | _Played] = {
+    events: dict[Order, _Contribution | _Adjustment | _Played] = {
         orders[key]: each for key, each in played.items()
     }
     events |= {(row, inf): given for row, key, given in history.bets if key not in played}
+    events |= {(row, inf): change for row, change in history.adjustments.items()}
     bet, pot, prizes = history.bet, history.opening, []
     for _, event in sorted(events.items(), key=lambda item: item[0]):
         if isinstance(event, _Contribution):
             pot = event.rule.plus(pot, event.cents)
+            continue
+        if isinstance(event, _Adjustment):
+            pot = pot._replace(meter_cents=max(pot.meter_cents + event.cents, 0))
             continue
         paid = _winnings(bet, settle(event.record, stored_rules(event.rules_id)))
         result = event.settled(bet, pot.meter_cents)

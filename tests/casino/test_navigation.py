@@ -21,7 +21,7 @@ def labels(links):
             "books",
             "/books/reports/master/",
             "Books, [Figures], Audit, Games",
-            "[Reports], Theoretical win",
+            "[Reports], Meters, Theoretical win",
         ),
         (
             "pit1",

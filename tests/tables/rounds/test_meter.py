@@ -9,14 +9,20 @@ from django.urls import reverse
 from django.utils import timezone
 
 from casino.db import locks
+from casino.models import House
+from integrity.verify import verify
 from paigow import catalog
 from paigow.record import Correction
-from payouts import ledger
+from payouts import days, ledger, meter_adjustments
+from payouts.reports.journal import Journal
+from payouts.reports.registers import Corrections
+from payouts.reports.side_bets import Progressive
 from pit import corrections, second_look
 from tables.live import play
 from tables.models import Finding, Round
 from tables.rounds import booking
 from tests.forms import hidden_fields
+from tests.payouts.support import report
 from tests.support import PIN, a_record, book
 
 BANK = {"low": "Kd 9c", "high": "Ks 7c 5s 3d 2c"}
@@ -145,3 +151,66 @@ def test_a_finding_about_a_second_looks_prize_is_kept_from_its_reviewer(
     assert (told(cast.pit1), told(cast.pit2)) == ({True}, {False})
     review = reverse("pit:review", args=[Finding.objects.get(about="J").pk])
     assert client_of(cast.pit2).post(review, {"state": "acknowledged"}).status_code == 403
+
+
+def adjust(cast, dollars):
+    meter_adjustments.adjust("progressive", dollars * 100, "Agreed", cast.pit1, cast.pit2)
+
+
+def test_an_adjustment_is_carried_through_a_correction_of_an_earlier_round(deal, cast):
+    deal("A", "loser")
+    adjust(cast, -20_000)
+    deal("B", "loser", "T2")
+    stood = ledger.read_meter("progressive")
+    share = (stood - 30_000_00) // 2
+
+    correct("A", "void")
+
+    assert ledger.read_meter("progressive") == stood - share == 30_000_00 + share
+    assert verify().damage == []
+
+
+def test_a_jackpot_that_is_voided_gives_back_the_meter_with_its_later_adjustment(deal, cast):
+    deal("A", "jackpot")
+    adjust(cast, 700)
+
+    correct("A", "void")
+
+    assert ledger.read_meter("progressive") == 50_700_00
+    assert verify().damage == []
+
+
+def test_a_meter_that_was_adjusted_to_nothing_is_recounted_from_nothing(deal, cast):
+    adjust(cast, -50_000)
+    deal("A", "loser")
+
+    correct("A", "void")
+
+    assert ledger.read_meter("progressive") == 0
+
+
+def test_a_meter_is_adjusted_once_by_two_people_with_a_reason(deal, cast, client_of):
+    client, url = client_of(cast.pit1), reverse("payouts:meters")
+    said = {"bet": "progressive", "way": -1, "cents": "100", "reason": "Moved", "pin": PIN}
+    said |= hidden_fields(client.get(url).text) | {"approver": "pit2"}
+    for change, cause in [
+        ({"approver": "pit1"}, "both signatures"),
+        ({"reason": ""}, "required"),
+        ({"pin": "0000"}, "PIN is wrong"),
+        ({"cents": "50,000.01"}, "must stay from"),
+    ]:
+        assert cause in client.post(url, said | change).text
+
+    assert [client.post(url, said).status_code for _ in range(2)] == [302, 302]
+    assert "has changed" in client.post(url, said | {"id": uuid.uuid4()}).text
+    assert ledger.read_meter("progressive") == 49_900_00
+    today = days.current(House.get())
+    total = report(Progressive, today)["total"]
+    assert [total[key] for key in ("opening", "adjusted", "jackpots", "closing")] == [
+        "50000.00",
+        "-100.00",
+        "0.00",
+        "49900.00",
+    ]
+    assert report(Corrections, today)["rows"][0]["event"] == "Meter adjusted"
+    assert report(Journal, today, by="table")["total"] == {"debit": "100.00", "credit": "100.00"}
