@@ -6,6 +6,7 @@ from random import Random
 from django.utils import timezone
 
 from casino.models import House, Role, Staff
+from demo import patrons
 from payouts import chips, closing, days, drop, reconciliation
 from payouts.chips import Kind, Signers
 from payouts.models import Total, Tray
@@ -37,6 +38,7 @@ def keep_books() -> None:
         for table in tables:
             short = SHORT_CENTS if (ago, table) == (2, tables[0]) else 0
             dropped = rng.randrange(1_500_00, 4_000_00, 20_00)
+            patrons.sell_chips(rng, table, day, dropped)
             trays[table] += reconciliation.table_day(table, day).recorded - dropped - short
             if (lacking := (FLOAT_CENTS - trays[table]) // 1_000_00 * 1_000_00) >= 3_000_00:
                 credit = 500_00 if rng.random() < 0.3 else 0

@@ -18,14 +18,15 @@ class Dealer:
         self.rng, self.staff, self.table = rng, staff, table
         self.rules = table.rule_set
 
-    def take(self, kind: str, **said: object) -> Felt:
-        step_request = play.StepRequest(kind, uuid.uuid4().hex, None, moves.KINDS[kind].read(said))
+    def take(self, kind: str, approver: Staff | None = None, /, **said: object) -> Felt:
+        move = moves.KINDS[kind].read(said)
+        step_request = play.StepRequest(kind, uuid.uuid4().hex, None, move, approver)
         return play.take_step(self.table.code, self.staff, step_request).felt
 
     def seat_players(self, count: int) -> None:
         bets = {bet.name: min(bet.max_cents // 100, 5) for bet in self.rules.side_bets}
         for seat in sorted(self.rng.sample(range(1, self.rules.seats + 1), count)):
-            player = f"Card {4100 + seat * 7}" if seat % 2 else None
+            player = str(4100 + seat * 7) if seat % 2 else None
             wager = self.rng.choice(WAGERS)
             self.take("seat", seat=seat, player=player, wager=wager, side=bets if seat % 3 else {})
 

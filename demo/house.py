@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from casino.db import locks
 from casino.models import House, Role, Staff
+from demo import patrons
 from demo.books import keep_books
 from demo.dealer import Dealer
 from paigow import catalog
@@ -45,6 +46,7 @@ def build() -> None:
     with locks.locked_transaction():
         House.objects.update_or_create(pk=1, defaults={"name": "Demo Casino"})
         _hire_staff()
+        patrons.enrol()
         dealers = list(Staff.objects.filter(role=Role.DEALER))
         tables = [
             play.create_table(code, catalog.game(game), depth=depth) for code, game, depth in TABLES
@@ -57,13 +59,17 @@ def build() -> None:
                 ago = timedelta(hours=8 * session, seconds=105 * place + rng.randint(60, 100))
                 dealer = dealers[(session + index) % len(dealers)]
                 _play_round(rng, table, dealer, now - ago, number + 1)
+        dealing = []
         for index, table in enumerate(tables):
             # The last rounds are dealt step by step, so that their replays have a timeline.
             at_work = Dealer(rng, dealers[index % len(dealers)], table)
             at_work.seat_players(6 if index == 0 else 4)
             at_work.play_round(mis_set=index == 0)
             at_work.play_round(bank=index == 1)
+            dealing.append(at_work)
         keep_books()
+        patrons.buy_in_today(*dealing[:2])
+        patrons.win_jackpots(dealing[1])
 
 
 def _sign_ins_file() -> Path:
@@ -94,7 +100,7 @@ def _play_round(rng: Random, table: Table, dealer: Staff, at: datetime, number: 
     data = random_round(rng, table.rule_set, seats=None, error_rate=0.02, **where)
     for hand in data["hands"]:
         if hand["seat"]:
-            hand["player"] = f"Card {4100 + rng.randrange(12) * 7 + hand['seat']}"
+            hand["player"] = str(4100 + rng.randrange(12) * 7 + hand["seat"])
             if "behind" not in hand and rng.random() < 0.04:
                 hand["behind"] = [{"wager": "5", "tip": True}]
     settled = booking.prepare(read_record(data), table.rule_set, live=True)

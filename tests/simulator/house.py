@@ -50,6 +50,7 @@ class House:
         self.accountant = Browser(self, "books")
         self.rounds = []  # all that were dealt, booked or not
         self.slips = []  # rounds on paper, still to be imported
+        self.buy_ins, self.held = [], []  # those that stand, and prizes that wait for the pit
         self.open_tabs = {}  # forms that someone opened, and has yet to send
         self.remembered = {}  # what each invariant has seen before
 

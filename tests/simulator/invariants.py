@@ -166,6 +166,15 @@ def meter_equals_a_recount(house, reports):
 
 
 @invariant
+def the_cash_log_has_all_the_cash(house, reports):
+    bought = Counter()
+    for one in house.buy_ins:
+        bought[one.player, str(one.day)] += one.cents * (one.kind == "cash")
+    rows = product.report("cash")["rows"]
+    yield "cash in", {(row["player"], row["day"]): cents(row["cash_in"]) for row in rows}, +bought
+
+
+@invariant
 def verify_passes(house, reports):
     printed = StringIO()
     try:

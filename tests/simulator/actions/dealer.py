@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from tests.simulator.actions import action, dealing, pick
 from tests.simulator.actions.choices import DEALS, ERRORS, HANDS, SPLITS, TABLES, WHICH
-from tests.simulator.actions.counting import open_table
 from tests.simulator.drivers.tablet import APPROVAL, Tablet
 from tests.simulator.house import DEALERS
 from tests.simulator.model import cards, reckoner
@@ -40,14 +39,6 @@ def change_seats(house, table, which, to):
     else:
         table.tablet.must("move", {"seat": seat, "to": to})
         table.bets[to] = table.bets.pop(seat)
-
-
-@action(table=TABLES, amount=st.sampled_from([500_00, 2133_80]))
-def buy_in(house, table, amount):
-    table = house.tables[table]
-    open_table(house, table)
-    table.tray.cents -= amount
-    table.tray.session.box += amount
 
 
 @action(table=TABLES, deal=DEALS, bank_split=SPLITS, twice=st.booleans())

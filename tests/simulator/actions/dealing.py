@@ -1,10 +1,12 @@
 """A round on the tablet, a stage at a time. Chips move only as the screen says."""
 
+from dataclasses import replace
+
 from tests.simulator.actions.counting import open_table
 from tests.simulator.drivers import product
 from tests.simulator.drivers.browser import cents, dollars
 from tests.simulator.drivers.tablet import APPROVAL
-from tests.simulator.model import cards, reckoner
+from tests.simulator.model import cards, cash, reckoner
 from tests.simulator.model.chips import Round
 from tests.simulator.model.reckoner import GAMES, HOUSE, PROGRESSIVE_BET, Hand, Play
 
@@ -160,19 +162,24 @@ def pay(house, table, seat=None, extra=0, *, owns_up=False, twice=False):
     if tablet.screen.needs_approval:
         tablet.must("approve", {"approval": APPROVAL})
     due = reckoner.dues(round.play)
+    prizes = list(cash.taxable_wins(round, due))
     for number, stop in tablet.screen.stops().items():
-        held = cents(stop.says.partition("Held")[2])
-        table.tray.pay(round, number, stop.cents + abs(held))
+        # What is held is the player's, though its chips stay in the tray.
+        held = abs(cents(stop.says.partition("Held")[2]))
+        table.tray.pay(round, number, stop.cents + held)
+        table.tray.keep(held)
+        house.agree("tax_forms", stop.says, held, sum(p.cents for p in prizes if p.seat == number))
         if hand := round.play.hands.get(number):
             taxed = reckoner.needs_tax_form(hand, due[number])
             house.agree("tax_forms", stop.says, "Tax form" in stop.says, taxed)
-    said = {}
+    [said] = tablet.screen.keys("pay")
     if extra:
         table.tray.pay(round, seat, extra)
         (round.noted if owns_up else round.hidden)[seat] += extra
     if extra and owns_up:
-        said = {"moved": [tablet.paid_otherwise(seat, extra)], "approval": APPROVAL}
+        said |= {"moved": [tablet.paid_otherwise(seat, extra)], "approval": APPROVAL}
     tablet.must("pay", said, twice=twice)
+    house.held += [replace(prize, as_paid=round.recorded()) for prize in prizes]
     round.stage = "over"
 
 

@@ -11,6 +11,7 @@ from django.urls import reverse
 from casino.house import Use
 from casino.models import Role, Staff, Token
 from paigow import catalog
+from payouts.models import BuyIn
 from tables.live import play
 from tables.models import Finding
 from tests.simulator.model.clock import START
@@ -31,6 +32,8 @@ PAGES = {
     "day": "payouts:day",
     "drop": "payouts:enter-drop",
     "table-day": "payouts:table-day",
+    "void-buy-in": "desk:void-buy-in",
+    "jackpot": "desk:jackpot",
 }
 ROLES = {
     "pit1": Role.PIT,
@@ -80,6 +83,10 @@ def findings(round_id):
     return set(Finding.objects.filter(round=round_id).values_list("kind", "seat"))
 
 
+def last_buy_in(table):
+    return BuyIn.objects.filter(table=table).latest("link").pk
+
+
 def command(name, *args, printed=None):
     """What a command prints. Raises CommandError."""
     program = load_command_class(get_commands()[name], name)
@@ -90,8 +97,8 @@ def command(name, *args, printed=None):
     return printed.getvalue()
 
 
-def report(name, by):
-    return json.loads(command("report", name, *ALL_DAYS, "--by", by))
+def report(name, by=None):
+    return json.loads(command("report", name, *ALL_DAYS, *(("--by", by) if by else ())))
 
 
 def export_rounds():

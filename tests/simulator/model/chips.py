@@ -19,6 +19,7 @@ class Session:
     closer: int | None = None
     from_cage: int = 0  # fills less credits
     box: int = 0
+    kept: int = 0  # prizes that were won, and whose chips are still in the tray
 
 
 @dataclass(eq=False)
@@ -81,9 +82,15 @@ class Tray:
         self.cents -= cents
         round.purses[seat] += cents
 
+    def keep(self, cents):
+        """A prize stays in the tray; or, if `cents` is negative, is paid from it at last."""
+        self.cents += cents
+        if cents:
+            self.session.kept += cents
+
     def boxed(self, day):
         return sum(session.box for session in self.sessions_of(day))
 
     def counted_win(self, day):
-        gained = sum(s.closer - s.opener - s.from_cage for s in self.sessions_of(day))
+        gained = sum(s.closer - s.opener - s.from_cage - s.kept for s in self.sessions_of(day))
         return gained + self.drops.get(day, 0)
