@@ -50,6 +50,15 @@ MENU = {
         Page("Staff", "administration:staff"),
         Page("Tables", "administration:tables"),
         Page("Property", "administration:house"),
+        Page("Cash and tax", "desk:thresholds"),
+    ],
+    "Players": [
+        Page("Cards", "desk:players"),
+        Page("Seated", "desk:guests"),
+        Page("Ratings", "desk:ratings"),
+        Page("Buy-ins", "desk:buy-ins"),
+        Page("Cash log", "desk:cash-report"),
+        Page("Taxable wins", "desk:jackpots"),
     ],
     "Figures": [
         Page("Dealers", "pit:dealers"),

@@ -10,6 +10,7 @@ from casino.roles import StaffRequest, for_roles
 from casino.seen import Stale
 from payouts import days, transfers
 from pit import access, corrections, floor
+from pit.desk import alerts
 from pit.views.floor_drawing import FloorDrawing
 from tables.models import RefusedStep, Table
 
@@ -27,6 +28,7 @@ def page(request: StaffRequest) -> HttpResponse:
         "day": day,
         "win_cents": floor.house_win_cents(tiles),
         "calls": floor.calls(),
+        "player_alerts": alerts.standing(day, access.hidden_from(request.user)),
         **_attention(request),
     }
     drawing = FloorDrawing(context, tiles, get_token(request))
