@@ -16,17 +16,22 @@ def labels(links):
     ("who", "path", "sections", "pages"),
     [
         ("d1", "/practice/solo/", "Tables, Rules, [Practice]", ""),
-        ("admin", "/manage/staff/add/", "[House], Log, Games", "[Staff], Tables, Property"),
+        (
+            "admin",
+            "/manage/staff/add/",
+            "[House], Log, Games",
+            "[Staff], Tables, Property, Cash and tax",
+        ),
         (
             "books",
             "/books/reports/master/",
-            "Books, [Figures], Audit, Games",
+            "Books, Players, [Figures], Audit, Games",
             "[Reports], Meters, Theoretical win",
         ),
         (
             "pit1",
             "/pit/findings/corrections/",
-            "Floor, Figures, [Audit], Games, Training",
+            "Floor, Players, Figures, [Audit], Games, Training",
             "Findings, Search, [Corrections], Second look, Verify, Re-audit",
         ),
     ],
