@@ -84,6 +84,16 @@ def start(
     return job
 
 
+def once(
+    task: str, title: str, key: str, roles: Sequence[Role], *, retry: bool, **arguments: Any
+) -> Job:
+    """The job with this `key`, queued if there is none. A page that polls must not `retry`."""
+    job = Job.objects.filter(key=key).first()
+    if job and not (retry and job.state == Job.State.FAILED):
+        return job
+    return start(task, title, None, key=key, roles=roles, **arguments)
+
+
 def make_again(job: Job) -> None:
     """Queues a job whose file is lost once more, so that its links work again."""
     if job.is_lost:

@@ -39,7 +39,9 @@ CHUNG_TASKS = {
     "daily-pack": "payouts.pack.make",
     "export": "payouts.exports.export",
     "odds": "rulebook.odds.runs.work_out",
+    "proof": "rulebook.proofs.work_out",
     "re-audit": "integrity.reaudit.replay_table",
+    "side-odds": "rulebook.odds.runs.count_side_bets",
     "verify": "integrity.verifications.verify_record",
 }
 # Called every half minute, by Celery beat or the embedded runner, to queue work that is due.

@@ -39,6 +39,7 @@ class Query:
     by: str = ""
     filters: Mapping[str, str] = field(default_factory=dict)
     hidden_round: str | None = None  # kept from its reader, so it is in no row and no sum
+    only_total: bool = False  # no row is wanted, so closed days may be lumped together
 
     def filed(self) -> dict[str, str]:
         """The filters that bookings are filed by."""

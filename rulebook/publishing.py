@@ -10,10 +10,9 @@ from casino.history import chain, change_log
 from casino.history.models import Change
 from casino.models import Role, Staff, Trust
 from casino.seen import check as check_seen
-from paigow import proof
 from paigow.errors import Conflict, NotAllowed
 from paigow.rules import RuleSet
-from rulebook import names, rule_sets
+from rulebook import names, proofs, rule_sets
 from rulebook.models import Draft, Publication, Revision
 from tables.live import play
 from tables.models import Table
@@ -69,9 +68,8 @@ def changes_by_authors(publisher: str, rules: RuleSet, at: datetime) -> list[Cha
 def publish(by: Staff, rules: RuleSet, codes: Collection[str], seen: str | None = None) -> None:
     """All of the tables take the rules from their next round, or none does."""
     check(by, rules)
-    # The proof takes seconds, and no table may wait on it.
     if not rule_sets.is_approved(rules):
-        proof.prove(rules)
+        proofs.require(rules)
     with locks.locked_transaction(*codes):
         locks.hold_property()
         by.refresh_from_db()

@@ -14,11 +14,10 @@ from casino.forms import refusals_on
 from casino.models import Role
 from casino.roles import EVERYONE, StaffRequest, for_roles
 from casino.seen import SeenForm, Stale, fingerprint
-from paigow import proof
 from paigow.documents import MAX_BYTES
 from paigow.errors import BadInput, quote
 from paigow.rules import RuleSet
-from rulebook import card, compare, drafts, files, publishing, rule_sets
+from rulebook import card, compare, drafts, files, proofs, publishing, rule_sets
 from rulebook.draft_views import against_origin, reviewers
 from rulebook.models import Draft, Publication, Revision
 from tables.models import Table, stored_rules
@@ -90,12 +89,9 @@ def copy(request: StaffRequest, digest: str) -> HttpResponse:
 
 @reviewers
 def prove(request: StaffRequest, digest: str) -> HttpResponse:
-    fault = None
-    try:
-        proof.prove(rule_sets.find(digest))
-    except BadInput as error:
-        fault = str(error).removeprefix("house_way: ")
-    return render(request, "rulebook/proof.html", {"fault": fault})
+    job = proofs.job_for(rule_sets.find(digest), retry="waiting" not in request.GET)
+    fault = job.result.get("fault", "").removeprefix("house_way: ")
+    return render(request, "rulebook/proof.html", {"job": job, "fault": fault})
 
 
 @for_roles(Role.PIT, only_to_act=True)

@@ -10,6 +10,7 @@ from django.conf import settings
 
 from casino.models import Role, Staff
 from casino.roles import hidden_round
+from payouts import closed_runs
 from payouts.query import LABELS, Query
 from payouts.sheet import Row, Sheet
 
@@ -92,7 +93,7 @@ class Report(ABC):
         rows = {}
         for label, first in starts.items():
             period = replace(query, first=first)
-            row = self.total(period)
+            row = self.total(replace(period, only_total=True))
             rows[f"{label} (partial)" if row.is_partial else label] = row
             # A sum with no drill-down links to this same report, for its own days.
             url = period.url(self.url_name, query.by)
@@ -102,3 +103,13 @@ class Report(ABC):
     def total(self, query: Query) -> Row:
         """Every grouping gives the same total, so this takes one with few rows."""
         return self.sheet(replace(query, by="table") if "table" in self.groupings else query).total
+
+    def total_by_adding(self, query: Query) -> Row:
+        """For `total`, in a report whose total for any days is the sum of each day's."""
+        parts = list(closed_runs.over(query, _total_of, type(self)))
+        cells = {key: sum(part.cells[key] for part in parts) for key in parts[0].cells}
+        return Row(cells, is_partial=any(part.is_partial for part in parts))
+
+
+def _total_of(query: Query, kind: type[Report]) -> Row:
+    return kind().sheet(query).total

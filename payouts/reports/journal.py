@@ -29,7 +29,7 @@ class Journal(Report):
 
     def total(self, query: Query) -> Row:
         # Each group nets its own accounts, so here the grouping does change the total.
-        return self.sheet(query).total
+        return self.total_by_adding(query) if query.by == "day" else self.sheet(query).total
 
     def sheet(self, query: Query) -> Sheet:
         by = () if query.by == "account" else (query.by,)

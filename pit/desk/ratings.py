@@ -139,7 +139,9 @@ def _edge(wager: _Wagered) -> float:
 
 @lru_cache(maxsize=256)
 def _side_edges(digest: str) -> dict[str, float]:
-    return {name: odds.long_run_edge for name, odds in side_odds(stored_rules(digest)).items()}
+    rules = stored_rules(digest)
+    stored = runs.stored_side_odds(rules)
+    return {odds.bet.name: odds.long_run_edge for odds in stored or side_odds(rules).values()}
 
 
 @lru_cache(maxsize=256)

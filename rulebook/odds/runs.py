@@ -1,4 +1,4 @@
-"""The main wager's odds are worked out by a job, once for each choice of rules, and kept there."""
+"""Odds are worked out by a job, once for each choice of rules, and kept there."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,14 @@ from casino import jobs
 from casino.models import Job, Role
 from paigow import ENGINE_VERSION, catalog
 from paigow.documents import Json
-from paigow.odds import MainOdds, main_odds, side_odds
+from paigow.odds import MainOdds, SideOdds, main_odds, side_odds
 from paigow.odds.strategy import Strategy, strategy
+from paigow.rules import RuleSet
 from rulebook.odds.choice import Choice, choose
 
 READERS = (Role.ADMINISTRATOR, Role.PIT, Role.ACCOUNTING)
 _STRATEGY = TypeAdapter(Strategy)
+_SIDE = TypeAdapter(list[SideOdds])
 
 
 class MainWagerOdds(NamedTuple):
@@ -30,20 +32,31 @@ def work_out(run: jobs.Run, rules: Json, player: str | None) -> Json:
         name: odds.long_run_edge + (odds.meter.seeding if odds.meter else 0)
         for name, odds in side_odds(game).items()
     }
-    found = {"main": main.to_json(), "side": side}
+    found = {"main": main.to_json(), "side": side} | count_side_bets(run, rules)
     return found | (
         {"strategy": _STRATEGY.dump_python(strategy(game), mode="json")} if way == "best" else {}
     )
 
 
 def job_for(choice: Choice, *, retry: bool = True) -> Job:
-    """Its job, queued if there is none. A page that polls must not `retry` one that failed."""
-    player, key = choice.player_name, _key(choice)
-    job = Job.objects.filter(key=key).first()
-    if job and not (retry and job.state == Job.State.FAILED):
-        return job
     title, rules = f"The odds of {choice.rules.title}", choice.rules.to_json()
-    return jobs.start("odds", title, None, key=key, roles=READERS, rules=rules, player=player)
+    player = choice.player_name
+    return jobs.once("odds", title, _key(choice), READERS, retry=retry, rules=rules, player=player)
+
+
+def count_side_bets(run: jobs.Run, rules: Json) -> Json:
+    return {"bets": _SIDE.dump_python(list(side_odds(catalog.read(rules)).values()), mode="json")}
+
+
+def side_job_for(rules: RuleSet, *, retry: bool = True) -> Job:
+    """Apart from the main wager's, which takes longer and can fail where these do not."""
+    title, key = f"The side bets of {rules.title}", f"side-odds/{ENGINE_VERSION}/{rules.digest}"
+    return jobs.once("side-odds", title, key, READERS, retry=retry, rules=rules.to_json())
+
+
+def side_bet_odds(job: Job) -> list[SideOdds]:
+    """Empty until the job is done."""
+    return _SIDE.validate_python(job.result.get("bets", []))
 
 
 def main_wager_odds(job: Job) -> MainWagerOdds | None:
@@ -58,6 +71,12 @@ def stored_odds(choice: Choice) -> MainWagerOdds | None:
     """What a job has already worked out. It starts none."""
     job = Job.objects.filter(key=_key(choice)).first()
     return main_wager_odds(job) if job else None
+
+
+def stored_side_odds(rules: RuleSet) -> list[SideOdds]:
+    """As `stored_odds`: the main wager's job counts the side bets too."""
+    job = Job.objects.filter(key=_key(Choice(rules))).first()
+    return side_bet_odds(job) if job else []
 
 
 def _key(choice: Choice) -> str:

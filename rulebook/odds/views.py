@@ -5,7 +5,6 @@ from django.shortcuts import render
 
 from casino.roles import StaffRequest, for_roles
 from paigow.documents import Json
-from paigow.odds import side_odds
 from rulebook.odds import runs, wording
 from rulebook.odds.choice import ChoiceForm, asked_for
 
@@ -49,6 +48,7 @@ def _main_wager(request: StaffRequest) -> Json:
 @for_roles(*runs.READERS)
 def side_bets(request: StaffRequest) -> HttpResponse:
     rules = asked_for(request).rules
+    job = runs.side_job_for(rules, retry="waiting" not in request.GET)
     bets = [
         {
             "title": odds.bet.title,
@@ -58,6 +58,6 @@ def side_bets(request: StaffRequest) -> HttpResponse:
             "notes": wording.notes(odds, rules),
             "warning": wording.side_warning(odds, rules),
         }
-        for odds in side_odds(rules).values()
+        for odds in runs.side_bet_odds(job)
     ]
-    return render(request, "rulebook/odds/side.html", {"bets": bets})
+    return render(request, "rulebook/odds/side.html", {"bets": bets, "job": job})

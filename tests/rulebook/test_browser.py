@@ -3,8 +3,10 @@ import io
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from rulebook.models import Draft
 from tables.live import play
 from tables.models import Table
+from tests.rulebook.support import prove
 
 
 def press(page, name, role="button"):
@@ -15,7 +17,7 @@ def press(page, name, role="button"):
 
 def test_a_rule_set_is_copied_edited_tried_published_and_printed(new_page, cast, table):
     admin = new_page(cast.admin, 1280, 800)
-    press(admin, "Rules", "link")
+    press(admin, "Games", "link")
     press(admin, "Copy Fortune Pai Gow Poker")
     admin.get_by_label("Title").fill("Riverside Fortune")
     admin.get_by_label("Minimum wager").fill("15")
@@ -42,11 +44,13 @@ def test_a_rule_set_is_copied_edited_tried_published_and_printed(new_page, cast,
     expect(admin.locator("section", has_text="Before")).to_contain_text("Loses")
 
     pit = new_page(cast.pit1, 1280, 800)
-    press(pit, "Rules", "link")
+    press(pit, "Games", "link")
     press(pit, "Review and publish", "link")
     expect(pit.locator(".differences").first).to_contain_text("push (three pairs)")
-    expect(pit.get_by_text("sets every possible hand")).to_be_visible(timeout=120_000)
     pit.get_by_label("T1").check()
+    expect(pit.get_by_text("Trying every kind of hand")).to_be_visible()
+    prove(Draft.objects.get().rule_set)
+    expect(pit.get_by_text("fouls none")).to_be_visible()
     press(pit, "Publish")
     expect(pit.get_by_text("Riverside Fortune is published to T1")).to_be_visible()
 

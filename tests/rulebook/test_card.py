@@ -4,6 +4,7 @@ from django.utils.html import escape
 
 from paigow import catalog
 from rulebook import card, publishing
+from tests.rulebook.support import prove
 
 
 def card_of(client, rules):
@@ -47,6 +48,7 @@ def test_a_drafts_card_says_so_until_it_is_published(cast, client_of, draft, tab
     client = client_of(cast.books)
     assert "have not been published" in card_of(client, draft.rule_set).text
 
+    prove(draft.rule_set)
     publishing.publish(cast.pit1, draft.rule_set, ["T1"])
 
     assert "have not been published" not in card_of(client, draft.rule_set).text

@@ -9,7 +9,7 @@ from casino.history import triggers
 from casino.models import Role, Staff
 from paigow import cards, catalog
 from paigow.settlement import settle
-from rulebook import drafts, publishing
+from rulebook import drafts, publishing, rule_sets
 from rulebook.models import Publication
 from tables.live import play
 from tables.models import Round, Table
@@ -17,6 +17,7 @@ from tables.rounds import records
 from tables.rounds.rule_versions import store_rules
 from tests.forms import hidden_fields, send
 from tests.refusals import refused
+from tests.rulebook.support import prove
 from tests.support import BANK, MIS_SET_BANK, WINNER, step
 
 TWO_PEOPLE = "New rules take two people"
@@ -26,6 +27,7 @@ TWO_PEOPLE = "New rules take two people"
 def publish(cast, client_of, table):
     def publish(digest, who=cast.pit1, tables=("T1",)):
         url = reverse("rulebook:publish", args=[digest])
+        prove(rule_sets.find(digest))
         return send(client_of(who), url, {"tables": tables}, follow=True)
 
     return publish
@@ -170,6 +172,17 @@ def test_a_way_that_leaves_a_hand_unset_is_refused_with_that_hand(draft, edit, p
     assert (on_the_felt().name, Publication.objects.count()) == ("standard", 0)
 
 
+def test_new_rules_wait_for_their_proof_which_no_request_makes(cast, client_of, draft, table):
+    client, url = client_of(cast.pit1), reverse("rulebook:publish", args=[draft.rules_id])
+    assert "Trying every kind of hand" in client.get(f"/rules/{draft.rules_id}/proof/").text
+    assert "still being checked" in send(client, url, {"tables": ["T1"]}).text
+    assert not Publication.objects.exists()
+    prove(draft.rule_set)
+    assert "fouls none" in client.get(f"/rules/{draft.rules_id}/proof/").text
+    send(client, url, {"tables": ["T1"]})
+    assert on_the_felt() == draft.rule_set
+
+
 def test_a_way_that_fouls_is_refused_with_that_hand(cast, client_of, draft, edit, publish):
     edit(draft, "rule", 21, low="single1")
 
@@ -229,6 +242,7 @@ def test_a_draft_changed_or_discarded_since_it_was_reviewed_is_not_published(dra
 def test_a_review_opened_before_another_publication_replaces_nothing(
     cast, client_of, draft, publish
 ):
+    prove(draft.rule_set)
     url = reverse("rulebook:publish", args=[draft.rules_id])
     form = hidden_fields(client_of(cast.pit1).get(url).text) | {"tables": ["T1"]}
     publish(catalog.game("bonus").digest, cast.pit2)

@@ -32,7 +32,9 @@ def test_the_page_queues_one_job_and_shows_its_result(get, finish_jobs):
     assert "hx-get" not in done
 
 
-def test_side_bets_are_listed_line_by_line(get):
+def test_side_bets_are_listed_line_by_line_once_a_job_has_counted_them(get, finish_jobs):
+    assert "hx-get" in get("side", rules="progressive")
+    finish_jobs()
     page = get("side", rules="progressive")
     for figure in ("7.7656%", "184,644", "4.63¢", "breaks even at $243,011"):
         assert figure in page
@@ -86,7 +88,7 @@ def test_a_draft_that_cannot_set_a_hand_says_so_and_stops_polling(get, finish_jo
     panel = get("panel", rules=digest, waiting=1)
     assert "no rule of classic sets" in panel
     assert "hx-get" not in panel
-    assert Job.objects.count() == 1
+    assert Job.objects.filter(task="odds").count() == 1
 
 
 def test_the_sheet_marks_where_best_play_leaves_the_house_way(cast, client_of):
@@ -103,9 +105,10 @@ def test_in_a_browser(cast, new_page, finish_jobs):
     page.goto(reverse("odds:page"))
     page.select_option("[name=rules]", "three-card")
     page.get_by_role("button", name="Show").click()
-    page.get_by_text("3.0441%").wait_for()
+    page.get_by_role("progressbar", name="The side bets").wait_for()
     page.get_by_role("progressbar", name="The main wager").wait_for()
     finish_jobs()
+    page.get_by_text("3.0441%").wait_for()
     page.get_by_text("3.5122%").wait_for()
     page.get_by_role("link", name="Strategy sheet").click()
     page.get_by_text("No pair: play the middle card low").wait_for()
