@@ -54,11 +54,11 @@ def dragon_seat(first: int, in_play: Collection[int], rules: RuleSet) -> int | N
     return next((seat for seat in dealt if seat != HOUSE and seat not in in_play), None)
 
 
-def dragon_limits(own_wager_cents: int, rules: RuleSet) -> tuple[int, int]:
+def dragon_limits(own_wager_cents: int, least_cents: int, rules: RuleSet) -> tuple[int, int]:
     """The least and the most that a player may put on the dragon hand."""
     if rules.dragon == "same-as-own":
         return own_wager_cents, own_wager_cents
-    return min(rules.min_wager_cents, own_wager_cents), own_wager_cents
+    return min(least_cents, own_wager_cents), own_wager_cents
 
 
 def place(position: int) -> str:

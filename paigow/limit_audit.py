@@ -8,6 +8,7 @@ from paigow.money import dollars
 from paigow.record import Hand, Record, WagerBehind
 from paigow.result import Finding, HandResult, Result
 from paigow.rules import RuleSet
+from paigow.table_limits import Limits, in_force
 
 
 def limits(record: Record, result: Result, rules: RuleSet) -> Iterator[Finding]:
@@ -17,20 +18,24 @@ def limits(record: Record, result: Result, rules: RuleSet) -> Iterator[Finding]:
             yield from _side_bets(record, hand, due, rules)
 
 
-def wager_limits(wager: Hand | WagerBehind, bank_seat: int, rules: RuleSet) -> tuple[int, int]:
+def wager_limits(
+    wager: Hand | WagerBehind, bank_seat: int, rules: RuleSet, table: Limits
+) -> tuple[int, int]:
     """A tip has no minimum, and prepaid commission may stand on top of the maximum."""
-    most = rules.max_wager_cents
+    most = table.max_cents
     if wager.prepaid:
         most += int(most * rules.commission_under(bank_seat) / 100)
-    return 1 if wager.tip else rules.min_wager_cents, most
+    least = table.least_cents(wager.seat) if isinstance(wager, Hand) else table.min_cents
+    return 1 if wager.tip else least, most
 
 
 def _main_wagers(record: Record, hand: Hand, due: HandResult, rules: RuleSet) -> Iterator[Finding]:
+    table = in_force(record.limits, rules)
     for behind, (wager, paid) in enumerate(zip(hand.wagers, due.wagers, strict=True)):
-        least, most = wager_limits(wager, record.bank.seat, rules)
+        least, most = wager_limits(wager, record.bank.seat, rules, table)
         if hand.dragon_of is not None and not behind:
             owner = next(other for other in record.hands if other.seat == hand.dragon_of)
-            least, most = dragon_limits(owner.wager_cents, rules)
+            least, most = dragon_limits(owner.wager_cents, table.least_cents(owner.seat), rules)
         if not least <= wager.wager_cents <= most:
             what = "tip" if wager.tip else "wager behind" if behind else "wager"
             finding = _over_limit(

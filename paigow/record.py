@@ -24,6 +24,7 @@ from paigow.documents import (
 from paigow.engine import ENGINES, Engine
 from paigow.errors import BadInput, quote
 from paigow.rules import Remedy, RuleSet
+from paigow.table_limits import Limits
 
 Call: TypeAlias = Literal["win", "push", "lose", "surrender"]
 Answer: TypeAlias = Literal["take", "co-bank", "pass", "short", "ineligible"]
@@ -191,6 +192,7 @@ class Record(Document):
     hands: Annotated[tuple[Hand, ...], Field(max_length=8)] = ()
     meter_cents: Amount | None = None  # the game's first meter, before the round
     meters_cents: Annotated[dict[Slug, Amount], Field(max_length=4)] = {}  # any others, by bet
+    limits: Limits | None = None  # the pit's, where they were narrower than the rules' own
     void: Sentence | None = None
     cards_seen: StrictBool = False  # cards were shown before a void, though none are recorded
 

@@ -12,6 +12,7 @@ from casino.models import Staff
 from casino.seen import check
 from paigow.documents import Json
 from paigow.rules import RuleSet
+from paigow.table_limits import Limits
 from payouts import bookings, figures
 from payouts.query import Query
 from pit import access, findings
@@ -53,6 +54,7 @@ class Tile(NamedTuple):
     rounds_last_hour: int
     win_cents: int | None  # None while it holds the round of its reader's second look
     findings: int
+    posted: Json | None  # see `Table.limits`
 
     @property
     def dealer(self) -> str:
@@ -62,6 +64,10 @@ class Tile(NamedTuple):
     @property
     def rules(self) -> RuleSet:
         return stored_rules(self.felt["rules"])
+
+    @property
+    def limits(self) -> Limits:
+        return Table(rules_id=self.felt["rules"], limits=self.posted).next_limits
 
     @property
     def stage(self) -> str:
@@ -95,9 +101,10 @@ def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
         "rules",
         "seen_at",
         "called_at",
+        "limits",
     )
     found = []
-    for code, name, username, dealer, stored, rules, seen_at, called_at in in_service:
+    for code, name, username, dealer, stored, rules, seen_at, called_at, posted in in_service:
         # A table has no summary only if its steps are too damaged to replay.
         felt = stored or {"rules": rules, "banker": None, "seats": []}
         silent = seen_at is None or now - seen_at > QUIET_AFTER
@@ -113,6 +120,7 @@ def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
                 rounds_last_hour=pace.get(code, 0),
                 win_cents=None if code in withheld else wins.get(code, 0),
                 findings=waiting.get(code, 0),
+                posted=posted,
             )
         )
     return found

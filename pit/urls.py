@@ -1,6 +1,16 @@
 from django.urls import path
 
-from pit.views import corrections, dealers, findings, floor, house_way, rounds, search, second_look
+from pit.views import (
+    corrections,
+    dealers,
+    findings,
+    floor,
+    house_way,
+    limits,
+    rounds,
+    search,
+    second_look,
+)
 
 app_name = "pit"
 urlpatterns = [
@@ -8,6 +18,7 @@ urlpatterns = [
     path("floor/calls/", floor.calls, name="calls"),
     path("floor/calls/<slug:code>/", floor.answer, name="answer"),
     path("floor/refused/", floor.dismiss, name="dismiss"),
+    path("floor/tables/<slug:code>/limits/", limits.page, name="limits"),
     path("findings/", findings.queue, name="findings"),
     path("findings/<int:finding_id>/", findings.review, name="review"),
     path("rounds/", search.page, name="search"),

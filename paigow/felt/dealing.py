@@ -71,7 +71,8 @@ def dragon_queue(felt: Felt) -> list[int]:
 def dragon_offer(felt: Felt) -> DragonOffer | None:
     if not (queue := dragon_queue(felt)):
         return None
-    return DragonOffer(queue[0], *deal.dragon_limits(felt.hands[queue[0]].wager_cents, felt.rules))
+    own, least = felt.hands[queue[0]].wager_cents, felt.limits.least_cents(queue[0])
+    return DragonOffer(queue[0], *deal.dragon_limits(own, least, felt.rules))
 
 
 def answer_dragon(felt: Felt, move: moves.Dragon, stamp: Stamp) -> Felt:

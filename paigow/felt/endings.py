@@ -15,6 +15,7 @@ from paigow.payoff import pay_off
 from paigow.record import Bank, Hand, Moved, Record, WagerBehind
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
+from paigow.table_limits import to_record
 
 _Pile = TypeVar("_Pile", Bank, Hand)
 
@@ -92,6 +93,7 @@ def record_of(felt: Felt) -> Record:
         id=felt.round_id,
         game=felt.rules.name,
         depth=felt.opening.depth,
+        limits=to_record(felt.limits, felt.rules),
         dice=felt.dice or None,
         bank=bank,
         hands=tuple(recorded(hand) for _, hand in sorted(felt.hands.items())),

@@ -13,6 +13,7 @@ from paigow.errors import Conflict
 from paigow.record import Approval, Backer, Bank, Hand, Irregularity, Offer, Pile, WagerBehind
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
+from paigow.table_limits import Limits, Posted, in_force
 
 Depth: TypeAlias = Literal["full", "sampled", "bank"]
 Stage: TypeAlias = Literal["bets", "dice", "cards", "settled", "paid", "void", "slip"]
@@ -78,6 +79,9 @@ class Opening(Document):
     follows: Ending | None = None
     new_rules: bool = False
     notice: str = ""  # engine 1 stored those two as a sentence
+    posted: Posted | None = None  # the pit's latest decision on the table's limits
+    kept_cents: dict[str, Bet] = {}  # by a place's key: the older minimum that its player keeps
+    new_limits: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,6 +123,14 @@ class Felt:
     @property
     def engine(self) -> Engine:
         return ENGINES[self.opening.engine]
+
+    @property
+    def limits(self) -> Limits:
+        posted, kept = self.opening.posted, self.opening.kept_cents
+        if not (posted and posted.limits):
+            return in_force(None, self.rules)
+        by_seat = {seat: kept[key] for seat, key in sorted(self.seating.items()) if key in kept}
+        return in_force(posted.limits.model_copy(update={"kept_cents": by_seat}), self.rules)
 
     @property
     def bank_seat(self) -> int:

@@ -11,12 +11,21 @@ from paigow.errors import Conflict, NotAllowed
 from paigow.money import dollars
 from paigow.record import Record
 from paigow.rules import RuleSet
-from tables.live import whole_rounds
+from tables.live import limits, whole_rounds
 from tables.models import Round, Table, stored_rules
 from tables.rounds import booking, records, round_ids, same_round
 from tables.rounds.same_round import CLOCK_SLACK, Difference
 
-_THE_SERVERS = ("approvals", "corrections", "day", "shift", "late", "imported_by", "unconfirmed")
+_THE_SERVERS = (
+    "approvals",
+    "corrections",
+    "day",
+    "shift",
+    "late",
+    "imported_by",
+    "unconfirmed",
+    "limits",
+)
 _NEEDS = {"void": "a void after cards were seen", "payout": "a payout this large"}
 
 
@@ -57,7 +66,10 @@ def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
         raise Conflict(
             "time-differs", "at: a live round is timed by the server; only an import can backdate"
         )
-    settled = booking.prepare(sent.model_copy(update={"at": now, "rules": {}}), rules, live=True)
+    supplied: Json = {"at": now, "rules": {}}
+    if table.limits:
+        supplied["limits"] = limits.WholeRounds().of(sent, table.code, now, rules, live=True)
+    settled = booking.prepare(sent.model_copy(update=supplied), rules, live=True)
     for bet, meter in settled.result.meters.items():
         if sent.stated_meters(rules).get(bet) not in (None, meter.before_cents):
             stands = dollars(meter.before_cents)

@@ -9,6 +9,7 @@ from paigow.felt.moves import Backing, PlacedBehind
 from paigow.felt.state import Depth
 from paigow.record import Record
 from paigow.result_json import Dollars, ResultJson
+from paigow.table_limits import Limits
 from tables.live.step_requests import Signature
 
 
@@ -63,6 +64,7 @@ class TableState(BaseModel):
     round: str
     stage: Literal["bets", "dice", "cards", "settled"]
     game: str
+    limits: Limits
     depth: Depth
     dealer: str | None
     seats: list[SeatState]

@@ -18,6 +18,7 @@ def table_state(table: Table, felt: Felt) -> Json:
         "round": felt.round_id,
         "stage": felt.stage,
         "game": felt.rules.name,
+        "limits": felt.limits.to_json(),
         "depth": felt.opening.depth,
         "dealer": table.dealer and table.dealer.username,
         "seats": [

@@ -14,7 +14,8 @@ from paigow.felt import endings
 from paigow.record import Record, read_record, with_moved
 from paigow.rules import RuleSet
 from paigow.settlement import settle
-from tables.live import play, whole_rounds
+from paigow.table_limits import to_record
+from tables.live import limits, play, whole_rounds
 from tables.live.past_rules import PastRules
 from tables.models import Payment, Round, Step, Table
 from tables.rounds import booking, round_ids, same_round
@@ -47,6 +48,7 @@ class Examiner:
         self.roles = dict(Staff.objects.values_list("username", "role"))
         self._table, self._dealer = table_among(self.tables), spelt_as(self.roles)
         self._past = PastRules()
+        self._limits = limits.WholeRounds()
 
     def examine(self, data: Json) -> Incoming:
         record, rules = _read(data)
@@ -57,6 +59,9 @@ class Examiner:
             table, dealer = self._table(table), self._dealer(dealer)
             record = record.model_copy(update={"table": table, "dealer": dealer})
         then = self._past.at(table, at)
+        # An export says what its rounds were judged by. Any other file gets the pit's limits.
+        if is_typed and (set_by_pit := self._limits.of(record, table, at, rules)):
+            record = record.model_copy(update={"limits": set_by_pit})
         if round := round_ids.find(record.id, table):
             if is_typed and round.source == Round.Source.TABLET:
                 record = _with_prizes_as_paid(record, rules, round)
@@ -66,9 +71,10 @@ class Examiner:
                 return Incoming(_for_known(record, round, found), known, rules, then)
         elif steps := whole_rounds.tablet_steps(record.id):
             record = whole_rounds.claim_id(record, steps)
-            if play.felt_after(steps).is_over:
+            if (felt := play.felt_after(steps)).is_over:
                 _check_awaited(record, steps)
                 then = play.rules_dealt_by(steps)
+                record = record.model_copy(update={"limits": to_record(felt.limits, felt.rules)})
         if is_typed:
             self._check_deals(dealer)
         return Incoming(Action.BOOK, record, rules, then)

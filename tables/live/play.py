@@ -13,7 +13,7 @@ from casino.history import chain
 from casino.models import House, Staff
 from paigow.documents import Document, Json
 from paigow.errors import Conflict, NotAllowed
-from paigow.felt import endings, limits, machine, moves
+from paigow.felt import endings, limits, machine, moves, posted_limits
 from paigow.felt.state import Depth, Felt, Opening, Stamp
 from paigow.record import LoggedStep, Record, read_record
 from paigow.rules import RuleSet
@@ -62,6 +62,8 @@ def change_table(code: str, by: str, rules: RuleSet | None = None, **fields: obj
         table = Table.objects.get(code=code)
         felt = felt_of(table)
         changed = (felt.opening.rules, felt.opening.depth) != (table.rules_id, table.depth)
+        # Seated players have made this round's bets under the old limits.
+        changed |= felt.opening.posted != table.posted and not felt.seats
         under_way = felt.stage != "bets" or felt.banker or felt.offers or felt.evidence.flags
         if changed and not (under_way or felt.evidence.cards_seen):
             _write(table, [_open_round(table, felt, by, next_round=False)])
@@ -221,6 +223,7 @@ def _open_round(table: Table, felt: Felt, by: str, *, next_round: bool) -> Step:
         next_round = round_ids.find(table.round_id, table.code) is not None
     depth = cast(Depth, table.depth)
     opening = endings.carry_over(felt, number, table.rule_set, depth, secrets.randbits(40))
+    opening = posted_limits.carry_over(felt, opening, table.posted, table.rule_set)
     step = _next_step(table, uuid.uuid4().hex, OPEN, opening.to_json(), by)
     seating.follow(table.code, felt.seats, opening.seats, step.at)  # new rules can have fewer seats
     return step

@@ -12,6 +12,7 @@ from tables.models.history import (
     stored_rules,
 )
 from tables.models.imports import Import, ImportPart, UnbookedRound
+from tables.models.limits import LimitChange
 
 __all__ = [
     "BankTurn",
@@ -21,6 +22,7 @@ __all__ = [
     "Hand",
     "Import",
     "ImportPart",
+    "LimitChange",
     "OtherDealer",
     "Payment",
     "PlayedHand",

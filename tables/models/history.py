@@ -9,6 +9,7 @@ from casino.history.models import Sealed
 from casino.models import Staff
 from paigow import catalog
 from paigow.rules import RuleSet
+from paigow.table_limits import Limits, Posted, in_force
 
 
 def _person(related_name: str = "+") -> "models.ForeignKey[Staff, Staff]":
@@ -59,6 +60,7 @@ class Table(models.Model):
     round_id = models.CharField(max_length=64, blank=True, editable=False)  # the open round
     seen_at = models.DateTimeField(null=True, editable=False)  # when a tablet was last heard from
     called_at = models.DateTimeField(null=True, editable=False)  # an unanswered call for the floor
+    limits = models.JSONField(null=True, editable=False)  # its latest `LimitChange`'s content
     summary = models.JSONField(null=True, editable=False)  # for the floor: `tables.live.summary`
 
     class Meta:
@@ -75,6 +77,15 @@ class Table(models.Model):
     @property
     def rule_set(self) -> RuleSet:
         return stored_rules(self.rules_id)
+
+    @property
+    def posted(self) -> Posted | None:
+        return Posted.read(self.limits) if self.limits else None
+
+    @property
+    def next_limits(self) -> Limits:
+        """Those of the next round to open."""
+        return in_force(self.posted.limits if self.posted else None, self.rule_set)
 
 
 class Step(Sealed):

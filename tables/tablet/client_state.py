@@ -18,7 +18,7 @@ def state(table: Table, felt: Felt, drawn: list[Spot], needs: list[card_entry.Ne
     return {
         "version": table.version,
         "round": felt.round_id,
-        "rules": felt.rules.digest,
+        "rules": f"{felt.rules.digest} {felt.limits}",  # the page is drawn again if this changes
         "stage": felt.stage,
         "decks": felt.rules.decks,
         "bank_entered": bool(felt.bank.held),

@@ -17,6 +17,11 @@ def opening(felt: Felt) -> str:
         sentences.append(f"Round {follows.round} is on a paper slip.")
     if felt.opening.new_rules:
         sentences.append(f"The rules have changed: this is {felt.rules.title}.")
+    if felt.opening.new_limits:
+        sentences.append(f"The limits are now {felt.limits}.")
+        if kept := felt.limits.kept_cents:
+            seats = ", ".join(map(str, kept))
+            sentences.append(f"The old minimum stays for seat{pluralize(len(kept))} {seats}.")
     return " ".join(sentences).strip()
 
 

@@ -193,7 +193,7 @@ def _limit_tags(felt: Felt, hand: Hand) -> Iterator[Tag]:
     rules = felt.rules
     within = [rules.bets[name].allows(cents) for name, cents in hand.side_cents.items()]
     for wager in hand.wagers:
-        least, most = wager_limits(wager, felt.bank_seat, rules)
+        least, most = wager_limits(wager, felt.bank_seat, rules, felt.limits)
         within.append(least <= wager.wager_cents <= most)
     if hand.seat != HOUSE and not all(within):
         # Once the bank has shown, the tag shares its row with the seat's outcome.

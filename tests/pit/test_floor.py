@@ -20,7 +20,8 @@ def test_a_tile_shows_the_table_as_it_stands(cast, table, client_of):
     step(cast.d1, "seat", seat=2, wager=10)
     step(cast.d1, "bank", seat=1, answer="co-bank")
     page = text(client_of(cast.pit1).get(url("floor")))
-    assert "T1 Pai Gow Poker d1 Live 1 bank 2 $10 3 4 5 6 Seat 1 co-banks Taking bets" in page
+    assert "T1 Pai Gow Poker $5 to $1,000 d1 Live" in page
+    assert "Live 1 bank 2 $10 3 4 5 6 Seat 1 co-banks Taking bets" in page
     assert "Win today −$44.00 Rounds today 2 Last hour 2 Findings 2 open" in page
 
 
