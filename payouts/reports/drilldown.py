@@ -56,7 +56,10 @@ class Drilldown(Report):
             return None
         # The other figures belong to reports that only accounting may open.
         in_pit = self.reader and self.reader.role == Role.PIT
-        return {one.key: one.label for one in (figures.RAKE if in_pit else figures.BY_KEY.values())}
+        return {
+            one.key: one.label
+            for one in (figures.RAKE + figures.TIPS if in_pit else figures.BY_KEY.values())
+        }
 
     def title_for(self, query: Query) -> str:
         return f"{_figure(query).label}, round by round"

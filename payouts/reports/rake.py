@@ -19,6 +19,7 @@ class Rake(Report):
     headline = ("rake", "commission", "collected", "fees_collected", "rounds")
     charted = "rake"
     apart = "banked"
+    apart_title = "House-banked and player-banked play"
 
     def total(self, query: Query) -> Row:
         return figures.sheet_of(replace(query, by="banked"), figures.RAKE).total

@@ -17,6 +17,7 @@ class Tips(Report):
     headline = ("tips", "tips_bet", "tip_bets", "tip_wins")
     charted = "tips"
     apart = "shift"
+    apart_title = "Tips by shift"
 
     def sheet(self, query: Query) -> Sheet:
         sheet = figures.sheet_of(query, figures.TIPS)

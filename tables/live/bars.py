@@ -1,4 +1,6 @@
-"""Keeps a barred player from a seat."""
+"""Keeps a barred player from a seat, from a wager behind one and from backing the bank."""
+
+from collections.abc import Iterator
 
 from django.utils import timezone
 
@@ -21,15 +23,24 @@ class Barred(NotAllowed):
 
 def check(felt: Felt, move: Document) -> None:
     """Someone who was barred after they sat down is for the pit to remove, so play goes on."""
-    if not (isinstance(move, moves.TakeSeat | moves.BuyIn) and move.player):
-        return
-    if (place := felt.seats.get(move.seat)) and place.player == move.player:
-        return
-    if (player := cards.holder(move.player)) and player.barred:
-        # The player can see the tablet, so it gives no reason.
-        refusal = Barred("player-barred", "This card cannot be taken. The floor has been called.")
-        refusal.player = player
-        raise refusal
+    for named in _newcomers(felt, move):
+        if named and (player := cards.holder(named)) and player.barred:
+            # The player can see the tablet, so it gives no reason.
+            refusal = Barred(
+                "player-barred", "This card cannot be taken. The floor has been called."
+            )
+            refusal.player = player
+            raise refusal
+
+
+def _newcomers(felt: Felt, move: Document) -> Iterator[str | None]:
+    if isinstance(move, moves.TakeSeat | moves.BuyIn):
+        place = felt.seats.get(move.seat)
+        yield None if place and place.player == move.player else move.player
+    if isinstance(move, moves.SetWager | moves.AnswerBankOffer | moves.Stake) and move.behind:
+        there = {wager.player for seat in felt.seats.values() for wager in seat.behind}
+        there |= {backer.player for backer in felt.banker.behind} if felt.banker else set()
+        yield from (each.player for each in move.behind if each.player not in there)
 
 
 def call_the_pit(code: str, player: Player, dealer: str) -> None:

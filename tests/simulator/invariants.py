@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import date
 from functools import cached_property
 from io import StringIO
+from itertools import zip_longest
 
 from django.core.management import CommandError
 
@@ -70,9 +71,15 @@ def rounds_are_booked_as_played(house, reports):
         house.remembered["booked", round.id] = state
         bearer = {"Authorization": f"Bearer {house.token}"}
         result = house.pit.send("get", product.round_url(round.id), headers=bearer).json()
-        booked = {place["seat"]: _total(place) for place in (result["bank"], *result["hands"])}
+        booked = {
+            place["seat"]: [_total(each) for each in (place, *place.get("behind", ()))]
+            for place in (result["bank"], *result["hands"])
+        }
         for seat, due in reckoner.dues(round.play).items():
-            yield f"{round.id} seat {seat}", booked.get(seat), due.total
+            owners = [due.own, *(each.own for each in due.behind)]
+            # The model has nothing behind a void hand.
+            pairs = list(zip_longest(booked[seat], owners, fillvalue=0))
+            yield f"{round.id} seat {seat}", [was for was, _ in pairs], [own for _, own in pairs]
 
 
 @invariant
@@ -101,6 +108,15 @@ def rounds_count_on_their_day(house, reports):
 @invariant
 def rake_is_what_was_due(house, reports):
     yield "rake", cents(reports.rake["total"]["rake"]), sum(r.rake() for r in house.books.rounds)
+
+
+@invariant
+def tips_are_what_dealers_won(house, reports):
+    won = Counter()
+    for round in house.books.rounds:
+        won[round.dealer] += reckoner.tips(round.play)
+    rows = product.report("tips", "dealer")["rows"]
+    yield "tips", +Counter({row["key"]: cents(row["tips"]) for row in rows}), +won
 
 
 @invariant
@@ -185,7 +201,7 @@ def verify_passes(house, reports):
 
 def _total(place):
     side = sum(map(cents, place.get("side", {}).values()))
-    return cents(place["net"]) - cents(place["fee"]) + side + cents(place.get("envy"))
+    return cents(place["net"]) - cents(place.get("fee")) + side + cents(place.get("envy"))
 
 
 def _is_adjustment(row):

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.simulator.actions.choices import Deal
+from tests.simulator.actions.choices import TIP, Deal
 from tests.simulator.house import Broken
 from tests.simulator.machine import simulation
+from tests.simulator.model.reckoner import Behind
 
 RUNS = int(os.environ.get("SIMULATE_RUNS", 6))
 ACTIONS_A_RUN = int(os.environ.get("SIMULATE_ACTIONS", 25))
@@ -33,3 +34,19 @@ def test_it_notices_a_round_that_is_a_cent_out(left_out, complaint, transactiona
     state.house.rounds[0].play.hands[1].wager += 1
     with pytest.raises(Broken, match=complaint):
         state.teardown()
+
+
+@pytest.mark.parametrize("game", ["cardroom-fortune", "cardroom-face-up", "fortune"])
+def test_wagers_behind_and_backers_get_their_due_by_every_route(game, transactional_db):
+    state = simulation()()
+    state.open_the_house(games=(game, "standard"), depths=("bank", "bank"))
+    shared = {"stake": 30_00, "behind": (TIP, Behind(7_77)), "backers": (11_11, 90_00)}
+    deal = Deal(hands=("aces", "sixes"), dice=8, offer="take", **shared)
+    state.play_a_round(table="T1", deal=deal, bank_split=0, twice=False)
+    state.void_in_play(table="T1", deal=deal, bank_shown=True, which=None)
+    state.void_in_play(table="T1", deal=deal, bank_shown=True, which=0)
+    outage = {"lost_at": "cards", "stray_tap": False, "then": None, "back_soon": True}
+    state.finish_on_paper(table="T1", deal=deal, extra=20_00, **outage)
+    state.import_a_slip(which=0)
+    state.correct_the_cards(which=0, seat=0, held="king-high", twice=False)
+    state.teardown()

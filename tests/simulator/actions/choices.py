@@ -6,12 +6,14 @@ from hypothesis import strategies as st
 
 from tests.simulator.house import DEALERS
 from tests.simulator.model.cards import STOCK
+from tests.simulator.model.reckoner import Behind
 
 TABLES = st.sampled_from(list(DEALERS))
 WHICH = st.integers(0, 3)
 HANDS = st.sampled_from([*STOCK, "ace-high", "five-aces", "jackpot"])
 SPLITS = st.sampled_from([0, 0, 0, *range(1, 21, 2), 16, 18])
 ERRORS = st.sampled_from([100_00, 20_00, -7_50, 1])
+TIP = Behind(2_50, tip=True)
 
 
 class Deal(NamedTuple):
@@ -25,6 +27,8 @@ class Deal(NamedTuple):
     dragon: bool = False
     split: int = 0  # how the first player sets their cards: 0 is the house way
     surrender: bool = False  # the last player, unless their cards are worth showing
+    behind: tuple = ()  # the first player's hand, as far as the game allows
+    backers: tuple = ()  # behind the stake, if there is one
 
     def __repr__(self):
         said = {n: v for n, v in self._asdict().items() if v != self._field_defaults[n]}
@@ -43,4 +47,6 @@ DEALS = st.tuples(
     st.sampled_from([False, False, True]),
     SPLITS,
     st.sampled_from([False, False, True]),
+    st.sampled_from([(), (), (TIP,), (Behind(40_00), TIP), (TIP, Behind(7_77), Behind(200_00))]),
+    st.sampled_from([(), (70_00,), (11_11, 600_00)]),
 ).map(Deal._make)

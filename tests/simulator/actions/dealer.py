@@ -145,6 +145,9 @@ def void_in_play(house, table, deal, bank_shown, which):
         if round.play.void:
             table.tray.pay(round, seat, tablet.screen.void_order(seat, hand.side))
     if round.play.void:
+        if "Give back any fees" in tablet.screen.text(".callout.notice"):
+            for seat, fee in round.fees_first.items():
+                table.tray.pay(round, seat, fee)
         dealing.book_live(house, table)
     dealing.between_rounds(house, table)
 

@@ -56,14 +56,16 @@ def offer_the_bank(house, table, deal):
     for key in tablet.screen.keys("bank", answer="take" if game.players_only else deal.offer):
         tablet.must("bank", key)
     screen, stake = tablet.screen, None
-    if game.players_only and deal.stake:
-        stake = deal.stake
-        tablet.must("stake", {"stake": dollars(stake)})
-    elif game.players_only:
-        stake = cents(screen.text("[data-fetch=stake]")) or None
+    if game.players_only:
+        stake = deal.stake or cents(screen.text("[data-fetch=stake]")) or None
+    backers = deal.backers if stake else ()
+    if stake and (deal.stake or backers or "backer" in screen.text("[data-fetch=stake]")):
+        behind = [{"stake": dollars(theirs)} for theirs in backers]
+        tablet.must("stake", {"stake": dollars(stake), "behind": behind})
     play = Play(game, deal.dice, cards.deal(deal.bank, []), {}, screen.banker, screen.is_co_bank)
-    play.stake, play.meter = stake, screen.meter or reckoner.SEED
+    play.stake, play.backers, play.meter = stake, backers, screen.meter or reckoner.SEED
     deal_hands(play, {HOUSE: (screen.house_wager, {})} | table.bets, deal)
+    place_behind(table, play)
     dealt = [round.id for round in house.rounds]
     house.check(
         "each_round_once", screen.round_id not in dealt, f"{screen.round_id} is dealt again"
@@ -82,13 +84,28 @@ def deal_hands(play, bets, deal):
         play.hands[seat] = Hand(*bets[seat], pile, pile.house_way)
     players = [play.hands[seat] for seat in seats if seat != HOUSE]
     players[0].setting = players[0].pile.split(deal.split)
+    wagers = [each for each in deal.behind if not each.tip][: play.game.backline]
+    players[0].behind = tuple(each for each in deal.behind if each.tip or each in wagers)
     players[-1].surrendered = deal.surrender and not (players[-1].needs_cards or play.all_push)
+
+
+def place_behind(table, play):
+    """Changes what the screen has standing behind each seat to what is on the felt."""
+    for seat in sorted(play.hands.keys() - {HOUSE}):
+        hand, shown = play.hands[seat], table.tablet.screen.state["seats"][str(seat)]
+        if [(cents(w["wager"]), "tip" in w) for w in shown["behind"]] != list(hand.behind):
+            behind = [{"wager": dollars(wager), "tip": tip} for wager, tip in hand.behind]
+            bets = {"seat": seat, "wager": shown["wager"], "side": shown["side"]}
+            table.tablet.must("wager", bets | {"behind": behind})
 
 
 def roll(house, table, deal):
     tablet, round = table.tablet, table.round
     for seat in tablet.screen.to_take_first:
         table.tray.pay(round, seat, -round.play.hands[seat].side["progressive"])
+    for seat, fee in tablet.screen.fees_first.items():
+        table.tray.pay(round, seat, -fee)
+        round.fees_first[seat] = fee
     tablet.must("dice", {"dice": [deal.dice]})
     if not tablet.online:
         return
@@ -166,7 +183,11 @@ def pay(house, table, seat=None, extra=0, *, owns_up=False, twice=False):
     for number, stop in tablet.screen.stops().items():
         # What is held is the player's, though its chips stay in the tray.
         held = abs(cents(stop.says.partition("Held")[2]))
-        table.tray.pay(round, number, stop.cents + held)
+        table.tray.pay(round, number, stop.cents + held + sum(stop.behind))
+        if stop.behind and due[number].behind:
+            fee_is_in = bool(round.fees_first)
+            theirs = [each.own + each.fee * fee_is_in for each in due[number].behind]
+            house.agree("players_have_their_due", stop.says, list(stop.behind), theirs)
         table.tray.keep(held)
         house.agree("tax_forms", stop.says, held, sum(p.cents for p in prizes if p.seat == number))
         if hand := round.play.hands.get(number):

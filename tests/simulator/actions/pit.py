@@ -117,7 +117,7 @@ def _correct_and_pay(house, round, page, typed, twice):
     round.off_meter.clear()
     for row in asked.html.css("tr.differs"):
         if (who := words(row.css_first("th"))).startswith("Seat"):
-            table.tray.pay(round, int(who.split()[1]), cents(words(row.css("td")[-1])))
+            table.tray.pay(round, int(who.split()[1].rstrip(",")), cents(words(row.css("td")[-1])))
 
 
 def _correct(house, round, page, typed, twice):

@@ -28,11 +28,19 @@ def _as_csv(house, round):
     for seat in due:
         if extra := round.noted[seat] + round.hidden[seat]:
             rows[seat]["paid"] = dollars(due[seat].main + extra)
-    text = StringIO()
-    sheet = csv.DictWriter(text, list({name: None for row in rows.values() for name in row}))
+    text, typed = StringIO(), [*rows.values(), *_rows_behind(play)]
+    sheet = csv.DictWriter(text, list({name: None for row in typed for name in row}))
     sheet.writeheader()
-    sheet.writerows(rows.values())
+    sheet.writerows(typed)
     return text.getvalue()
+
+
+def _rows_behind(play):
+    for stake in play.backers:
+        yield {"behind": "yes", "stake": dollars(stake)}
+    for seat, hand in play.hands.items():
+        for place, (wager, tip) in enumerate(hand.behind, 1):
+            yield {"seat": seat, "behind": place, "wager": dollars(wager), "tip": "yes" * tip}
 
 
 def _bank_row(round):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
@@ -17,6 +18,7 @@ JSON = "application/json"
 class Stop(NamedTuple):
     cents: int  # to the seat
     says: str
+    behind: tuple = ()  # to each wager or backer behind it
 
 
 class Screen:
@@ -59,6 +61,13 @@ class Screen:
         return [int(seat) for seat in re.findall("[1-7]", self.text("#to-take"))]
 
     @property
+    def fees_first(self):
+        """What to collect from each seat before the dice."""
+        seats = self.html.css(".seat") if self.text("#fees-first") else ()
+        owed = {int(s.attributes["data-seat"]): cents(words(s).partition("Fee ")[2]) for s in seats}
+        return {seat: fee for seat, fee in owed.items() if fee}
+
+    @property
     def needs_approval(self):
         return bool(self.html.css_first("[data-fetch=approve]"))
 
@@ -85,13 +94,30 @@ class Screen:
 
     def stops(self):
         """The orders to pay and take, by seat."""
-        stops = {}
+        stops = self._stake_sheet()
         for stop in self.html.css(".stop"):
-            order = words(stop.css_first(".net"))
-            amount = cents(order) * (-1 if order.startswith("Take") else 1)
-            stops[int(stop.attributes["id"].removeprefix("stop-"))] = Stop(amount, words(stop))
+            behind = tuple(_ordered(words(order)) for order in stop.css(".other b"))
+            seat = int(stop.attributes["id"].removeprefix("stop-"))
+            stops[seat] = Stop(_ordered(words(stop.css_first(".net"))), words(stop), behind)
         stops.pop(0, None)  # the house's own hand is paid from the tray, into the tray
         return stops
+
+    def _stake_sheet(self):
+        """A cardroom's list, as what it moves to everyone at each seat."""
+        moved, heading = Counter(), ""
+        for line in self.html.css("#stake-sheet > *"):
+            order = words(line.css_first("b"))
+            if line.tag == "h2":
+                heading = words(line)
+            elif not heading.startswith("No action"):
+                moved[int(words(line.css_first("i")))] += _ordered(order)
+                if not heading.startswith("The house"):
+                    moved[self.banker] -= _ordered(order)
+        return {seat: Stop(amount, "") for seat, amount in moved.items()}
+
+
+def _ordered(order):
+    return cents(order) * (-1 if order.startswith("Take") else 1)
 
 
 class Tablet:
@@ -153,7 +179,7 @@ class Tablet:
         url = product.url("dialog", self.table, "paid-otherwise")
         dialog = LexborHTMLParser(self.browser.send("get", url).json()["dialog"])
         sent = {"seat": seat}
-        for field in dialog.css(f"[data-moved='{seat}'] input"):
+        for field in dialog.css(f"[data-moved='{seat}']:not([data-place]) input"):
             name, _, bet = field.attributes["name"].partition(".")
             amount = cents(field.attributes["value"]) - int(field.attributes.get("data-taken", 0))
             typed = dollars(amount + extra * (name == "paid"))

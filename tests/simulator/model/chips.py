@@ -32,6 +32,7 @@ class Round:
     at: datetime
     stage: str = "dealt"  # then "settled" and "over"
     purses: Counter = field(default_factory=Counter)  # by seat: what its player has gained
+    fees_first: dict = field(default_factory=dict)  # by seat: collected before the dice
     noted: Counter = field(default_factory=Counter)  # overpayments that the books were told of
     hidden: Counter = field(default_factory=Counter)  # and those that they were not
     slip_meter: int | None = None  # what its slip says, if it was booked at another meter
@@ -55,7 +56,7 @@ class Round:
         self.hidden.clear()
 
     def rake(self):
-        return sum(due.commission + due.fee for due in dues(self.play).values())
+        return sum(due.rake for due in dues(self.play).values())
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """What is due in a round, worked out from the published rules. Amounts are cents."""
 
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 from tests.simulator.model.cards import Pile, Setting, first_three_hold, strength
@@ -16,6 +17,11 @@ class Game(NamedTuple):
     bank_fee: int = 0
     pushes_on: str = ""
     players_only: bool = False
+    seven_seats: bool = False  # with no dealer's position, and the dice counted clockwise
+    backline: int = 0
+
+
+_SEVEN_SEATS = Game((), 0, 1_00, 2_00, players_only=True, seven_seats=True, backline=2)
 
 
 GAMES = {
@@ -25,6 +31,10 @@ GAMES = {
     "face-up": Game(("fortune", "ace-high"), commission=0, pushes_on="ace-high pai gow"),
     "mania": Game(("mania-3", "mania-7")),
     "cardroom": Game(commission=0, fee=1_00, bank_fee=2_00, players_only=True),
+    "cardroom-fortune": _SEVEN_SEATS._replace(side_bets=("fortune",)),
+    "cardroom-face-up": _SEVEN_SEATS._replace(
+        side_bets=("fortune", "ace-high"), pushes_on="ace-high pai gow"
+    ),
 }
 
 _JACKPOT = "seven-card straight flush"
@@ -47,6 +57,11 @@ _PRIZES = {"royal": 500_00, "straight flush": 100_00, "quads": 75_00, "full hous
 _METER_SHARES = {_JACKPOT: 1, "five aces": 10}
 
 
+class Behind(NamedTuple):
+    wager: int
+    tip: bool = False
+
+
 @dataclass
 class Hand:
     wager: int
@@ -57,6 +72,7 @@ class Hand:
     surrendered: bool = False
     void: bool = False
     keeps_first_three: bool = False  # that bet was settled before the hand was voided
+    behind: tuple = ()
 
     @property
     def needs_cards(self):
@@ -75,6 +91,7 @@ class Play:
     banker: int = HOUSE
     co_bank: bool = False
     stake: int | None = None
+    backers: tuple = ()  # their stakes
     meter: int = SEED  # before this round's bets
     void: bool = False
 
@@ -98,7 +115,7 @@ class Play:
 
     def in_order(self):
         """The hands in play, as they meet the bank: the house's, then on from the first pile."""
-        first = (self.banker - self.dice + 1) % 7
+        first = self.banker + (self.dice - 1) * (1 if self.game.seven_seats else -1)
         seats = sorted(self.hands, key=lambda seat: (seat != HOUSE, (seat - first) % 7))
         return [(s, self.hands[s]) for s in seats if not (self.void or self.hands[s].void)]
 
@@ -112,10 +129,38 @@ class Due:
     fee: int = 0
     side: dict = field(default_factory=dict)
     envy: int = 0
+    behind: list = field(default_factory=list)  # to each wager or backer behind their seat
+
+    @property
+    def own(self):
+        return self.main - self.fee + sum(self.side.values()) + self.envy
 
     @property
     def total(self):
-        return self.main - self.fee + sum(self.side.values()) + self.envy
+        """To everyone at the seat."""
+        return self.own + sum(due.own for due in self.behind)
+
+    @property
+    def rake(self):
+        return sum(due.commission + due.fee for due in (self, *self.behind))
+
+
+class Bank:
+    """Its stakes in their order, as the action uses them up."""
+
+    def __init__(self, play):
+        self.left = [play.stake or inf, *play.backers]
+        self.won = [0] * len(self.left)
+
+    def meet(self, net):
+        """As much of a bettor's win or loss as there is money for."""
+        sign, met = (1 if net > 0 else -1), 0
+        for number, left in enumerate(self.left):
+            part = min(left, abs(net) - met)
+            self.left[number] -= part
+            self.won[number] -= sign * part
+            met += part
+        return sign * met
 
 
 def outcome(play, hand):
@@ -129,26 +174,47 @@ def outcome(play, hand):
 
 def dues(play):
     """What is due to each player's seat."""
-    game, left, bank_won = play.game, play.stake, 0
+    game, bank = play.game, Bank(play)
     due = {seat: Due() for seat in (*play.hands, play.banker)}
     prizes, _ = run_meter(play, play.meter)
     for seat, hand in play.in_order():
         sign = {"win": 1, "push": 0, "lose": -1}[outcome(play, hand)]
-        action = hand.wager if left is None else min(hand.wager, left)
-        if left is not None and sign:
-            left -= action
-        bank_won -= sign * action
-        due[seat] = _charged(sign * action, game, game.fee)
+        due[seat] = _charged(bank.meet(sign * hand.wager), game, game.fee)
+        due[seat].behind = [
+            _charged(bank.meet(sign * wager), game, 0 if tip else game.fee)
+            for wager, tip in hand.behind
+        ]
         due[seat].side = {name: _side(play, hand, name, prizes.get(seat, 0)) for name in hand.side}
         due[seat].envy = _envy(play, seat)
+    if game.players_only:
+        for seat, _ in play.in_order():
+            sides = due[seat].side
+            due[seat].side = {
+                name: bank.meet(sides[name]) for name in game.side_bets if name in sides
+            }
+        for seat, _ in play.in_order():
+            due[seat].envy = bank.meet(due[seat].envy)
     for seat, hand in play.hands.items():
         if hand.keeps_first_three:
             due[seat].side["mania-3"] = _side(play, hand, "mania-3", 0)
     if not play.void:
-        share = int(bank_won / 2) if play.co_bank else bank_won
-        due[play.banker] = _charged(share, game, game.bank_fee)
+        won, *backers = bank.won
+        due[play.banker] = _charged(int(won / 2) if play.co_bank else won, game, game.bank_fee)
+        due[play.banker].behind = [_charged(theirs, game, 0) for theirs in backers]
     due.pop(HOUSE, None)
     return due
+
+
+def tips(play):
+    """What the dealer gets: each winning bet for the dealer, with its winnings."""
+    due = dues(play)
+    return sum(
+        wager + its_due.main
+        for seat, hand in play.in_order()
+        if seat != HOUSE
+        for (wager, tip), its_due in zip(hand.behind, due[seat].behind, strict=True)
+        if tip and its_due.main > 0
+    )
 
 
 def run_meter(play, meter):

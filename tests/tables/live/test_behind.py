@@ -4,6 +4,7 @@ import pytest
 
 from paigow import catalog
 from paigow.felt import banking
+from players.models import Player
 from tables.live import play
 from tables.models import Finding, Round, Wager
 from tests.refusals import refused
@@ -100,3 +101,13 @@ def test_standing_up_and_sitting_down_does_not_hide_a_third_round_in_the_bank(at
         play_out(take, {2: WINNER})
         take("leave", seat=1)
     assert list(Finding.objects.values_list("round", "code")) == [("T1-0003", "rotation")]
+
+
+def test_a_barred_player_can_neither_wager_behind_nor_back_the_bank(at):
+    Player.objects.create(card="4107", name="Bo", barred=True)
+    take = at("cardroom-fortune")
+    with refused("player-barred"):
+        take("seat", seat=1, wager=10, behind=[{"wager": 10, "player": "4107"}])
+    take("seat", seat=1, wager=10)
+    with refused("player-barred"):
+        take("bank", seat=1, answer="take", stake=60, behind=[{"stake": 70, "player": "4107"}])
