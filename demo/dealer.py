@@ -28,7 +28,9 @@ class Dealer:
         for seat in sorted(self.rng.sample(range(1, self.rules.seats + 1), count)):
             player = str(4100 + seat * 7) if seat % 2 else None
             wager = self.rng.choice(WAGERS)
-            self.take("seat", seat=seat, player=player, wager=wager, side=bets if seat % 3 else {})
+            behind = [{"wager": 25}] if self.rules.backline and seat % 2 else []
+            side = bets if seat % 3 else {}
+            self.take("seat", seat=seat, player=player, wager=wager, side=side, behind=behind)
 
     def play_round(self, *, mis_set: bool = False, bank: bool = False) -> None:
         """`bank` has the second player to be offered the bank take it."""
@@ -37,6 +39,8 @@ class Dealer:
         for answer in ("pass", "take") if bank or rules.banking == "players" else ():
             if offered := banking.offered_seat(felt):
                 felt = self.take("bank", seat=offered, answer=answer)
+        if felt.banker and rules.banking == "players":
+            self.take("stake", stake=100, behind=[{"stake": 500}])
         felt = self.take("dice", dice=[self.rng.randint(1, 6) for _ in range(3)])
         while needs := card_entry.needs(felt):
             kind, seat = needs[0]

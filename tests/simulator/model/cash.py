@@ -36,7 +36,7 @@ class HeldPrize:
 
 def taxable_wins(round, dues):
     for seat, hand in round.play.hands.items():
-        for bet, net in dues[seat].side.items():
+        for bet, net in dues[seat].side.items() if hand.side else ():
             win = max(net, 0) + dues[seat].envy * (bet == "fortune")
             if win >= max(2000_00, 300 * hand.side[bet]):
                 yield HeldPrize(round, seat, bet, hand.side[bet], win, {})

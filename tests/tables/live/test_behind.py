@@ -104,7 +104,7 @@ def test_standing_up_and_sitting_down_does_not_hide_a_third_round_in_the_bank(at
 
 
 def test_a_barred_player_can_neither_wager_behind_nor_back_the_bank(at):
-    Player.objects.create(card="4107", name="Bo", barred=True)
+    Player.objects.create(card="4107", folded_card="4107", name="Bo", barred=True)
     take = at("cardroom-fortune")
     with refused("player-barred"):
         take("seat", seat=1, wager=10, behind=[{"wager": 10, "player": "4107"}])
