@@ -58,7 +58,7 @@ def build() -> None:
                 session, place = divmod(count - number - 1, 12)
                 ago = timedelta(hours=8 * session, seconds=105 * place + rng.randint(60, 100))
                 dealer = dealers[(session + index) % len(dealers)]
-                _play_round(rng, table, dealer, now - ago, number + 1)
+                _play_round(rng, table, dealer, now - ago, number + 1, session + 2 * index)
         dealing = []
         for index, table in enumerate(tables):
             # The last rounds are dealt step by step, so that their replays have a timeline.
@@ -90,7 +90,10 @@ def _hire_staff() -> None:
     _sign_ins_file().write_text("\n".join(lines) + "\n")
 
 
-def _play_round(rng: Random, table: Table, dealer: Staff, at: datetime, number: int) -> None:
+def _play_round(
+    rng: Random, table: Table, dealer: Staff, at: datetime, number: int, party: int
+) -> None:
+    """Each `party` is the same seven players, one to a seat."""
     where = {
         "id": f"{table}-{number:04d}",
         "table": table.code,
@@ -100,7 +103,7 @@ def _play_round(rng: Random, table: Table, dealer: Staff, at: datetime, number: 
     data = random_round(rng, table.rule_set, seats=None, error_rate=0.02, **where)
     for hand in data["hands"]:
         if hand["seat"]:
-            hand["player"] = str(4100 + rng.randrange(12) * 7 + hand["seat"])
+            hand["player"] = str(4100 + party % 12 * 7 + hand["seat"])
             if "behind" not in hand and rng.random() < 0.04:
                 hand["behind"] = [{"wager": "5", "tip": True}]
     settled = booking.prepare(read_record(data), table.rule_set, live=True)

@@ -69,9 +69,10 @@ def posting_of(buy_in: BuyIn, voiding: VoidedBuyIn | None = None) -> Posting:
 
 def recorded(query: Query) -> dict[tuple[date, str], Counter[str]]:
     """Cents of each kind, by the day and table whose drop holds them. The filters are table and
-    shift. A void that came after its day's close leaves that day as it was signed.
+    shift. What the pit voids or records after its day's close leaves every day's drop as it was.
     """
     found = BuyIn.objects.filter(counted_on__range=(query.first, query.last), **query.filed())
+    found = found.exclude(seat=None, day__lt=F("counted_on"))
     standing = found.exclude(voiding__day=F("counted_on")).values_list(
         "counted_on", "table", "kind"
     )

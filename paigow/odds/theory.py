@@ -29,14 +29,20 @@ def spared_cents(rules: RuleSet, odds: MainOdds, waived_cents: int, prepaid_cent
     return wins * rate * (waived_cents + prepaid_cents * rate / (1 + rate))
 
 
+def against_a_player(rules: RuleSet, odds: MainOdds) -> tuple[Figures, float]:
+    """A wager's figures when a player banks, and the rate of its commission."""
+    if rules.player_bank_commission is None:
+        return odds.player, float(rules.commission) / 100
+    rate = float(rules.player_bank_commission) / 100
+    if banker := odds.banker:  # who plays without the automatic push
+        win, lose = banker.lose, banker.win
+        return Figures(win, banker.push, lose, edge=lose - win * (1 - rate)), rate
+    return odds.player, rate
+
+
 def player_banked_cents(rules: RuleSet, odds: MainOdds, play: PlayerBanked) -> float:
     """Commission from both sides, and what the house's own hand and its co-banks win or lose."""
-    player, rate = odds.player, float(rules.commission) / 100
-    if rules.player_bank_commission is not None:
-        rate = float(rules.player_bank_commission) / 100
-        if banker := odds.banker:  # who plays without the automatic push
-            win, lose = banker.lose, banker.win
-            player = Figures(win, banker.push, lose, edge=lose - win * (1 - rate))
+    player, rate = against_a_player(rules, odds)
     commission = rate * (player.win + player.trips * (rules.trips_pay or 0))
     bank_edge = player.edge - commission
 

@@ -10,7 +10,7 @@ from typing import Any, Final, NamedTuple
 
 from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, When
 
-from paigow.odds import MainOdds, main_odds, side_odds
+from paigow.odds import MainOdds, main_odds, side_odds, theory
 from payouts.query import Query
 from pit.desk.directory import Directory, Who
 from rulebook.odds import runs
@@ -46,11 +46,14 @@ class _Wagered(NamedTuple):
     day: date
     at: datetime
     rules: str
+    banker: int
     seat: int | None
     player: str
     kind: str
     bet: str
     action_cents: int
+    waived: bool
+    prepaid: bool
     due_cents: int
     paid_cents: int | None
     against: int | None  # how many hands, for a banker
@@ -90,8 +93,8 @@ def _rows(found: QuerySet[Wager]) -> Iterator[_Wagered]:
     hands = Wager.objects.filter(round=OuterRef("round"), kind__in=_HANDS, behind=0)
     count = hands.values("round").annotate(count=Count("*")).values("count")
     rows: QuerySet[Any, Any] = found.order_by("round__at", "round").values_list(
-        *("round", "round__table", "round__day", "round__at", "round__rules"),
-        *("owner_seat", "player", "kind", "bet", "action_cents"),
+        *("round", "round__table", "round__day", "round__at", "round__rules", "round__banker"),
+        *("owner_seat", "player", "kind", "bet", "action_cents", "waived", "prepaid"),
         F("won_cents") + F("envy_cents") - F("commission_cents") - F("fee_cents"),
         "paid_cents",
         Case(When(kind=Wager.Kind.BANK, then=Subquery(count))),
@@ -131,7 +134,9 @@ def _edge(wager: _Wagered) -> float:
         return _side_edges(wager.rules)[wager.bet]
     odds = _main_odds(wager.rules)
     if wager.kind != Wager.Kind.BANK:
-        return odds.player.edge
+        rules = stored_rules(wager.rules)
+        figures = theory.against_a_player(rules, odds)[0] if wager.banker else odds.player
+        return figures.edge - theory.spared_cents(rules, odds, wager.waived, wager.prepaid)
     # A banker pays commission on the round's net, so less for each wager at a fuller table.
     nearest = min(odds.banking, key=lambda row: abs(row.hands - (wager.against or 1)), default=None)
     return nearest.edge if nearest else -odds.player.edge

@@ -5,7 +5,7 @@ from paigow.felt.state import Felt
 from payouts import prizes
 from payouts.models import Booking, TaxFlag
 from payouts.prizes import Held
-from tables.models import Step
+from tables.models import Step, Table
 
 
 def of_round(felt: Felt) -> Held:
@@ -24,3 +24,6 @@ def of_round(felt: Felt) -> Held:
 def hold(felt: Felt, step: Step) -> None:
     if held := of_round(felt):
         prizes.hold(step.table_id, felt.round_id, held, step.at)
+        # A pit boss who approved a large payout has seen it already.
+        if not any(approval.of == "payout" for approval in felt.evidence.approvals):
+            Table.objects.filter(code=step.table_id, called_at=None).update(called_at=step.at)

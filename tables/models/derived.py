@@ -80,6 +80,9 @@ class Wager(models.Model):
     bet = models.CharField(max_length=64, blank=True)  # a side bet's name
     amount_cents = models.BigIntegerField()
     action_cents = models.BigIntegerField()  # how much of it was in play; none, if it was returned
+    # Each of these lowers its edge.
+    waived = models.BooleanField(default=False)  # a side bet freed it from commission
+    prepaid = models.BooleanField(default=False)
 
     # What was due.
     won_cents = models.BigIntegerField()  # before commission; negative for a loss

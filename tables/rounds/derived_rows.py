@@ -7,7 +7,7 @@ from typing import Final, TypeAlias
 from paigow.cards import show
 from paigow.deal import HOUSE
 from paigow.record import Backer, Bank, Hand, Pile, Record, WagerBehind
-from paigow.result import Due, HandResult, Result
+from paigow.result import Due, HandResult, Result, WagerResult
 from paigow.rotation import cover_cents
 from tables.models import BankTurn, CorrectedRound, OtherDealer, PlayedHand, Wager
 from tables.rounds.records import Version
@@ -128,6 +128,8 @@ def _main_wager(
         round_id=record.id,
         seat=due.seat,
         player=wager.player or "",
+        waived=isinstance(due, WagerResult) and due.waived,
+        prepaid=isinstance(due, WagerResult) and due.prepaid,
         won_cents=due.gross_cents,
         commission_cents=due.commission_cents,
         fee_cents=due.fee_cents,

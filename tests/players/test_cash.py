@@ -1,11 +1,14 @@
 import uuid
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from integrity.verify import verify
+from payouts import buy_ins, closing
 from payouts.models import BuyIn
-from pit.desk import directory
+from payouts.query import Query
+from pit.desk import cash, directory
 from pit.desk.directory import Entered
 from pit.desk.reports import CashLog, cash_sheet_url
 from players.models import Player
@@ -105,3 +108,12 @@ def test_a_filings_sheet_has_the_identity_and_every_buy_in(floor, client_of):
     sheet = text(pit.get(cash_sheet_url(today(), "4107")))
     assert all(part in sheet for part in ("1 Main Street", "•••-••-4321", "$10,500.00", "d1"))
     assert "987-65-4321" in text(pit.post(cash_sheet_url(today(), "4107")))
+
+
+def test_a_buy_in_found_after_its_days_close_is_logged_and_is_in_no_drop(floor):
+    then, day = timezone.now() - timedelta(days=2), today() - timedelta(days=2)
+    closing.close(today() - timedelta(days=1), "books")
+    cash.record_late(BuyIn(id="late", table="T1", at=then, kind="cash", cents=100_00, by="pit1"))
+    period = Query(day - timedelta(days=1), today())
+    assert CashLog().sheet(period).total.cells["cash_in"] == 100_00
+    assert buy_ins.recorded(period) == {}

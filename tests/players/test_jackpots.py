@@ -18,7 +18,7 @@ from tests.payouts.support import enter_drop
 from tests.pit.support import correct, text
 from tests.players.support import hit_the_jackpot, paperwork, today, url
 from tests.refusals import refused
-from tests.support import PIN, hire
+from tests.support import PIN, hire, step
 
 PRIZE = 10_000_20
 WITHHELD = 2_399_81  # 24% of the $9,999.20 that was won
@@ -134,3 +134,14 @@ def test_a_tax_number_is_stored_encrypted_and_each_reading_is_logged(floor, clie
     monkeypatch.setattr(keyring, "held", dict)
     with refused("no-key"):
         tax_numbers.read(Identity.objects.get(), "books", "a test")
+
+
+def test_a_held_win_that_no_pit_boss_has_seen_calls_the_floor(floor):
+    step(floor.d1, "seat", "T2", seat=1, wager=25, side={"fortune": 5})
+    step(floor.d1, "dice", "T2", dice=[3, 4, 2])
+    step(floor.d1, "cards", "T2", low="Kd 9c", high="Qs Qh 5s 3d 2c")
+    step(floor.d1, "cards", "T2", seat=1, low="Ah Ad", high="As Ac Jk 9d 4c")
+    step(floor.d1, "settle", "T2")
+    assert step(floor.d1, "pay", "T2", hold_taxable=True).round_id == "T2-0002"
+    assert balances() == [2_000_00, 0, 0]
+    assert Table.get("T2").called_at

@@ -58,6 +58,9 @@ def test_the_pit_adds_a_player_and_bars_them_while_they_sit(floor, client_of):
     assert alerted() == [("barred", "T1 88")]
     step(floor.d1, "seat", seat=1, wager=0, player="88")  # the table is not stopped
     with refused("player-barred"):
+        step(floor.d1, "wager", seat=2, wager=20, behind=[{"wager": 5, "player": "666"}])
+    step(floor.d1, "leave", seat=1)
+    with refused("player-barred"):
         step(floor.d1, "seat", seat=2, player="88")
     assert "Eve Fox (88) was refused a seat at T1" in text(pit.get("/pit/floor/"))
 

@@ -95,3 +95,11 @@ def test_the_page_waits_for_the_odds_and_each_figure_opens_to_its_rounds(floor, 
         [cells] = pit.get(url("ratings"), {"by": by}).context["sheet"]["rows"]
         [link] = (cell["url"] for cell in cells if cell["column"].key == "actual")
         assert f"/pit/rounds/{round_id}/" in unescape(pit.get(link).content.decode())
+
+
+def test_a_wager_that_pays_no_commission_has_a_smaller_edge(cast):
+    waiver = {"commission_waived_by": {"bet": "fortune", "at_least": 10}}
+    hand = {"seat": 1, "wager": 1000, "side": {"fortune": 10}, "player": "Blue hat", **PUSHER}
+    day = book(a_record(game="fortune", rules=waiver, hands=[hand])).day
+    [row] = Ratings().sheet(Query(day, day, "player")).to_json()["rows"]
+    assert row["theoretical"] == "11.78"  # 2.5%, less 5% of the 28% that win; and $0.78 on Fortune

@@ -41,9 +41,3 @@ function showParts() {
 }
 
 form.addEventListener("change", showParts);
-// A scanner ends with Enter, which would send the form before it has its amount.
-form.elements.player.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter") return;
-  event.preventDefault();
-  event.target.blur();
-});

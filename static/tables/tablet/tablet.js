@@ -8,6 +8,7 @@ import { Pad } from "./pad.js";
 import { paint, toast } from "./paint.js";
 import { poll } from "./poll.js";
 import { Queue } from "./queue.js";
+import "./scanner.js";
 import { NO_NETWORK } from "./server.js";
 import { newSlipNumber } from "./slips.js";
 import * as store from "./store.js";

@@ -15,7 +15,10 @@ def buy(tablet, seat, *keys):
 def test_buy_ins_take_three_taps_and_outlive_an_outage(new_page, cast, table):
     cards.save([cards.Details("4107", "Ann Lee")], "pit1")
     tablet = Tablet(new_page())
-    tablet.wager(1, 25, player="4107")
+    tablet.tap(tablet.seat(1))
+    tablet.page.keyboard.type("4107\n")  # as a card reader does
+    tablet.tap("$25")
+    tablet.tap("Done")
     expect(tablet.seat(1)).to_contain_text("Ann Lee")
     tablet.taps = 0
     buy(tablet, 1, "$200")
