@@ -11,11 +11,20 @@ import platform
 import signal
 import sys
 
-from benchmarks import booking, growth, load
+from benchmarks import booking, growth, load, office, report_page, verifying
 from benchmarks.figures import HEADING
 from tests.services import Postgres, Redis
 
-PARTS = {"booking": booking.measure, "load": load.measure, "growth": growth.measure}
+PARTS = {
+    "booking": booking.measure,
+    "load": load.measure,
+    "growth": growth.measure,
+    "verify": verifying.against_first_release,
+    "since": verifying.only_what_is_new,
+    "office": office.measure,
+    "report": report_page.measure,
+    "floor": load.with_floor_pages,
+}
 
 
 def main() -> None:

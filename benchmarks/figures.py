@@ -1,5 +1,6 @@
 """What every part of the benchmark gives back."""
 
+from statistics import quantiles
 from typing import NamedTuple
 
 
@@ -27,3 +28,7 @@ HEADING = "| Work | Measured | Ratio | Target |\n|---|---|--:|---|"
 
 def ms(seconds: float) -> str:
     return f"{1000 * seconds:.1f} ms"
+
+
+def p99(times: list[float]) -> float:
+    return quantiles(times, n=100, method="inclusive")[98]

@@ -8,7 +8,7 @@ from statistics import mean, median
 import psycopg
 
 from benchmarks.figures import Figure, ms
-from benchmarks.houses import DAYS, deal_into
+from benchmarks.houses import DAYS, deal_into, vacuum
 from benchmarks.scale import scaled
 from tests.server import ALL_DAYS, Caller, Celery, Chung
 from tests.services import Postgres, Redis
@@ -49,7 +49,7 @@ def _time(work: str, house: Chung) -> tuple[float, float]:
     arguments = [word.format(file=house.folder / "rounds.jsonl") for word in arguments]
     seconds, mib = house.call(f"benchmarks.inside.{function}", *arguments)
     if work == "Import":
-        _vacuum(house)
+        vacuum(house)
     return seconds, mib
 
 
@@ -73,7 +73,7 @@ def _pages(postgres: Postgres, house: Chung) -> Iterator[Figure]:
         connection.execute(f"CREATE DATABASE tenfold TEMPLATE {name}")
     tenfold = Chung(DATABASE_URL=postgres.url("tenfold"), CHUNG_DATA=house.env["CHUNG_DATA"])
     tenfold.call("benchmarks.copies.multiply", 10)
-    _vacuum(tenfold)
+    vacuum(tenfold)
     house.start()
     with tenfold, closing(Caller(house.port)) as small, closing(Caller(tenfold.port)) as large:
         for each in (house, tenfold):
@@ -93,9 +93,3 @@ def _view(caller: Caller, path: str, cookie: str) -> float:
     if status != 200:
         raise RuntimeError(f"{path}: {status}")
     return time.perf_counter() - start
-
-
-def _vacuum(house: Chung) -> None:
-    """What PostgreSQL does by itself a minute after a large load, so that it is not timed."""
-    with psycopg.connect(house.env["DATABASE_URL"], autocommit=True) as connection:
-        connection.execute("VACUUM ANALYZE")

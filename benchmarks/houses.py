@@ -15,6 +15,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import psycopg
+
 from benchmarks.scale import scaled
 from paigow import catalog
 from paigow.random_rounds import random_round
@@ -89,3 +91,9 @@ def _timed(house: Chung, code: Path, *command: object) -> float:
     env, start = house.env | {"PYTHONPATH": str(code)}, time.perf_counter()
     subprocess.run(words, cwd=code, env=env, stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - start
+
+
+def vacuum(house: Chung) -> None:
+    """What PostgreSQL does by itself a minute after a large load, so that it is not timed."""
+    with psycopg.connect(house.env["DATABASE_URL"], autocommit=True) as connection:
+        connection.execute("VACUUM ANALYZE")

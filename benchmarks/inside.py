@@ -14,12 +14,14 @@ from django.core.management import call_command, get_commands, load_command_clas
 from django.test import Client
 from django.urls import reverse
 
+from benchmarks import houses
 from casino import celery, jobs
 from casino.db import locks
 from casino.models import House, Job, Role, Staff
 from integrity import reaudit
+from paigow import catalog
 from paigow.felt import moves
-from payouts import days
+from payouts import closing, days
 from payouts.reports.catalog import REPORTS
 from tables.live import play
 from tests.services import wait_for
@@ -99,6 +101,23 @@ def pages_to_view(span: int) -> tuple[list[tuple[str, str, str]], dict[str, str]
     ]
     staff = (Staff.objects.create(username=role, role=role) for role in (Role.PIT, Role.ACCOUNTING))
     return list(pages), {person.role: _session(person) for person in staff}
+
+
+def open_imported_tables() -> None:
+    """Those of `houses.deal_into`, with their dealers."""
+    for number in range(houses.TABLES):
+        play.create_table(f"T{number}", catalog.game(houses.GAMES[number % len(houses.GAMES)]))
+        Staff.objects.create(username=f"dealer{number}", role=Role.DEALER)
+
+
+def close_up_to(day: str) -> str:
+    """Gives an accountant's session."""
+    closing.close(date.fromisoformat(day), "books", "No chips were counted")
+    return new_session(Role.ACCOUNTING)
+
+
+def new_session(role: str) -> str:
+    return _session(Staff.objects.get_or_create(username=role, role=role)[0])
 
 
 def _timed(work: Callable[[], object]) -> tuple[float, float]:

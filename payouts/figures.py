@@ -4,19 +4,22 @@ A report adds those names up from the stored totals, and its drill-down from the
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, TypeAlias
 
 from django.db.models import Q, Sum
 
-from payouts import bookings, ledger
+from payouts import bookings, closed_runs, ledger
 from payouts.ledger import BY_BET
 from payouts.models import Account, Booking, Total
 from payouts.query import Query
 from payouts.sheet import Column, ColumnKind, Row, Sheet, add_up
+
+# By name, and then by some of the columns that totals are filed by.
+Sums: TypeAlias = Counter[tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -139,14 +142,37 @@ BY_KEY = {
 }
 
 
-def totals(query: Query, named: Q, *filed: str) -> Counter[tuple[Any, ...]]:
+def totals(query: Query, named: Q, *filed: str) -> Sums:
     """The stored totals that are `named`, by name and then by the `filed` columns."""
-    stored = Total.objects.filter(named, **query.where()).values_list("name", *filed)
-    found = Counter({tuple(key): int(value) for *key, value in stored.annotate(sum=Sum("value"))})
+    found = _added_up(_stored, query, tuple(filed), named)
     for booking in bookings.hidden(query):
         for name, value in ledger.sums(booking, booking.entries.all()).items():
             if (key := _key(name, booking, filed)) in found:
                 found[key] -= value
+    return found
+
+
+def _added_up(
+    work: Callable[..., Sums], query: Query, filed: tuple[str, ...], *more: Hashable
+) -> Sums:
+    plain = Query(query.first, query.last, "", query.filed(), query.hidden_round)
+    if "day" in filed and len(filed) > 2:
+        return work(plain, filed, *more)  # too many rows to be worth keeping
+    found: Sums = Counter()
+    for part in closed_runs.over(plain, work, filed, *more):
+        found.update(part)
+    return found
+
+
+def _stored(query: Query, filed: tuple[str, ...], named: Q) -> Sums:
+    stored = Total.objects.filter(named, **query.where()).values_list("name", *filed)
+    return Counter({tuple(key): int(value) for *key, value in stored.annotate(sum=Sum("value"))})
+
+
+def _restated(query: Query, filed: tuple[str, ...]) -> Sums:
+    found: Sums = Counter()
+    for booking in bookings.restating_earlier_days(query):
+        found.update({_key(name, booking, filed): n for name, n in booking.figures.items()})
     return found
 
 
@@ -162,12 +188,11 @@ def read(query: Query, figures: Iterable[Figure], *by: str) -> dict[tuple[Any, .
     filed = list(dict.fromkeys(["banked", *(name for name in by if name != "bet")]))
     groups: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
     only_bet = query.filters.get("bet", "")
-    found = totals(query, reduce(or_, stems, Q(name__in=names)), *filed)
+    found = totals(query, reduce(or_, stems, Q(name__in=sorted(names))), *filed)
     if counts := [figure for figure in figures if figure.counts_play]:
-        for booking in bookings.restating_earlier_days(query):
-            for name, value in booking.figures.items():
-                if any(figure.sign(name, booking.banked) for figure in counts):
-                    found[_key(name, booking, filed)] -= value
+        for (name, banked, *rest), value in _added_up(_restated, query, tuple(filed)).items():
+            if any(figure.sign(name, banked) for figure in counts):
+                found[name, banked, *rest] -= value
     for (name, *columns), total in found.items():
         place = dict(zip(filed, columns, strict=True)) | {"bet": bet_of(name)}
         for figure in figures:

@@ -107,7 +107,10 @@ class Report(ABC):
     def total_by_adding(self, query: Query) -> Row:
         """For `total`, in a report whose total for any days is the sum of each day's."""
         parts = list(closed_runs.over(query, _total_of, type(self)))
-        cells = {key: sum(part.cells[key] for part in parts) for key in parts[0].cells}
+        cells = {}
+        for key in parts[0].cells:
+            amounts = [part.cells[key] for part in parts]
+            cells[key] = None if None in amounts else sum(amounts)
         return Row(cells, is_partial=any(part.is_partial for part in parts))
 
 

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.urls import reverse
@@ -32,6 +33,9 @@ class DropAgainstBuyIns(Report):
     headline = ("difference", "drop", "buy_ins")
     charted = "difference"
     needs_chip_counts = True
+
+    def total(self, query: Query) -> Row:
+        return self.total_by_adding(replace(query, by="table"))
 
     def sheet(self, query: Query) -> Sheet:
         checks = drop_check.checks(query)

@@ -2,7 +2,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from payouts import figures, reconciliation
+from payouts import figures, lumping, reconciliation
 from payouts.models import ChipSlip
 from payouts.query import Query
 from payouts.reconciliation import TableDay
@@ -35,7 +35,7 @@ class Journal(Report):
         by = () if query.by == "account" else (query.by,)
         play = figures.read(query, figures.ACCOUNTS.values(), *by)
         counts: dict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
-        lines = reconciliation.table_days(query)
+        lines = lumping.table_days(query)
         for line in lines:
             counts[tuple(getattr(line, name) for name in by)].update(_counted(line))
         rows = []

@@ -20,7 +20,12 @@ _NOTE = Column("note", "Note", ColumnKind.TEXT)
 _Linked: TypeAlias = tuple[int, Row]  # a row, after its place in its table's chain
 
 
-class FillsAndCredits(Report):
+class _Register(Report):
+    def total(self, query: Query) -> Row:
+        return self.total_by_adding(query)
+
+
+class FillsAndCredits(_Register):
     name = "slips"
     url_name = "payouts:slips"
     title = "Fills and credits"
@@ -58,7 +63,7 @@ class FillsAndCredits(Report):
         return Sheet(columns, rows, add_up(columns, rows))
 
 
-class Drops(Report):
+class Drops(_Register):
     name = "drop"
     url_name = "payouts:drop"
     title = "Drop"
@@ -95,7 +100,7 @@ class Drops(Report):
         return Sheet(columns, rows, add_up(columns, rows))
 
 
-class Tax(Report):
+class Tax(_Register):
     name = "tax"
     url_name = "payouts:tax"
     title = "Tax flags"
@@ -135,7 +140,7 @@ class Tax(Report):
         return Sheet(columns, rows, add_up(columns, rows))
 
 
-class Corrections(Report):
+class Corrections(_Register):
     name = "corrections"
     url_name = "payouts:corrections"
     title = "Voids and corrections"

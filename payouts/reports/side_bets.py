@@ -45,6 +45,9 @@ class Progressive(Report):
     headline = ("closing", "contributions", "seeding", "jackpots")
     charted = "contributions"
 
+    def total(self, query: Query) -> Row:
+        return self.sheet(replace(query, by="bet")).total
+
     def sheet(self, query: Query) -> Sheet:
         adjusted = [figures.ADJUSTED] if figures.read(query, [figures.ADJUSTED]) else []
         sheet = figures.sheet_of(query, [*figures.METER, *adjusted])

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
-from payouts import reconciliation, splits
+from payouts import lumping, splits
 from payouts.models import ChipSlip
 from payouts.query import Query
 from payouts.reconciliation import TableDay, left_out
@@ -54,7 +54,7 @@ class _ByTableDay(Report):
         return total
 
     def lines(self, query: Query) -> list[TableDay]:
-        return reconciliation.table_days(query)
+        return lumping.table_days(query)
 
     def sheet(self, query: Query) -> Sheet:
         lines = self.lines(query)

@@ -3,16 +3,30 @@ import io
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from casino import jobs
+from casino.models import Job
 from rulebook.models import Draft
 from tables.live import play
 from tables.models import Table
 from tests.rulebook.support import prove
+from tests.services import wait_for
 
 
 def press(page, name, role="button"):
     """Presses what leads to another page, and waits until that page has loaded."""
     with page.expect_navigation():
         page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def count_side_bets(page):
+    """Runs the jobs that count side bets, until the page has the count that it asked for."""
+
+    def counted():
+        for job in Job.objects.filter(task="side-odds", state="queued")[:1]:
+            jobs.run(str(job.id))
+        return page.get_by_text("Fortune favours").count()
+
+    wait_for(counted, "the side bets' odds")
 
 
 def test_a_rule_set_is_copied_edited_tried_published_and_printed(new_page, cast, table):
@@ -27,6 +41,7 @@ def test_a_rule_set_is_copied_edited_tried_published_and_printed(new_page, cast,
     press(admin, "Edit Fortune", "link")
     admin.get_by_label("Straight pays", exact=True).fill("4")
     admin.keyboard.press("Enter")
+    count_side_bets(admin)
     expect(admin.get_by_text("Fortune favours the player")).to_be_visible(timeout=120_000)
     admin.get_by_label("Straight pays", exact=True).fill("2")
     press(admin, "Add a line")
