@@ -50,7 +50,7 @@ class Rounds(Route):
         """Books a live round with its payment: 201, or 200 if the same round is sent again."""
         body = _body(request)
         record = read_record({name: value for name, value in body.items() if name != "approval"})
-        approver = step_requests.approver(request._request, body)
+        approver = step_requests.approver(request, body)
         result, booked = live_rounds.book_live(record, self.token.table, self.token.staff, approver)
         return Response(result, 201 if booked else 200)
 
@@ -105,7 +105,7 @@ class TakeStep(TableRoute):
 
     def post(self, request: Request, code: str) -> Response:
         self.check_table(code)
-        step_request = step_requests.read_step(request._request, self.kind, _body(request))
+        step_request = step_requests.read_step(request, self.kind, _body(request))
         taken = play.take_step(code, self.token.staff, step_request)
         return Response(table_state(taken.table, taken.felt))
 

@@ -3,6 +3,7 @@ import pytest
 from pit import search
 from pit.paging import PAGE_SIZE
 from tests.pit.support import correct, text, url
+from tests.pit.test_behind import shared
 from tests.support import LOSER, MIS_SET_BANK, WINNER, a_record, book
 
 
@@ -71,6 +72,22 @@ def test_a_corrected_round_is_found_by_each_version_and_shown_as_it_stands(cast,
     )
     correct("R1", void=True)
     assert "$100.00 $0.00 Void Corrected" in text(client.get(url("search")))
+
+
+def test_a_player_behind_a_hand_or_the_bank_is_found(cast, client_of):
+    book(a_record(id="other"), shared())
+    client = client_of(cast.pit1)
+
+    def said(**query):
+        return text(client.get(url("search"), query))
+
+    for query in ({"player": "bo"}, {"amount_cents": 29}, {"player": "bo", "cards": "Ah"}):
+        assert "Behind seat 7, Bo: $30, net +$29.00" in said(**query), query
+    assert "Backing seat 1, Cy: $70, net −$25.00" in said(player="cy", seat=1, amount_cents=70)
+    assert "For the dealer at seat 7: $5" in said(amount_cents=5)
+    assert "Seat 7: $50" in said(amount_cents=50)
+    for of_another in ({"seat": 1}, {"cards": "Kd"}, {"amount_cents": 50}, {"amount_cents": 5}):
+        assert "No round matches" in said(player="bo", **of_another), of_another
 
 
 def test_a_round_id_goes_straight_to_its_replay(cast, client_of):
