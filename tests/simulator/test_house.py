@@ -36,12 +36,13 @@ def test_it_notices_a_round_that_is_a_cent_out(left_out, complaint, transactiona
         state.teardown()
 
 
-@pytest.mark.parametrize("game", ["cardroom-fortune", "cardroom-face-up", "fortune"])
+@pytest.mark.parametrize("game", ["cardroom-fortune", "cardroom-face-up", "house-fortune"])
 def test_wagers_behind_and_backers_get_their_due_by_every_route(game, transactional_db):
     state = simulation()()
     state.open_the_house(games=(game, "standard"), depths=("bank", "bank"))
     shared = {"stake": 30_00, "behind": (TIP, Behind(7_77)), "backers": (11_11, 90_00)}
-    deal = Deal(hands=("aces", "sixes"), dice=8, offer="take", **shared)
+    deal = Deal(hands=("aces", "sixes"), dice=8, offer="take", prepaid=True, **shared)
+    state.change_a_bet(table="T1", seat=3, wager=33_33, side=25_00)
     state.play_a_round(table="T1", deal=deal, bank_split=0, twice=False)
     state.void_in_play(table="T1", deal=deal, bank_shown=True, which=None)
     state.void_in_play(table="T1", deal=deal, bank_shown=True, which=0)
@@ -49,4 +50,5 @@ def test_wagers_behind_and_backers_get_their_due_by_every_route(game, transactio
     state.finish_on_paper(table="T1", deal=deal, extra=20_00, **outage)
     state.import_a_slip(which=0)
     state.correct_the_cards(which=0, seat=0, held="king-high", twice=False)
+    state.publish_rules(table="T2", game=game)
     state.teardown()

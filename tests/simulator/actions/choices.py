@@ -29,6 +29,7 @@ class Deal(NamedTuple):
     surrender: bool = False  # the last player, unless their cards are worth showing
     behind: tuple = ()  # the first player's hand, as far as the game allows
     backers: tuple = ()  # behind the stake, if there is one
+    prepaid: bool = False  # the first player's wager, if the game allows
 
     def __repr__(self):
         said = {n: v for n, v in self._asdict().items() if v != self._field_defaults[n]}
@@ -49,4 +50,5 @@ DEALS = st.tuples(
     st.sampled_from([False, False, True]),
     st.sampled_from([(), (), (TIP,), (Behind(40_00), TIP), (TIP, Behind(7_77), Behind(200_00))]),
     st.sampled_from([(), (70_00,), (11_11, 600_00)]),
+    st.booleans(),
 ).map(Deal._make)

@@ -86,17 +86,19 @@ def deal_hands(play, bets, deal):
     players[0].setting = players[0].pile.split(deal.split)
     wagers = [each for each in deal.behind if not each.tip][: play.game.backline]
     players[0].behind = tuple(each for each in deal.behind if each.tip or each in wagers)
+    players[0].prepaid = deal.prepaid and play.game.prepay
     players[-1].surrendered = deal.surrender and not (players[-1].needs_cards or play.all_push)
 
 
 def place_behind(table, play):
-    """Changes what the screen has standing behind each seat to what is on the felt."""
+    """Changes what the screen has standing behind each seat, and as prepaid, to what is on the felt."""
     for seat in sorted(play.hands.keys() - {HOUSE}):
         hand, shown = play.hands[seat], table.tablet.screen.state["seats"][str(seat)]
-        if [(cents(w["wager"]), "tip" in w) for w in shown["behind"]] != list(hand.behind):
+        standing = [(cents(w["wager"]), "tip" in w) for w in shown["behind"]]
+        if (standing, shown["prepaid"]) != (list(hand.behind), hand.prepaid):
             behind = [{"wager": dollars(wager), "tip": tip} for wager, tip in hand.behind]
             bets = {"seat": seat, "wager": shown["wager"], "side": shown["side"]}
-            table.tablet.must("wager", bets | {"behind": behind})
+            table.tablet.must("wager", bets | {"behind": behind, "prepaid": hand.prepaid})
 
 
 def roll(house, table, deal):

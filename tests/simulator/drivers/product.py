@@ -2,18 +2,22 @@
 
 import json
 from datetime import timedelta
+from functools import cache
 from io import StringIO
 from tempfile import NamedTemporaryFile
 
 from django.core.management import call_command, get_commands, load_command_class
 from django.urls import reverse
 
+from casino.db import locks
 from casino.house import Use
 from casino.models import Role, Staff, Token
 from paigow import catalog
+from paigow.rules import RuleSet
 from payouts.models import BuyIn
 from tables.live import play
 from tables.models import Finding
+from tables.rounds.rule_versions import store_rules
 from tests.simulator.model.clock import START
 from tests.support import PASSWORD, PIN
 
@@ -52,12 +56,21 @@ def round_url(round_id):
     return f"/api/v1/rounds/{round_id}/"
 
 
+@cache
+def _rules(name):
+    if name != "house-fortune":
+        return catalog.game(name)
+    own = {"name": name, "title": "House Fortune", "backline": 1, "prepay": True}
+    waiver = {"commission_waived_by": {"bet": "fortune", "at_least": 25}}
+    return RuleSet.read(catalog.game("fortune").to_json() | own | waiver)
+
+
 def game_title(name):
-    return catalog.game(name).title
+    return _rules(name).title
 
 
 def game_digest(name):
-    return catalog.game(name).digest
+    return _rules(name).digest
 
 
 def empty_the_house():
@@ -75,7 +88,9 @@ def hire(dealers):
 
 
 def add_table(code, game, depth):
-    play.create_table(code, catalog.game(game), depth=depth)
+    with locks.locked_transaction():
+        store_rules(_rules("house-fortune"), "admin")  # so that it can be published later
+    play.create_table(code, _rules(game), depth=depth)
 
 
 def findings(round_id):

@@ -64,6 +64,7 @@ def _hand_row(play, seat, depth):
     hand = play.hands[seat]
     row = {"seat": seat, "wager": dollars(hand.wager), "dragon_of": hand.dragon_of}
     row |= {f"side.{name}": dollars(stake) for name, stake in hand.side.items()}
+    row["prepaid"] = "yes" * hand.prepaid
     if "mania-3" in hand.side:
         row["first_three"] = " ".join(hand.pile.cards[:3])
     if hand.void:

@@ -19,6 +19,8 @@ class Game(NamedTuple):
     players_only: bool = False
     seven_seats: bool = False  # with no dealer's position, and the dice counted clockwise
     backline: int = 0
+    prepay: bool = False
+    waived_from: float = inf  # the Fortune bet that frees a hand from commission
 
 
 _SEVEN_SEATS = Game((), 0, 1_00, 2_00, players_only=True, seven_seats=True, backline=2)
@@ -31,6 +33,7 @@ GAMES = {
     "face-up": Game(("fortune", "ace-high"), commission=0, pushes_on="ace-high pai gow"),
     "mania": Game(("mania-3", "mania-7")),
     "cardroom": Game(commission=0, fee=1_00, bank_fee=2_00, players_only=True),
+    "house-fortune": Game(("fortune",), backline=1, prepay=True, waived_from=25_00),
     "cardroom-fortune": _SEVEN_SEATS._replace(side_bets=("fortune",)),
     "cardroom-face-up": _SEVEN_SEATS._replace(
         side_bets=("fortune", "ace-high"), pushes_on="ace-high pai gow"
@@ -73,6 +76,7 @@ class Hand:
     void: bool = False
     keeps_first_three: bool = False  # that bet was settled before the hand was voided
     behind: tuple = ()
+    prepaid: bool = False
 
     @property
     def needs_cards(self):
@@ -179,7 +183,10 @@ def dues(play):
     prizes, _ = run_meter(play, play.meter)
     for seat, hand in play.in_order():
         sign = {"win": 1, "push": 0, "lose": -1}[outcome(play, hand)]
-        due[seat] = _charged(bank.meet(sign * hand.wager), game, game.fee)
+        terms = (
+            game._replace(commission=0) if hand.side.get("fortune", 0) >= game.waived_from else game
+        )
+        due[seat] = _charged(bank.meet(sign * hand.wager), terms, game.fee, hand.prepaid)
         due[seat].behind = [
             _charged(bank.meet(sign * wager), game, 0 if tip else game.fee)
             for wager, tip in hand.behind
@@ -236,8 +243,9 @@ def needs_tax_form(hand, due):
     return any(win >= max(2000_00, 300 * hand.side[name]) for name, win in wins.items())
 
 
-def _charged(won, game, fee):
-    commission = (max(won, 0) * game.commission + 50) // 100
+def _charged(won, game, fee, prepaid=False):
+    out_of = 100 + game.commission * prepaid
+    commission = (2 * max(won, 0) * game.commission + out_of) // (2 * out_of)
     return Due(won - commission, commission, fee)
 
 
