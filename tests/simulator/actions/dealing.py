@@ -91,7 +91,7 @@ def deal_hands(play, bets, deal):
 
 
 def place_behind(table, play):
-    """Changes what the screen has standing behind each seat, and as prepaid, to what is on the felt."""
+    """Makes the screen's wagers behind, and its prepaid marks, those that are on the felt."""
     for seat in sorted(play.hands.keys() - {HOUSE}):
         hand, shown = play.hands[seat], table.tablet.screen.state["seats"][str(seat)]
         standing = [(cents(w["wager"]), "tip" in w) for w in shown["behind"]]

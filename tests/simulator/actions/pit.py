@@ -93,7 +93,8 @@ def correct_the_cards(house, which, seat, held, twice):
         typed[f"{seat}-first_three"] = " ".join(pile.cards[:3])
     live = {str(number) for number in (play.banker, *dict(play.in_order()))}
     for name in house.pit.visit("adjust", round.id).form("[name=reason]").names:
-        if name.partition("-")[0] in live and ("paid" in name or "taken" in name):
+        number, _, what = name.partition("-")
+        if number in live and what != "prepaid" and ("paid" in what or "taken" in what):
             typed[name] = ""
     _correct_and_pay(house, round, "adjust", typed, twice)
 
