@@ -50,5 +50,4 @@ def test_wagers_behind_and_backers_get_their_due_by_every_route(game, transactio
     state.finish_on_paper(table="T1", deal=deal, extra=20_00, **outage)
     state.import_a_slip(which=0)
     state.correct_the_cards(which=0, seat=0, held="king-high", twice=False)
-    state.publish_rules(table="T2", game=game)
     state.teardown()

@@ -54,7 +54,8 @@ def fill_or_credit(house, table, amount, twice, voided):
         table.tray.session.from_cage += amount
 
 
-@action(table=TABLES, game=st.sampled_from(list(GAMES)))
+# A house's own rules wait for their house way to be checked, so only a new table gets them.
+@action(table=TABLES, game=st.sampled_from([game for game in GAMES if game != "house-fortune"]))
 def publish_rules(house, table, game):
     if game in house.left_out:
         return

@@ -9,7 +9,6 @@ from tempfile import NamedTemporaryFile
 from django.core.management import call_command, get_commands, load_command_class
 from django.urls import reverse
 
-from casino.db import locks
 from casino.house import Use
 from casino.models import Role, Staff, Token
 from paigow import catalog
@@ -17,7 +16,6 @@ from paigow.rules import RuleSet
 from payouts.models import BuyIn
 from tables.live import play
 from tables.models import Finding
-from tables.rounds.rule_versions import store_rules
 from tests.simulator.model.clock import START
 from tests.support import PASSWORD, PIN
 
@@ -88,8 +86,6 @@ def hire(dealers):
 
 
 def add_table(code, game, depth):
-    with locks.locked_transaction():
-        store_rules(_rules("house-fortune"), "admin")  # so that it can be published later
     play.create_table(code, _rules(game), depth=depth)
 
 
