@@ -27,8 +27,10 @@ def test_wagers_add_up_to_what_was_due_and_paid_in_every_kind_of_round():
             record = read_record(case["record"])
             result = settle(record)
             wagers = derived_rows.wagers(record, result, paid=True)
-            for seat, account in statement(record, result, record.resolve_rules()).accounts.items():
-                its = [wager for wager in wagers if wager.seat == seat]
+            for place, account in statement(
+                record, result, record.resolve_rules()
+            ).accounts.items():
+                its = [wager for wager in wagers if (wager.seat, wager.behind) == place]
                 assert sum(wager.due_cents for wager in its) == account.due_cents
                 assert sum(wager.paid_cents for wager in its) == account.paid_cents
 
