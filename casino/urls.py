@@ -50,7 +50,7 @@ urlpatterns = [
     path("import/", include("tables.imports.urls")),
     path("pit/integrity/", include("integrity.urls")),
     path("pit/", include("pit.urls")),
-    path("players/", include("pit.desk.urls")),
+    path("players/", include("pit.views.desk.urls")),
     path("books/", include("payouts.urls")),
     path("api/", _to_api_page),
     path("api/v1/", _to_api_page),

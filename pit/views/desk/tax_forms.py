@@ -16,8 +16,8 @@ from casino.signatures import signature
 from pit.desk import forms, jackpots
 from pit.desk.directory import Directory, Who
 from pit.desk.jackpots import Status, Win
-from pit.desk.views.common import form_page, posted, tax_number
 from pit.paging import page_of
+from pit.views.desk.common import form_page, posted, tax_number
 from pit.views.guards import explains_refusal
 from players.models import Identity, TaxForm
 from tables.models import Round

@@ -2,7 +2,7 @@ from django.urls import path
 
 from payouts.views import reports
 from pit.desk.reports import CashLog
-from pit.desk.views import buy_ins, figures, people, tax_forms
+from pit.views.desk import buy_ins, figures, people, tax_forms
 
 app_name = "desk"
 urlpatterns = [

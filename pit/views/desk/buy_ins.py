@@ -15,7 +15,7 @@ from payouts.models import BuyIn
 from pit.desk import alerts, cash, forms
 from pit.desk.directory import Directory
 from pit.desk.reports import CashLog
-from pit.desk.views.common import day_asked, form_page, posted, tax_number
+from pit.views.desk.common import day_asked, form_page, posted, tax_number
 from players.models import Identity, Thresholds
 
 

@@ -14,8 +14,8 @@ from payouts.reports.query_form import QueryForm
 from payouts.views import reports
 from pit.desk import forms
 from pit.desk.reports import Ratings
-from pit.desk.views.common import form_page, posted
 from pit.paging import page_of
+from pit.views.desk.common import form_page, posted
 from players import thresholds as house_thresholds
 from players.models import TaxNumberReading, Thresholds
 from rulebook.odds import theoretical

@@ -17,8 +17,8 @@ from payouts.query import Query
 from pit.desk import directory, forms
 from pit.desk.directory import Directory, Entered
 from pit.desk.reports import CashLog, Ratings
-from pit.desk.views.common import day_asked, form_page, posted
 from pit.paging import page_of
+from pit.views.desk.common import day_asked, form_page, posted
 from players import cards
 from players.cards import Details
 from players.models import Identity, Player, PlayerChange, folded
