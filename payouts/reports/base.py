@@ -32,6 +32,7 @@ class Report(ABC):
     headline: ClassVar[tuple[str, ...]] = ()  # columns whose totals head the page
     charted: ClassVar[str] = ""  # a column of money
     apart: ClassVar[str] = ""  # a grouping that the page always shows as well
+    apart_title: ClassVar[str] = ""
     needs_chip_counts: ClassVar[bool] = False
 
     def __init__(
