@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from casino.db import locks
 from casino.models import House, Role, Staff
-from demo import patrons
+from demo import cage, patrons
 from demo.books import keep_books
 from demo.dealer import Dealer
 from paigow import catalog
@@ -20,7 +20,15 @@ from tables.live import play, whole_rounds
 from tables.models import Round, Table
 from tables.rounds import booking
 
-STAFF = {Role.DEALER: 4, Role.PIT: 2, Role.ACCOUNTING: 1, Role.ADMINISTRATOR: 1}
+STAFF = {
+    Role.DEALER: 4,
+    Role.PIT: 2,
+    Role.ACCOUNTING: 1,
+    Role.CAGE: 1,
+    Role.SECURITY: 1,
+    Role.AUDITOR: 1,
+    Role.ADMINISTRATOR: 1,
+}
 TABLES = (
     ("T1", "standard", "full"),
     ("T2", "fortune", "bank"),
@@ -31,6 +39,9 @@ TABLES = (
 )
 DAYS = 5
 ROUNDS_A_DAY = 36
+# The first table has a quiet month before those, which its hold is judged against.
+QUIET_DAYS, QUIET_ROUNDS_A_DAY = 32, 4
+COUNTED_BY_SHIFT = "T3"
 
 
 def exists() -> bool:
@@ -44,7 +55,7 @@ def sign_ins() -> str:
 def build() -> None:
     rng = Random(7)
     with locks.locked_transaction():
-        House.objects.update_or_create(pk=1, defaults={"name": "Demo Casino"})
+        House.objects.update_or_create(pk=1, defaults={"name": "Demo Casino", "cage_steps": True})
         _hire_staff()
         patrons.enrol()
         dealers = list(Staff.objects.filter(role=Role.DEALER))
@@ -52,13 +63,22 @@ def build() -> None:
             play.create_table(code, catalog.game(game), depth=depth) for code, game, depth in TABLES
         ]
         count, now = DAYS * ROUNDS_A_DAY, timezone.now()
+        quiet = QUIET_DAYS * QUIET_ROUNDS_A_DAY
+        for number in range(quiet):
+            days_ago, place = divmod(quiet - number - 1, QUIET_ROUNDS_A_DAY)
+            ago = timedelta(days=DAYS + days_ago, minutes=2 * place)
+            _play_round(rng, tables[0], dealers[0], now - ago, f"Q{number + 1:03d}", days_ago)
+        by_shift = cage.ShiftCounts(rng, COUNTED_BY_SHIFT, now - timedelta(days=DAYS))
         for number in range(count):
             for index, table in enumerate(tables):
                 # Play comes in sessions of a dozen rounds, three sessions a day.
                 session, place = divmod(count - number - 1, 12)
                 ago = timedelta(hours=8 * session, seconds=105 * place + rng.randint(60, 100))
                 dealer = dealers[(session + index) % len(dealers)]
-                _play_round(rng, table, dealer, now - ago, number + 1, session + 2 * index)
+                if table.code == COUNTED_BY_SHIFT:
+                    by_shift.catch_up(now - ago)
+                _play_round(rng, table, dealer, now - ago, f"{number + 1:04d}", session + 2 * index)
+        by_shift.catch_up(now)
         dealing = []
         for index, table in enumerate(tables):
             # The last rounds are dealt step by step, so that their replays have a timeline.
@@ -67,7 +87,8 @@ def build() -> None:
             at_work.play_round(mis_set=index == 0)
             at_work.play_round(bank=index == 1)
             dealing.append(at_work)
-        keep_books()
+        keep_books(DAYS, COUNTED_BY_SHIFT)
+        cage.leave_work_in_hand()
         patrons.buy_in_today(*dealing[:2])
         patrons.win_jackpots(dealing[1])
 
@@ -91,11 +112,11 @@ def _hire_staff() -> None:
 
 
 def _play_round(
-    rng: Random, table: Table, dealer: Staff, at: datetime, number: int, party: int
+    rng: Random, table: Table, dealer: Staff, at: datetime, number: str, party: int
 ) -> None:
     """Each `party` is the same seven players, one to a seat."""
     where = {
-        "id": f"{table}-{number:04d}",
+        "id": f"{table}-{number}",
         "table": table.code,
         "dealer": dealer.username,
         "at": at,

@@ -50,6 +50,8 @@ class _ByTableDay(Report):
         for column in self.amounts:
             if rows and not any(column.key in row.cells for row in rows):
                 total.cells[column.key] = None
+        if not total.cells.get("off_tray"):
+            total.cells.pop("off_tray", None)  # so a row is the same whatever else is in its report
         total.is_partial = not all(line.is_reckoned for line in lines)
         return total
 
@@ -81,7 +83,7 @@ class _ByTableDay(Report):
 
     def _links(self, row: Row, url: str) -> dict[str, str]:
         money = (column.key for column in self.amounts if column.kind == ColumnKind.MONEY)
-        return {key: url for key in money if row.cells[key] is not None}
+        return {key: url for key in money if row.cells.get(key) is not None}
 
     def _line_row(self, line: TableDay) -> Row:
         row = self.sum_of([line])
@@ -145,7 +147,7 @@ class Master(_ByTableDay):
             "credits": line.chips(kind.CREDIT),
             "closer": line.chips(kind.CLOSER),
             "drop": line.drop or 0,
-            "off_tray": line.off_tray,
+            **({"off_tray": line.off_tray} if line.off_tray else {}),
             "win": line.win,
             "rake": line.rake,
         }
