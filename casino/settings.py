@@ -38,6 +38,9 @@ CHUNG_TASKS = {
     "backup": "integrity.nightly.back_up",
     "daily-pack": "payouts.pack.make",
     "export": "payouts.exports.export",
+    "finish-import": "tables.imports.importer.finish_as_job",
+    "import-drop": "payouts.drop_upload.check_or_book",
+    "import-rounds": "tables.imports.uploads.check_or_book",
     "odds": "rulebook.odds.runs.work_out",
     "proof": "rulebook.proofs.work_out",
     "re-audit": "integrity.reaudit.replay_table",
@@ -45,7 +48,13 @@ CHUNG_TASKS = {
     "verify": "integrity.verifications.verify_record",
 }
 # Called every half minute, by Celery beat or the embedded runner, to queue work that is due.
-CHUNG_ROUTINES = ["payouts.pack.queue_due", "integrity.nightly.queue_due"]
+CHUNG_ROUTINES = [
+    "tables.imports.importer.queue_unfinished",
+    "payouts.pending_drops.finish_cut_off",
+    "casino.spreadsheet.upload.clear_old",
+    "payouts.pack.queue_due",
+    "integrity.nightly.queue_due",
+]
 # Where the nightly backup goes, if one is wanted. The demo is not worth one.
 CHUNG_BACKUPS = "" if CHUNG_DEMO else env.str("CHUNG_BACKUPS", "")
 if CHUNG_BACKUPS and not Path(CHUNG_BACKUPS).is_absolute():
@@ -67,7 +76,7 @@ CHUNG_HIDDEN_ROUND = "pit.access.hidden_from"
 CHUNG_CLOSER_GUARD = "tables.live.closer_guard.check_between_rounds"
 # Called with a day that is to be closed, for the items that they add to its checklist. They run
 # again while every table waits, so they must be quick.
-CHUNG_CLOSE_CHECKS: list[str] = []
+CHUNG_CLOSE_CHECKS = ["tables.imports.unbooked.close_checks", "payouts.closing.drop_import_checks"]
 # The drop form has a field for each table and shift: see `payouts.forms.MAX_DROP_BOXES`.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 

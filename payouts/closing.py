@@ -16,7 +16,7 @@ from casino.history import chain
 from casino.models import House
 from paigow import money
 from paigow.errors import Conflict
-from payouts import carried, days, figures, reconciliation, transfers
+from payouts import carried, days, figures, pending_drops, reconciliation, transfers
 from payouts.models import Booking, ClosedDay
 from payouts.new_history import NewHistory
 from payouts.query import Query
@@ -52,7 +52,7 @@ class DayReview(NamedTuple):
 def review(day: date) -> DayReview:
     query, house = open_days(day), House.get()
     lines = reconciliation.table_days(query) if house.chip_counts else []
-    checks = [*_checklist(query, house, lines), *_other_apps_checks(day)]
+    checks = [*_checklist(query, house, lines), *_unsealed_checks(day)]
     shown = {
         "checks": checks,
         "tables": [_shown_of(line) for line in lines],
@@ -106,10 +106,10 @@ def close(day: date, by: str, reason: str = "", seen_review: str | None = None) 
                 return closed  # the same form, sent again
             raise Conflict("day-closed", f"{day} is already closed.")
         since = NewHistory(open_days(day))
-        others = _other_apps_checks(day)
+        others = _unsealed_checks(day)
         closed = _closing(day, by, reason, seen_review)
         with locks.locked_transaction(closing_day=True):
-            if not since.changes_the_days() and others == _other_apps_checks(day):
+            if not since.changes_the_days() and others == _unsealed_checks(day):
                 closed.at, closed.heads = timezone.now(), since.heads()
                 chain.seal(chain.PROPERTY, f"close of {day}", [closed])
                 return closed
@@ -146,7 +146,25 @@ def _closing(day: date, by: str, reason: str, seen_review: str | None) -> Closed
     )
 
 
-def _other_apps_checks(day: date) -> list[ChecklistItem]:
+def drop_import_checks(day: date) -> list[ChecklistItem]:
+    files = pending_drops.waiting().filter(filed_on__lte=day).values_list("file", flat=True)
+    unfinished = [
+        Problem(f"The import of {file} is still being booked")
+        for file in files.order_by("file").distinct()
+    ]
+    refused = [
+        Problem(f"{row}, from {row.file}, was not booked")
+        for row in pending_drops.refused().filter(filed_on__lte=day)
+    ]
+    checks = [
+        ChecklistItem("Every drop file is booked to its end", unfinished, blocks=True),
+        ChecklistItem("Every count in a drop file was taken", refused),
+    ]
+    return [check for check in checks if check.problems]
+
+
+def _unsealed_checks(day: date) -> list[ChecklistItem]:
+    """What they look at is not history, so `NewHistory` would not see it change."""
     return [item for path in settings.CHUNG_CLOSE_CHECKS for item in import_string(path)(day)]
 
 

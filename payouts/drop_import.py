@@ -1,6 +1,7 @@
 """Reads drop counts from a spreadsheet: a row for each table and gaming day, shift or box."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import IO
@@ -15,8 +16,8 @@ from casino.spreadsheet.sheet import read_rows
 from casino.spreadsheet.writing import as_csv
 from paigow.errors import BadInput, quote
 from paigow.money import dollars
-from payouts import days, drop
-from payouts.models import Drop, Tray
+from payouts import days, drop, pending_drops
+from payouts.models import Drop, PendingDrop, Tray
 
 MAX_ROWS = 5_000
 COLUMNS = (
@@ -100,10 +101,16 @@ def left_due(counts: list[ImportedCount]) -> list[tuple[date, str, list[str]]]:
     return [(day, table, shifts) for (day, table), shifts in due.items() if shifts]
 
 
-def book(counts: list[ImportedCount], by: str) -> str:
-    """Books them all or none, and says what was done."""
-    booked = len(drop.book([counted.count for counted in counts if counted.changes], by))
-    return summary("Booked", booked, len(counts))
+def book(
+    counts: list[ImportedCount],
+    by: str,
+    file: str,
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[str, list[PendingDrop]]:
+    """Says what was done, and gives any that the books would no longer take."""
+    new = [counted.count for counted in counts if counted.changes]
+    left = pending_drops.book(new, by, file, progress)
+    return summary("Booked", len(new) - len(left), len(counts) - len(left)), left
 
 
 def summary(verb: str, booked: int, counts: int) -> str:

@@ -1,31 +1,42 @@
-"""What every import asks its user for on a page."""
+"""What every import asks its user for on a page, and where the file waits to be booked."""
 
-import base64
-import io
-from typing import IO, Any
+import shutil
+import time
+import uuid
+from pathlib import Path
+from typing import Any, Final
 
 from django import forms
-from django.http import HttpRequest
+from django.conf import settings
+from django.core.files.move import file_move_safe
+from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 
-from casino import seen
 from casino.spreadsheet import limits
-from casino.spreadsheet.dates import Order
 from paigow.errors import BadInput
 
-MAX_UPLOAD_BYTES = limits.MEGABYTE
+KEPT_SECONDS: Final = 24 * 60 * 60
+GONE: Final = "The file is no longer on the server: choose it again."
 
 
-class UploadForm(seen.SeenForm):
-    """A file on its way to a preview, then to the books.
+def folder_of(sender: int, held: object) -> Path:
+    """One upload's own. It holds the file and its previews."""
+    return Path(settings.CHUNG_DATA, "uploads", f"{sender}-{held}")
 
-    The page carries the file from one step to the next, so what is booked is what was previewed,
-    and an abandoned upload leaves nothing on the server.
-    """
+
+def clear_old() -> None:
+    """A routine, for uploads that nobody went on to book."""
+    for folder in Path(settings.CHUNG_DATA, "uploads").glob("*"):
+        if time.time() - folder.stat().st_mtime > KEPT_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+class UploadForm(forms.Form):
+    """A new file, or the one that is `held` from the last try."""
 
     file = forms.FileField(
         required=False,
         allow_empty_file=True,
-        widget=forms.FileInput({"data-max-bytes": MAX_UPLOAD_BYTES}),
+        widget=forms.FileInput({"data-max-bytes": limits.MAX_UPLOAD_BYTES}),
     )
     dates = forms.ChoiceField(
         label="A date such as 03/04 is",
@@ -36,58 +47,34 @@ class UploadForm(seen.SeenForm):
             ("dmy", "3 April (day first)"),
         ],
     )
-    held = forms.CharField(required=False, widget=forms.HiddenInput)
-    name = forms.CharField(required=False, widget=forms.HiddenInput)
-
-    @classmethod
-    def of(cls, request: HttpRequest) -> "UploadForm":
-        return cls(request.POST, request.FILES) if request.method == "POST" else cls()
+    held = forms.UUIDField(required=False, widget=forms.HiddenInput)
+    name = forms.CharField(required=False, max_length=255, widget=forms.HiddenInput)
 
     def clean(self) -> dict[str, Any]:
-        self._books = "book" in self.data
-        if upload := self.cleaned_data.get("file"):
-            self._content = upload.read(MAX_UPLOAD_BYTES + 1)
-            name = upload.name
-        elif held := self.cleaned_data.get("held"):
-            try:
-                self._content = base64.urlsafe_b64decode(held)
-            except ValueError:
-                raise forms.ValidationError("The file was damaged: choose it again.") from None
-            name = self.cleaned_data.get("name", "")
-        else:
+        if not (file := self.cleaned_data.get("file")) and not self.cleaned_data.get("held"):
             raise forms.ValidationError("Choose a file.")
-        if len(self._content) > MAX_UPLOAD_BYTES:
-            self._hold("", b"")
-            raise forms.ValidationError(_sentence(limits.too_large(MAX_UPLOAD_BYTES)))
-        self._hold(name, self._content)
+        if file and file.size > limits.MAX_UPLOAD_BYTES:
+            raise forms.ValidationError(sentence(limits.too_large(limits.MAX_UPLOAD_BYTES)))
         return self.cleaned_data
 
-    def open(self) -> IO[bytes]:
-        return io.BytesIO(self._content)
-
-    @property
-    def order(self) -> Order | None:
-        return self.cleaned_data["dates"] or None
-
-    def agrees_to(self, shown: list[Any]) -> bool:
-        """Whether Book was pressed on a preview of `shown`. If not, the next page previews it."""
-        self.data = {**self.data, "seen": seen.fingerprint(shown)}
-        if self._books and shown:  # a second press finds nothing left to book
-            try:
-                seen.check(self.cleaned_data["seen"], shown, "What this file would book")
-            except seen.Stale as stale:
-                self.add_error(None, str(stale))
-                return False
-        return self._books
-
-    def refuse(self, error: BadInput) -> None:
-        self.add_error(None, f"{_sentence(error)} Nothing was booked.")
-
-    def _hold(self, name: str, content: bytes) -> None:
-        held = base64.urlsafe_b64encode(content).decode()
-        self.data = {"dates": self.data.get("dates"), "name": name, "held": held}
+    def keep(self, sender: int) -> dict[str, str]:
+        """Puts a new file on the disk. Gives the values with which this form would mean it."""
+        said = self.cleaned_data
+        held, name = said["held"], said["name"]
+        if file := said["file"]:
+            held, name = uuid.uuid4(), file.name
+            _save(file, folder_of(sender, held))
+        return {"held": str(held), "name": name, "dates": said["dates"]}
 
 
-def _sentence(error: BadInput) -> str:
+def sentence(error: BadInput) -> str:
     message = str(error).removesuffix(".")
     return f"{message[:1].upper()}{message[1:]}."
+
+
+def _save(file: UploadedFile, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    if isinstance(file, TemporaryUploadedFile):
+        file_move_safe(file.temporary_file_path(), str(folder / "file"))
+    else:
+        (folder / "file").write_bytes(file.read())

@@ -1,18 +1,16 @@
 """Entering the drop, by hand or from a file."""
 
 from datetime import date
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from casino import uploads
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
-from casino.spreadsheet.upload import UploadForm
 from casino.spreadsheet.writing import download
-from paigow.errors import BadInput
-from payouts import days, drop, drop_import
+from payouts import days, drop, drop_import, pending_drops
 from payouts.forms import DropsForm, signing
 
 
@@ -40,23 +38,8 @@ def enter(request: StaffRequest, day: date) -> HttpResponse:
 
 @for_roles(Role.ACCOUNTING, only_to_act=True)
 def upload(request: StaffRequest) -> HttpResponse:
-    form = UploadForm.of(request)
-    context: dict[str, Any] = {"form": form, "max_rows": drop_import.MAX_ROWS}
-    if form.is_valid():
-        try:
-            counts = drop_import.read(form.open(), form.order)
-            if form.agrees_to([(c.count, c.earlier_cents) for c in counts if c.changes]):
-                messages.success(request, drop_import.book(counts, request.user.username))
-                return redirect(request.path)
-            context |= {
-                "preview": counts,
-                "left_due": drop_import.left_due(counts),
-                "changes": sum(counted.changes for counted in counts),
-                "total_cents": sum(counted.count.cents for counted in counts),
-            }
-        except BadInput as error:
-            form.refuse(error)
-    return render(request, "payouts/drop_import.html", context)
+    context = {"max_rows": drop_import.MAX_ROWS, "refused": pending_drops.refused()}
+    return uploads.page(request, "import-drop", "payouts/drop_import.html", context)
 
 
 @for_roles(Role.ACCOUNTING, only_to_act=True)

@@ -1,192 +1,165 @@
-"""Books a file of rounds, all or nothing. The file is read twice, so it is never held in memory."""
+"""Imports a file of rounds: checks all of it, stores it, then books it between live steps.
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TypeAlias
+Once an import has begun, it will be finished. Each transaction notes how far it has come, so any
+process can take it up from there, and two at once book nothing twice.
+"""
 
-from django.core.exceptions import ValidationError
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from itertools import islice
+from typing import Final, TypeAlias
+from uuid import UUID, uuid4
+
+from django.db import IntegrityError, OperationalError
 from django.utils import timezone
 
+from casino import jobs
 from casino.db import locks
 from casino.history import change_log
 from casino.history.models import Change
 from casino.models import Role, Staff
-from paigow import catalog
 from paigow.documents import Json
-from paigow.errors import BadInput, quote
-from paigow.money import dollars
-from paigow.record import Correction, read_record
-from paigow.result import Finding
-from paigow.rules import RuleSet
-from paigow.settlement import approvals_needed, check_bookable, settle
-from tables.imports.incoming import Action, Examiner, Incoming, with_payment
-from tables.live import play, whole_rounds
-from tables.models import Round, Table
-from tables.rounds import booking, records
+from paigow.errors import BadInput
+from tables.imports import batches, checking, parts
+from tables.imports.checking import CheckedFile, Source, Summary
+from tables.imports.incoming import Examiner
+from tables.imports.spool import Checked
+from tables.live import play
+from tables.models import Import
 from tables.rounds.rule_versions import store_rules
 
-# Starts a reading of the file. Each record comes with where it is, such as "line 7".
-Source: TypeAlias = Callable[[], Iterable[tuple[str, Json]]]
+# Told how many records are dealt with, and how many there are.
+Progress: TypeAlias = Callable[[int, int], None]
 
-_UNAPPROVED = "A large payout was imported with no pit boss's approval on record."
-
-
-@dataclass
-class Summary:
-    rounds: int = 0
-    skipped: int = 0  # already booked
-    payments: int = 0  # already booked, but not with what was paid
-    new_tables: dict[str, RuleSet] = field(default_factory=dict)
-    new_dealers: set[str] = field(default_factory=set)
-    tables: set[str] = field(default_factory=set)
-
-    def count(self, action: Action) -> None:
-        self.rounds += action == Action.BOOK
-        self.skipped += action == Action.SKIP
-        self.payments += action in (Action.CONFIRM, Action.REPAY)
-
-
-def examined(source: Source, examiner: Examiner) -> Iterator[tuple[str, Incoming]]:
-    for where, data in source():
-        with _at(where):
-            incoming = examiner.examine(data)
-        yield where, incoming
+_TRIES: Final = 10  # of one transaction
+_BETWEEN_JOBS: Final = timedelta(minutes=5)  # for an import that its job could not finish
+_ABANDONED: Final = timedelta(days=1)
 
 
 def check(source: Source, *, create: bool = False) -> Summary:
-    """What importing would do. It writes nothing, and raises BadInput at the first fault."""
-    summary, examiner = Summary(), Examiner()
-    for where, incoming in examined(source, examiner):
-        with _at(where):
-            record = incoming.record
-            for count in range(len(record.corrections) + 1):
-                check_bookable(settle(record.as_of(count), incoming.rules))
-            table, dealer, _ = booking.table_dealer_and_time(record)
-            if table not in examiner.tables and not create:
-                raise BadInput("unknown-table", f"table: {quote(table)} is not known here")
-            if dealer not in examiner.roles and not create:
-                raise BadInput("unknown-dealer", f"dealer: {quote(dealer)} is not known here")
-            if table not in examiner.tables and table not in summary.new_tables:
-                summary.new_tables[table] = catalog.game(record.game, None, record.rule_set)
-            if dealer not in examiner.roles and dealer not in summary.new_dealers:
-                new_staff(dealer, Role.DEALER)
-                summary.new_dealers.add(dealer)
-            summary.tables.add(table)
-            summary.count(incoming.action)
-    if not summary.tables:
-        raise BadInput("file-empty", "the file has no rounds: fill in a row for each hand")
-    return summary
+    with checking.checked(source, create=create) as file:
+        return file.summary
 
 
-def run(source: Source, *, create: bool = False, pit_boss: Staff | None = None) -> Summary:
+def run(source: Source, *, create: bool = False, pit_boss: Staff | None = None) -> Import:
     """Checks, then books. The `pit_boss` who imports approves whatever in the file needs that."""
-    summary = check(source, create=create)
-    by = pit_boss.username if pit_boss else ""
-    summary.rounds = summary.skipped = summary.payments = 0
-    with locks.locked_transaction(*summary.tables):
-        for username in summary.new_dealers:
-            new_staff(username, Role.DEALER).save()
-        for code, rules in summary.new_tables.items():
-            play.create_table(code, rules, by)
-        tables = Table.objects.in_bulk(summary.tables)
-        for where, incoming in examined(source, Examiner()):
-            with _at(where):
-                table = tables[str(incoming.record.table)]
-                if incoming.action == Action.BOOK:
-                    _book(incoming, table, by)
-                elif incoming.action != Action.SKIP:
-                    _record_payment(incoming, table, by)
-                summary.count(incoming.action)
-        # Last, since the log takes the lock that every progressive table shares.
-        _log_additions(summary, by or change_log.COMMAND_LINE)
-    return summary
+    with checking.checked(source, create=create, by=pit_boss.username if pit_boss else "") as file:
+        return book(file, "a file")
 
 
-def new_staff(username: str, role: Role) -> Staff:
-    """An unsaved person who cannot sign in until an administrator gives them a PIN or password."""
-    staff = Staff(username=username, role=role)
-    staff.set_unusable_password()
+def book(
+    file: CheckedFile,
+    name: str,
+    *,
+    id: UUID | None = None,
+    digest: str = "",
+    progress: Progress | None = None,
+) -> Import:
+    of = Import(
+        id=id or uuid4(),
+        name=name[:200],
+        digest=digest,
+        by=file.by,
+        first_day=file.first_day,
+        total=file.spool.count,
+        skipped=file.summary.skipped,
+    )
+    if not of.total:
+        return of
+    _begin(of, file)
+    return _book(of, enumerate(file.spool.checked()), progress)
+
+
+def finish(of: Import, progress: Progress | None = None) -> Import:
+    """Books the rest of an import that was cut off."""
+    return _book(of, _checked_again(of), progress)
+
+
+def finish_as_job(run: jobs.Run, id: str) -> Json:
+    finish(Import.objects.get(pk=id), run.progress)
+    return {}
+
+
+def queue_unfinished() -> None:
+    """A routine. It also clears away imports that were cut off before they began."""
+    now = timezone.now()
+    for of in Import.unfinished().filter(lease_until__lt=now):
+        with locks.locked_transaction():
+            lapsed = Import.objects.filter(pk=of.pk, lease_until__lt=now)
+            if lapsed.update(lease_until=now + _BETWEEN_JOBS):
+                title = f"Finish importing {of.name}"
+                jobs.start("finish-import", title, None, roles=[Role.PIT], id=str(of.pk))
+    for of in Import.objects.filter(is_begun=False, made_at__lt=now - _ABANDONED):
+        discard(of)
+
+
+def discard(of: Import) -> None:
+    """For one that has not begun."""
+    for part in list(of.parts.values_list("pk", flat=True)):
+        with locks.background_transaction():
+            of.parts.filter(pk=part).delete()
+    with locks.background_transaction():
+        of.delete()
+
+
+def _begin(of: Import, file: CheckedFile) -> None:
+    with locks.background_transaction():
+        of.save(force_insert=True)
+    parts.store(of, file.spool.stored())
     try:
-        staff.clean_fields()
-    except ValidationError as error:
-        raise BadInput(
-            "bad-username", f"{quote(username)} cannot be a username: {error.messages[0]}"
-        ) from None
-    return staff
+        with locks.background_transaction(*file.new_tables):
+            _add_what_is_new(file)
+            of.is_begun, of.lease_until = True, batches.lease_end()
+            of.save(update_fields=["is_begun", "lease_until"])
+    except BadInput:
+        discard(of)
+        raise
 
 
-def _log_additions(summary: Summary, by: str) -> None:
-    for username in sorted(summary.new_dealers):
-        change_log.record(by, Change.Of.STAFF, username, "Added as dealer, by an import.")
-    for code, rules in summary.new_tables.items():
+def _add_what_is_new(file: CheckedFile) -> None:
+    by = file.by or change_log.COMMAND_LINE
+    for username in sorted(file.new_dealers):
+        if not Staff.objects.filter(username=username).exists():
+            checking.new_staff(username, Role.DEALER).save()
+            change_log.record(by, Change.Of.STAFF, username, "Added as dealer, by an import.")
+    for code, rules in file.new_tables.items():
+        play.create_table(code, rules, file.by)
         change_log.record(by, Change.Of.TABLE, code, f"Added with {rules.title}, by an import.")
+    for rules in file.rules.values():
+        store_rules(rules, file.by)
 
 
-@contextmanager
-def _at(where: str) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise error.at(where) from None
+def _checked_again(of: Import) -> Iterator[tuple[int, Checked]]:
+    examiner, settler = Examiner(), checking.Settler(of.by)
+    for position, stored in parts.read(of):
+        try:
+            incoming = examiner.examine(stored.data)
+            table_rules = incoming.table_rules or incoming.rules
+            checked = checking.checked_round(
+                stored, incoming, settler.settled(incoming), table_rules
+            )
+        except BadInput:
+            checked = Checked(stored)  # its turn will say why
+        yield position, checked
 
 
-def _book(incoming: Incoming, table: Table, by: str) -> None:
-    record, rules = incoming.record, incoming.rules
-    if rules.digest != table.rules_id:
-        store_rules(rules, by)
-    original = {"corrections": (), "imported_by": by or record.imported_by}
-    settled = booking.prepare(record.model_copy(update=original), rules, live=False)
-    if by and settled.unapproved:
-        settled = settled.approved(by, timezone.now())
-    doubts = _import_findings(settled, incoming.table_rules or rules)
-    findings = [Finding(kind, record.bank.seat, said) for kind, said in doubts]
-    whole_rounds.book_whole(table, settled, Round.Source.IMPORT, findings)
-    for fix in record.corrections:
-        booking.correct(record.id, fix)
-
-
-def _record_payment(incoming: Incoming, table: Table, by: str) -> None:
-    """Adds what a slip says was paid to a round that the books already hold."""
-    round, now = Round.objects.get(pk=incoming.record.id), timezone.now()
-    is_repaid = incoming.action == Action.REPAY
-    stored = records.full_record(round) if is_repaid else read_record(round.record)
-    paid = with_payment(stored, incoming.record)
-    needed = approvals_needed(paid, settle(paid, incoming.rules), incoming.rules)
-    unapproved = [Finding("approval", paid.bank.seat, _UNAPPROVED)] if needed and not by else []
-    found = records.finding_rows(round.id, round.day, unapproved)
-    dealer = str(incoming.record.dealer)
-    if is_repaid:
-        signed = {"asked_by": dealer, "approved_by": by or change_log.COMMAND_LINE, "at": now}
-        fix = Correction.read({"reason": "Its paper slip shows what was paid", **signed})
-        from_slip = {"bank": paid.bank, "hands": paid.hands, "imported_by": by or None}
-        fix = fix.model_copy(update=from_slip)
-        booking.correct(round.id, fix, found)
-        return
-    if by:
-        paid = paid.approved(needed, by, now).model_copy(update={"imported_by": by})
-    booking.confirm_payment(round, paid, dealer, round.at, found)
-    if round.id == table.round_id:
-        play.skip_booked_round(table, dealer)
-
-
-def _import_findings(settled: booking.Settled, table_rules: RuleSet) -> Iterator[tuple[str, str]]:
-    """What would have been refused in live play: a finding's kind, and its sentence."""
-    if "payout" in settled.unapproved and not settled.unconfirmed:
-        yield "approval", _UNAPPROVED
-    if settled.rules.digest != table_rules.digest:
-        ours, theirs = dict(table_rules), dict(settled.rules)
-        differ = ", ".join(
-            name.removesuffix("_cents") for name in ours if ours[name] != theirs[name]
-        )
-        table = settled.table
-        yield "rules", f"It was imported under rules that differ from table {table}'s in: {differ}."
-    for bet, meter in settled.result.meters.items():
-        stood_cents = settled.meters_cents[bet]
-        if not meter.won_cents or stood_cents in (None, meter.before_cents):
-            continue
-        paid, stood = dollars(meter.before_cents), dollars(stood_cents or 0)
-        yield (
-            "meter",
-            f"A meter prize was paid from {paid}, where the ledger's meter stood at {stood}.",
-        )
+def _book(of: Import, queue: Iterator[tuple[int, Checked]], progress: Progress | None) -> Import:
+    examiner, batch, tries = Examiner(), list[batches.Drafted](), 0
+    while of.position < of.total:
+        still_due = (each for each in queue if each[0] >= of.position)
+        for position, checked in islice(still_due, batches.ROUNDS_AT_ONCE - len(batch)):
+            batch.append(batches.drafted(position, checked))
+            # Years of steps may have to be read for this, and no table should wait for that.
+            examiner.read_rules_back_to(checked.stored.table, checked.stored.day)
+        if not batch:  # another process has booked the rest
+            return Import.objects.get(pk=of.pk)
+        try:
+            of, tries = batches.book(of, batch, examiner), 0
+        except (OperationalError, IntegrityError):
+            # A lock was busy, or another table has just taken an id, which the next try will see.
+            if (tries := tries + 1) == _TRIES:
+                raise
+        batch = [each for each in batch if each.position >= of.position]
+        if progress:
+            progress(of.position, of.total)
+    return of

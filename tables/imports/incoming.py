@@ -1,7 +1,7 @@
 """Decides whether a file's record is a new round, a booked one, or a booked one's payment."""
 
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta
 from enum import Enum, auto
 
 from django.utils import timezone
@@ -15,9 +15,11 @@ from paigow.record import Record, read_record, with_moved
 from paigow.rules import RuleSet
 from paigow.settlement import settle
 from paigow.table_limits import to_record
+from tables.imports import look_ahead
+from tables.imports.spool import Stored
 from tables.live import limits, play, whole_rounds
 from tables.live.past_rules import PastRules
-from tables.models import Payment, Round, Step, Table
+from tables.models import Round, Step, Table
 from tables.rounds import booking, round_ids, same_round
 from tables.rounds.records import full_record
 
@@ -49,6 +51,16 @@ class Examiner:
         self._table, self._dealer = table_among(self.tables), spelt_as(self.roles)
         self._past = PastRules()
         self._limits = limits.WholeRounds()
+        self._unknown: set[str] = set()
+
+    def look_ahead(self, records: list[Json]) -> None:
+        """Learns which of the next records are new to the books, to spare `examine` asking."""
+        ids = [(str(data.get("id"))[:64], str(data.get("table"))) for data in records]
+        known = look_ahead.known_keys(ids, self.tables) if ids else set()
+        self._unknown = {id for id, _ in ids if round_ids.key(id) not in known}
+
+    def read_rules_back_to(self, table: str, day: date) -> None:
+        self._past.at(table, datetime.combine(day - timedelta(days=1), time(), UTC))
 
     def examine(self, data: Json) -> Incoming:
         record, rules = _read(data)
@@ -62,14 +74,17 @@ class Examiner:
         # An export says what its rounds were judged by. Any other file gets the pit's limits.
         if is_typed and (set_by_pit := self._limits.of(record, table, at, rules)):
             record = record.model_copy(update={"limits": set_by_pit})
-        if round := round_ids.find(record.id, table):
+        may_be_known = record.id not in self._unknown
+        if may_be_known and (round := round_ids.find(record.id, table)):
             if is_typed and round.source == Round.Source.TABLET:
                 record = _with_prizes_as_paid(record, rules, round)
             found = same_round.compare(record, rules, round)
             if is_typed or round.id == record.id or found.is_same:
                 known = record.model_copy(update={"id": round.id})
-                return Incoming(_for_known(record, round, found), known, rules, then)
-        elif steps := whole_rounds.tablet_steps(record.id):
+                return Incoming(
+                    _for_known(record, round, full_record(round), found), known, rules, then
+                )
+        elif may_be_known and (steps := whole_rounds.tablet_steps(record.id)):
             record = whole_rounds.claim_id(record, steps)
             if (felt := play.felt_after(steps)).is_over:
                 _check_awaited(record, steps)
@@ -79,11 +94,34 @@ class Examiner:
             self._check_deals(dealer)
         return Incoming(Action.BOOK, record, rules, then)
 
+    def after_its_twin(self, incoming: Incoming, twin: Stored) -> Incoming:
+        """What a record is once `twin`, earlier in its file and with an id like it, is booked."""
+        record, (first, rules) = incoming.record, _read(twin.data)
+        _, dealer, at = booking.table_dealer_and_time(first)
+        first = first.model_copy(update={"id": twin.round_id, "table": twin.table})
+        round = Round(
+            id=twin.round_id,
+            table_id=twin.table,
+            dealer_id=self._dealer(dealer) if first.engine is None else dealer,
+            rules_id=rules.digest,
+            at=at,
+            source=Round.Source.IMPORT,
+        )
+        found = same_round.compare_with(record, incoming.rules, round, first, rules)
+        if record.engine is not None and record.id != round.id and not found.is_same:
+            return incoming
+        try:
+            action = _for_known(record, round, first, found)
+        except Conflict as error:
+            raise Conflict(error.code, f"{error} (see {twin.place} of this file)") from None
+        return replace(incoming, action=action, record=record.model_copy(update={"id": round.id}))
+
     def _check_deals(self, username: str) -> None:
         """Someone who has been promoted since may still have slips to come."""
         role = self.roles.get(username, Role.DEALER)
-        dealt = Round.objects.filter(dealer__username=username)
-        if role not in (Role.DEALER, Role.PIT) and not dealt.exists():
+        if role in (Role.DEALER, Role.PIT):
+            return
+        if not Round.objects.filter(dealer__username=username).exists():
             raise BadInput(
                 "not-a-dealer", f"dealer: {quote(username)} is not a dealer: their role is {role}"
             )
@@ -139,10 +177,11 @@ def _with_prizes_as_paid(slip: Record, rules: RuleSet, round: Round) -> Record:
     return slip.model_copy(update={"meter_cents": None, "hands": tuple(hands)})
 
 
-def _for_known(record: Record, round: Round, found: same_round.Comparison) -> Action:
+def _for_known(
+    record: Record, round: Round, stored: Record, found: same_round.Comparison
+) -> Action:
     if found.play:
         raise found.conflict(record.id, round)
-    stored = full_record(round)
     signed = [
         [fix.model_copy(update={"day": None}) for fix in r.corrections] for r in (record, stored)
     ]
@@ -153,7 +192,7 @@ def _for_known(record: Record, round: Round, found: same_round.Comparison) -> Ac
         )
     if record.unconfirmed:
         return Action.SKIP
-    if not Payment.objects.filter(round=round).exists():
+    if stored.unconfirmed:
         return Action.CONFIRM
     if found.is_same:
         return Action.SKIP

@@ -29,7 +29,7 @@ MAX_ROWS = MAX_POSITIONS * 10  # with all that can stand behind each
 
 
 class SpreadsheetRounds:
-    """A `tables.imports.importer.Source`."""
+    """A `tables.imports.checking.Source`."""
 
     def __init__(self, content: bytes, order: Order | None = None) -> None:
         self._table = table_among(Table.objects.values_list("code", flat=True))
@@ -43,6 +43,9 @@ class SpreadsheetRounds:
         self._bets = sorted({*catalog.names("side_bets"), *bets})
         rows = read_rows(content, columns(self._bets), order)
         self._rounds = _by_round(rows)
+
+    def __len__(self) -> int:
+        return len(self._rounds)
 
     def __call__(self) -> Iterator[tuple[str, Json]]:
         for round_id, rows in self._rounds.items():

@@ -1,48 +1,53 @@
-from typing import Any
-
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
 
+from casino import uploads
 from casino.models import Role
-from casino.roles import StaffRequest, for_roles, hidden_round
-from casino.spreadsheet.upload import UploadForm
+from casino.roles import StaffRequest, check_may_see, for_roles, hidden_round
 from casino.spreadsheet.writing import download
-from paigow.errors import BadInput
-from tables.imports import columns, importer, preview
-from tables.imports.files import open_rounds
+from tables.imports import columns, unbooked
+from tables.models import Import, UnbookedRound
+
+
+class ResolutionForm(forms.Form):
+    note = forms.CharField(max_length=500)
 
 
 @for_roles(Role.PIT, only_to_act=True)
 def upload(request: StaffRequest) -> HttpResponse:
-    form = UploadForm.of(request)
-    context: dict[str, Any] = {
-        "form": form,
-        "max_rounds": preview.MAX_ROUNDS,
+    waiting = unbooked.waiting()
+    context = {
+        "unfinished": Import.unfinished(),
+        "unbooked": waiting[: unbooked.LISTED],
+        "unbooked_count": waiting.count(),
+        "hidden_round": hidden_round(request.user),
     }
-    if form.is_valid():
-        try:
-            with open_rounds(form.open(), form.order) as source:
-                preview.check_upload(source, hidden_round(request.user))
-                slips = preview.preview(source, request.user.username)
-                if form.agrees_to(slips.shown):
-                    done = importer.run(source, pit_boss=request.user)
-                    messages.success(request, _outcome(done))
-                    return redirect("imports:upload")
-                context["preview"] = slips
-        except BadInput as error:
-            form.refuse(error)
-    return render(request, "tables/imports/upload.html", context)
+    return uploads.page(request, "import-rounds", "tables/imports/upload.html", context)
 
 
-def _outcome(done: importer.Summary) -> str:
-    said = f"Booked {done.rounds} round{pluralize(done.rounds)} as entered late."
-    if done.payments:
-        said += f" Recorded what was paid in {done.payments} that the books already held."
-    return said + (f" Skipped {done.skipped} already booked." if done.skipped else "")
+@for_roles(Role.PIT)
+def template(request: StaffRequest) -> HttpResponse:
+    return download("rounds.csv", columns.template())
+
+
+@for_roles(Role.PIT)
+def unbooked_record(request: StaffRequest, id: int) -> HttpResponse:
+    round = get_object_or_404(UnbookedRound, pk=id)
+    check_may_see(request.user, round.round_id)
+    headers = {"Content-Disposition": f'attachment; filename="{round.round_id}.jsonl"'}
+    return HttpResponse(f"{round.record}\n", content_type="application/jsonl", headers=headers)
 
 
 @for_roles(Role.PIT, only_to_act=True)
-def template(request: StaffRequest) -> HttpResponse:
-    return download("rounds.csv", columns.template())
+@require_POST
+def resolve(request: StaffRequest, id: int) -> HttpResponse:
+    round, form = get_object_or_404(UnbookedRound, pk=id), ResolutionForm(request.POST)
+    if form.is_valid():
+        unbooked.resolve(round.pk, request.user, form.cleaned_data["note"])
+        messages.success(request, f"Round {round.round_id} is marked as dealt with.")
+    else:
+        messages.error(request, "Say what was done about the round, in up to 500 characters.")
+    return redirect("imports:upload")

@@ -8,7 +8,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from paigow.errors import BadInput
-from payouts import closing, drop, drop_import
+from payouts import closing, drop, drop_import, pending_drops
 from payouts.models import Drop
 from tests.fuzz import damaged
 from tests.refusals import refused
@@ -189,3 +189,18 @@ def test_an_old_file_never_undoes_a_recount(run):
     drop.book([drop.DropCount("T1", date(2026, 3, 14), 8100_00, "A note was stuck")], "books")
     assert run(old) == "Booked 0 counts; skipped 2 already entered."
     assert entered() == [8100_00, 1950_50]
+
+
+def test_an_import_that_is_cut_off_holds_its_day_until_it_is_finished(run, monkeypatch, settings):
+    with monkeypatch.context() as patch:
+        patch.setattr(pending_drops, "_book", lambda row: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            run(COUNTS)
+    day = pending_drops.waiting().first().day
+    with refused("close-blocked", "drop.csv"):
+        closing.close(day, "books", "All the same")
+    drop.book([drop.DropCount("T1", day, 1_00)], "books")
+    settings.CHUNG_LEASE_SECONDS = 0
+    pending_drops.finish_cut_off()
+    assert sorted(entered()) == [1_00, 1950_50]
+    assert [row.cents for row in pending_drops.refused()] == [8000_00]

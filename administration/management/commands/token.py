@@ -8,7 +8,7 @@ from casino.history import change_log
 from casino.house import Use
 from casino.models import Role, Staff
 from paigow.errors import BadInput, quote
-from tables.imports.importer import new_staff
+from tables.imports.checking import new_staff
 from tables.models import Table
 
 

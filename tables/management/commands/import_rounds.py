@@ -1,18 +1,24 @@
 from argparse import ArgumentParser
+from functools import partial
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 from casino import house
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
+from casino.progress_line import ProgressLine
 from casino.spreadsheet.command_options import add_file_arguments, suggesting_dates_option
 from casino.spreadsheet.dates import Order
-from tables.imports import columns, importer
+from paigow.errors import Conflict
+from tables.imports import checking, columns, importer
 from tables.imports.files import open_rounds
+from tables.models import Import
 
 
 class Command(ChungCommand):
     help = (
-        "Books a file of rounds, JSON Lines, CSV or XLSX, all or nothing. "
+        "Books a file of rounds, JSON Lines, CSV or XLSX, once all of it has been checked. "
         "A round already booked is skipped."
     )
 
@@ -35,10 +41,45 @@ class Command(ChungCommand):
             suggesting_dates_option(),
             open_input(file) as given,
             open_rounds(given, dates) as source,
+            ProgressLine(self.stderr) as line,
         ):
-            summary = (importer.check if check else importer.run)(source, create=create)
-        booked = "Would book" if check else "Booked"
-        paid = f" and the payments of {summary.payments} more" if summary.payments else ""
+            booked, seen = partial(line.show, "Booked"), count(1)
+            if not check and (cut_off := Import.unfinished().filter(digest=source.digest).first()):
+                done = self._finish(cut_off, booked)
+            else:
+                with checking.checked(
+                    source,
+                    create=create,
+                    watch=lambda *_: line.show("Checked", next(seen), source.size),
+                ) as checked:
+                    if check:
+                        self._report("Would book", checked.summary)
+                        return
+                    name = "standard input" if file == "-" else Path(file).name
+                    done = importer.book(checked, name, digest=source.digest, progress=booked)
+        self._report("Booked", done)
+        self._name_the_unbooked(done)
+
+    def _finish(self, cut_off: Import, progress: importer.Progress) -> Import:
+        """What the earlier run booked counts as skipped in this one."""
+        done = importer.finish(cut_off, progress)
+        done.rounds -= cut_off.rounds
+        done.payments -= cut_off.payments
+        done.skipped += cut_off.rounds + cut_off.payments
+        return done
+
+    def _report(self, verb: str, counts: checking.Summary | Import) -> None:
+        paid = f" and the payments of {counts.payments} more" if counts.payments else ""
         self.stdout.write(
-            f"{booked} {summary.rounds} rounds{paid}; skipped {summary.skipped} already booked."
+            f"{verb} {counts.rounds} rounds{paid}; skipped {counts.skipped} already booked."
         )
+
+    def _name_the_unbooked(self, done: Import) -> None:
+        for round in done.unbooked.order_by("pk").iterator():
+            self.stderr.write(f"{round.place}: {round.reason} [{round.code}]")
+        if left := done.unbooked.count():
+            raise Conflict(
+                "left-unbooked",
+                f"the books changed after the file was checked, so {left} of its rounds could not "
+                "be booked: they are kept for the pit, under Floor, Import rounds",
+            )

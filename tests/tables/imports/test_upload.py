@@ -6,7 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from casino.spreadsheet.upload import MAX_UPLOAD_BYTES
+from casino import jobs, uploads
+from casino.models import Job, Staff
+from casino.spreadsheet import limits, upload
 from paigow import catalog
 from tables.imports import preview
 from tables.live import play
@@ -18,25 +20,28 @@ from tests.tables.imports.files import ROUNDS
 
 @pytest.fixture
 def send(cast, table, client_of):
-    def send(content, person=cast.pit1, **fields):
+    def send(content, person=cast.pit1):
         file = SimpleUploadedFile("slips.csv", content.encode())
-        return client_of(person).post("/import/", {"file": file, **fields})
+        return client_of(person).post("/import/", {"file": file}, follow=True)
 
     return send
 
 
+def press_book(shown):
+    return shown.client.post("/import/", hidden_fields(shown.text) | {"book": ""}, follow=True)
+
+
 @pytest.mark.parametrize("who", ["d1", "books", "admin"])
 def test_only_the_pit_imports(send, cast, who):
-    assert send(ROUNDS, getattr(cast, who), book="").status_code == 403
+    assert send(ROUNDS, getattr(cast, who)).status_code == 403
 
 
 def test_the_pit_boss_who_books_approves_a_large_payout(send):
     large = ROUNDS.replace("13.00", "6000.00")
-    shown = send(large).text
-    assert "records your approval of its large payout" in shown
-    assert "has changed since" in send(ROUNDS, book="", seen=hidden_fields(shown)["seen"]).text
+    shown = send(large)
+    assert "records your approval of its large payout" in shown.text
     assert not Round.objects.exists()
-    send(large, book="", seen=hidden_fields(shown)["seen"])
+    assert ["Booked 2 rounds" in press_book(shown).text for _ in range(2)] == [True, True]
     [approval] = Round.objects.get(pk="P-1").record["approvals"]
     assert (approval["of"], approval["by"]) == ("payout", "pit1")
     assert send(large).text.count("Already booked: skipped") == 2
@@ -48,17 +53,54 @@ def test_a_void_is_previewed_with_the_approval_that_booking_gives_it(send):
     assert "No approval" not in page
 
 
-def test_uploads_have_limits(send, monkeypatch):
-    assert "over the limit of 1 MB" in send(ROUNDS + "\n" * MAX_UPLOAD_BYTES, book="").text
-    assert "has no rounds" in send(ROUNDS.splitlines()[0], book="").text
-    monkeypatch.setattr(preview, "MAX_ROUNDS", 1)
-    assert "over the limit of 1 rounds" in send(ROUNDS, book="").text
+def test_uploads_have_the_commands_limits(send, monkeypatch):
+    assert "has no rounds" in send(ROUNDS.splitlines()[0]).text
+    monkeypatch.setattr(limits, "MAX_BYTES", 5000)
+    assert "over the limit of" in send(ROUNDS + "\n" * 5000).text
+
+
+def test_a_file_that_would_now_book_something_else_is_previewed_again(send):
+    shown = send(ROUNDS)
+    press_book(send(ROUNDS[: ROUNDS.index("P-2")]))
+    again = press_book(shown)
+    assert "has changed since" in again.text
+    assert Round.objects.count() == 1
+    assert "Booked 1 round " in press_book(again).text
+
+
+def test_a_large_file_is_checked_and_booked_by_jobs(send, monkeypatch, client):
+    monkeypatch.setattr(uploads, "AT_ONCE_BYTES", 0)
+    monkeypatch.setattr(preview, "ROUNDS_SHOWN", 1)
+
+    def once_run(waiting):
+        assert "Waiting its turn" in waiting.text
+        jobs.run(str(Job.objects.get(state="queued").id))
+        return client.get(waiting.request["PATH_INFO"], follow=True)
+
+    shown = once_run(send(ROUNDS))
+    assert (shown.text.count("panel previewed"), "Book 2 rounds" in shown.text) == (1, True)
+    assert "Booked 2 rounds" in once_run(press_book(shown)).text
+
+
+def test_a_job_books_nothing_for_someone_whose_access_has_ended(send, cast, monkeypatch):
+    shown = send(ROUNDS)
+    monkeypatch.setattr(uploads, "AT_ONCE_BYTES", 0)
+    press_book(shown)
+    Staff.objects.filter(pk=cast.pit1.pk).update(is_active=False)
+    jobs.run(str(Job.objects.get(state="queued").id))
     assert not Round.objects.exists()
+
+
+def test_an_upload_that_nobody_books_is_cleared_away(send, monkeypatch):
+    shown = send(ROUNDS)
+    monkeypatch.setattr(upload, "KEPT_SECONDS", -1)
+    upload.clear_old()
+    assert "no longer on the server" in press_book(shown).text
 
 
 def test_an_upload_cannot_carry_someone_elses_signature(send):
     signed = a_record(approvals=[{"of": "payout", "by": "pit2", "at": "2026-03-14T21:05:00Z"}])
-    assert "signatures" in send(json.dumps(signed), book="").text
+    assert "signatures" in send(json.dumps(signed)).text
     assert not Round.objects.exists()
 
 
