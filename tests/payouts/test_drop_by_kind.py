@@ -25,7 +25,7 @@ def bought(cast, table):
 
 
 def imported(text):
-    return drop_import.book(drop_import.read(io.BytesIO(text.encode())), "books")
+    return drop_import.book(drop_import.read(io.BytesIO(text.encode())), "books", "drop.csv")[0]
 
 
 def test_buy_ins_are_shown_only_once_the_whole_drop_is_in(bought, cast, client_of):
