@@ -8,11 +8,15 @@ from casino.db import locks
 from paigow.record import Correction
 from payouts import chips, drop, reconciliation
 from payouts.query import Query
+from payouts.reports.catalog import REPORTS
+from payouts.reports.hold import HoldReview
 from tables.rounds import booking
 from tests.support import LOSER, WINNER, a_record, book
 
 DAY = date(2026, 3, 14)
 NEXT = DAY + timedelta(days=1)
+# The hold review adds nothing up, and lists nothing without months of history.
+SUMMED_REPORTS = [kind for kind in REPORTS if kind is not HoldReview]
 TODAY = date(2026, 6, 10)  # see the `clock` fixture
 
 

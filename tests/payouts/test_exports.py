@@ -18,7 +18,7 @@ from payouts.exports import as_pdf
 from payouts.query import Query
 from payouts.reports.catalog import REPORTS
 from payouts.sheet import ColumnKind
-from tests.payouts.support import DAY, NEXT, enter_drop, play, sign
+from tests.payouts.support import DAY, NEXT, SUMMED_REPORTS, enter_drop, play, sign
 from tests.support import a_record, book
 
 HEADER = 6  # lines above the columns' names
@@ -48,7 +48,7 @@ def export(cast, client_of):
 
 @pytest.mark.slow
 def test_every_report_reads_back_the_same_in_every_format(busy_days, export):
-    for kind in REPORTS:
+    for kind in SUMMED_REPORTS:
         sheet = kind().sheet(Query(DAY, NEXT, next(iter(kind.groupings), "")))
         assert sheet.rows
         lines, cells = as_csv(export(kind.name, "csv")), as_xlsx(export(kind.name, "xlsx"))

@@ -58,3 +58,15 @@ def test_a_day_with_too_little_history_is_not_judged(house):
 
     assert sheet["rows"] == []
     assert "4 table days" in sheet["notes"][0]
+
+
+def test_a_stray_is_on_the_page_and_in_every_export(house, cast, client_of):
+    house[0, "T2"].slips["closer"] -= 2_800_00
+    client, url = client_of(cast.books), f"/books/reports/hold-review/?from={DAY}&to={DAY}"
+
+    assert "table=T2" in client.get(url).text
+    assert b"T2" in client.get(f"{url}&format=csv").getvalue()
+    assert [client.get(f"{url}&format={name}").status_code for name in ("xlsx", "pdf")] == [200] * 2
+    assert (
+        client.get("/books/reports/hold-review/?from=0001-01-01&to=9999-12-31").status_code == 200
+    )

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from casino.models import House
 from payouts.models import ChipSlip, ClosedDay
 from payouts.reports.catalog import REPORTS
-from tests.payouts.support import DAY, NEXT, TODAY, enter_drop, line, play, sign
+from tests.payouts.support import DAY, NEXT, SUMMED_REPORTS, TODAY, enter_drop, line, play, sign
 from tests.support import PIN, a_record, book
 
 pytestmark = pytest.mark.usefixtures("table")
@@ -21,7 +21,7 @@ def a_form(**fields):
 
 def test_every_report_has_a_page_in_every_grouping(cast, busy_days, client_of):
     client = client_of(cast.books)
-    for kind in REPORTS:
+    for kind in SUMMED_REPORTS:
         for by in kind.groupings or [""]:
             page = client.get(reverse(kind.url_name), {"from": DAY, "to": NEXT, "by": by})
             assert "Year to date" in page.text.partition('id="to-date"')[2]
@@ -119,10 +119,9 @@ def test_accounting_cannot_see_the_closer_until_it_has_entered_the_drop(cast, cl
 
 def test_without_chip_counts_their_links_are_gone(cast, client_of):
     def links():
-        pages = (
-            client_of(person).get("/books/reports/rake/") for person in (cast.pit1, cast.books)
-        )
-        return ["/books/chips/" in next(pages).text, "/master/" in next(pages).text]
+        floor = client_of(cast.pit1).get("/pit/floor/")
+        reports = client_of(cast.books).get("/books/reports/rake/")
+        return ["/books/chips/" in floor.text, "/master/" in reports.text]
 
     assert links() == [True, True]
     House.objects.create(pk=1, chip_counts=False)

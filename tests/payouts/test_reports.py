@@ -20,7 +20,7 @@ from payouts.reports.query_form import QueryForm
 from payouts.reports.rake import Rake
 from payouts.reports.registers import Corrections, Tax
 from payouts.reports.side_bets import Progressive, SideBets
-from tests.payouts.support import DAY, NEXT, at, play, report
+from tests.payouts.support import DAY, NEXT, SUMMED_REPORTS, at, play, report
 from tests.refusals import refused
 from tests.support import BANK, LOSER, WINNER, a_record, book
 
@@ -186,7 +186,7 @@ def test_a_balance_opens_to_every_round_up_to_then(busy_days, by):
 
 
 def test_every_sum_to_date_opens(busy_days):
-    for kind in REPORTS:
+    for kind in SUMMED_REPORTS:
         query = Query(DAY, NEXT, next(iter(kind.groupings), ""))
         _, month, _ = kind().to_date(query).values()
         assert month.links.keys() >= {key for key, value in month.cells.items() if value} != set()

@@ -47,7 +47,8 @@ class House:
             self.tables[code] = Table(code, [game], depth, Tablet(self, code, DEALERS[code][0]))
         self.books = Books({code: table.tray for code, table in self.tables.items()})
         self.pit, self.second_pit = Browser(self, "pit1"), Browser(self, "pit2")
-        self.accountant = Browser(self, "books")
+        self.accountant, self.cashier = Browser(self, "books"), Browser(self, "cashier")
+        self.transfers = []  # fills and credits that are asked for, and not yet received
         self.rounds = []  # all that were dealt, booked or not
         self.slips = []  # rounds on paper, still to be imported
         self.buy_ins, self.held = [], []  # those that stand, and prizes that wait for the pit

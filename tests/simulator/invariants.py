@@ -166,6 +166,9 @@ def journal_matches_the_trays(house, reports):
     """Once everything is counted, the ledger's tray has moved as the chips did."""
     journal = product.report("journal", "account")
     yield "debits", journal["total"]["debit"], journal["total"]["credit"]
+    moving = (row for row in journal["rows"] if row["account"] == "in-transit")
+    carried = sum(abs(transfer.cents) for transfer in house.transfers if transfer.steps)
+    yield "in transit", sum(cents(r.get("debit")) - cents(r.get("credit")) for r in moving), carried
     trays = house.books.trays.values()
     if all(not t.session and t.drops.keys() == {s.day for s in t.sessions} for t in trays):
         rows = [row for row in journal["rows"] if row["account"] == "tray"]
@@ -188,6 +191,29 @@ def the_cash_log_has_all_the_cash(house, reports):
         bought[one.player, str(one.day)] += one.cents * (one.kind == "cash")
     rows = product.report("cash")["rows"]
     yield "cash in", {(row["player"], row["day"]): cents(row["cash_in"]) for row in rows}, +bought
+
+
+@invariant
+def the_drop_is_set_against_the_box(house, reports):
+    """On a day that is still open, any difference is exactly the count room's error."""
+    for row in product.report("drop-check")["rows"]:
+        day, tray = date.fromisoformat(row["day"]), house.books.trays[row["table"]]
+        if not house.books.is_closed(day):
+            about = f"{row['table']} on {day}"
+            yield about, cents(row["difference"]), tray.drops[day] - tray.boxed(day)
+            if row["marker_difference"] and tray.paper(day).total() <= tray.drops[day]:
+                yield f"markers of {about}", cents(row["marker_difference"]), 0
+
+
+@invariant
+def shifts_and_games_add_up(house, reports):
+    whole = sum(cents(row["variance"]) for row in reports.variance)
+    for by in ("shift", "game"):
+        yield (
+            by,
+            sum(cents(row["variance"]) for row in product.report("variance", by)["rows"]),
+            whole,
+        )
 
 
 @invariant

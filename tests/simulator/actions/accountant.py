@@ -1,11 +1,13 @@
 """The accountant enters the drop, recounts it, and closes days: early, late and from old tabs."""
 
+from collections import Counter
 from datetime import timedelta
 
 from hypothesis import strategies as st
 
 from tests.simulator.actions import action, counting, dealing, paper, pick
 from tests.simulator.actions.choices import ERRORS, TABLES, WHICH
+from tests.simulator.drivers import product
 from tests.simulator.drivers.browser import dollars
 
 DAYS_AGO = st.integers(0, 1)
@@ -27,13 +29,20 @@ def enter_drop(house, table, day, amount):
     drops = table.tray.drops
     if drops.get(day) == amount or day > house.open_day:
         return
+    by_kind = table.code == "T1"
+    # A miscount is in the cash, so long as there is cash enough.
+    found = table.tray.paper(day) if table.tray.paper(day).total() <= amount else Counter()
+    cash = amount - found.total()
+    paper_in_box = {f"{kind}s": dollars(found[kind]) for kind in ("marker", "coupon") if by_kind}
     if day in drops:
         form = house.accountant.visit("table-day", day, table.code).form("[name=cents]")
-        page = form.submit({"cents": dollars(amount), "reason": "Counted again"})
+        page = form.submit({"cents": dollars(amount), "reason": "Counted again", **paper_in_box})
     else:
-        field = f"drop-{table.code}"
-        form = house.accountant.visit("drop", day).form(f"[name={field}]")
-        page = form.submit({field: dollars(amount)})
+        # One table's boxes are counted by kind, and the other's as one total.
+        url = f"{product.url('drop', day)}?kinds={'apart' if by_kind else 'together'}"
+        typed = {"cash": dollars(cash), **paper_in_box} if by_kind else {"drop": dollars(amount)}
+        typed = {f"{name}-{table.code}": text for name, text in typed.items()}
+        page = house.accountant.open(url).form(f"[name={next(iter(typed))}]").submit(typed)
     house.must_accept(page)
     drops[day] = amount
 

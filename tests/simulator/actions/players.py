@@ -40,6 +40,7 @@ def buy_in(house, table, amount, kind, player, twice, mistaken):
     house.buy_ins.append(BuyIn(player, house.clock.today, kind, amount))
     table.tray.cents -= amount
     table.tray.session.box += amount
+    table.tray.session.paper[kind] += amount * (kind != "cash")
 
 
 @action(which=WHICH, payer=st.sampled_from(["tray", "cage"]), twice=st.booleans())

@@ -1,6 +1,7 @@
 """All that the simulator imports from the product: its addresses, its set-up and its commands."""
 
 import json
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
 from io import StringIO
@@ -10,7 +11,7 @@ from django.core.management import call_command, get_commands, load_command_clas
 from django.urls import reverse
 
 from casino.house import Use
-from casino.models import Role, Staff, Token
+from casino.models import House, Role, Staff, Token
 from paigow import catalog
 from paigow.rules import RuleSet
 from payouts.models import BuyIn
@@ -35,6 +36,8 @@ PAGES = {
     "drop": "payouts:enter-drop",
     "table-day": "payouts:table-day",
     "void-buy-in": "desk:void-buy-in",
+    "limits": "pit:limits",
+    "meters": "payouts:meters",
     "jackpot": "desk:jackpot",
 }
 ROLES = {
@@ -42,6 +45,8 @@ ROLES = {
     "pit2": Role.PIT,
     "pit3": Role.PIT,
     "books": Role.ACCOUNTING,
+    "cashier": Role.CAGE,
+    "guard": Role.SECURITY,
     "admin": Role.ADMINISTRATOR,
 }
 
@@ -87,6 +92,13 @@ def hire(dealers):
 
 def add_table(code, game, depth):
     play.create_table(code, _rules(game), depth=depth)
+
+
+@contextmanager
+def cage_steps():
+    House.objects.update_or_create(pk=1, defaults={"cage_steps": True})
+    yield
+    House.objects.update(cage_steps=False)
 
 
 def findings(round_id):

@@ -1,5 +1,6 @@
 """What the books should say, given the chips and what people told them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -21,6 +22,7 @@ class Books:
     rounds: list = field(default_factory=list)  # those booked, in the order of booking
     closed_through: date = date.min
     signed_off: dict = field(default_factory=dict)  # each table day, as it was at its close
+    adjusted: Counter = field(default_factory=Counter)  # the meter, by the round that came before
 
     def is_closed(self, day):
         return day <= self.closed_through
@@ -45,7 +47,11 @@ class Books:
             # A prize on paper leaves alone what was bet meanwhile. If it took more than is now
             # there, the house makes that good.
             meter = left + (round.meter_lag if left >= shown else max(round.meter_lag, 0))
+            meter = max(meter + self.adjusted[round], 0)
         return meter
+
+    def adjust_meter(self, cents):
+        self.adjusted[self._metered()[-1]] += cents
 
     def _metered(self):
         return [round for round in self.rounds if "progressive" in round.play.game.side_bets]

@@ -19,6 +19,7 @@ class Session:
     closer: int | None = None
     from_cage: int = 0  # fills less credits
     box: int = 0
+    paper: Counter = field(default_factory=Counter)  # the markers and coupons in the box
     kept: int = 0  # prizes that were won, and whose chips are still in the tray
 
 
@@ -59,6 +60,18 @@ class Round:
         return sum(due.rake for due in dues(self.play).values())
 
 
+@dataclass(eq=False)
+class Transfer:
+    table: str
+    cents: int  # to the table: a credit's is negative
+    url: str
+    steps: int = 0  # of issued, carried and received
+
+    @property
+    def is_due_at_table(self):
+        return self.steps == (2 if self.cents > 0 else 0)
+
+
 @dataclass
 class Tray:
     cents: int = FLOAT
@@ -91,6 +104,9 @@ class Tray:
 
     def boxed(self, day):
         return sum(session.box for session in self.sessions_of(day))
+
+    def paper(self, day):
+        return sum((session.paper for session in self.sessions_of(day)), Counter())
 
     def counted_win(self, day):
         gained = sum(s.closer - s.opener - s.from_cage - s.kept for s in self.sessions_of(day))
