@@ -20,3 +20,5 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory, so that threads lock each other out as they do in use.
     DATABASES["default"]["TEST"] = {"NAME": CHUNG_DATA / "test.sqlite3"}
+    # Waiting for the disk only guards against a power cut. Real servers in tests still do.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"

@@ -19,6 +19,7 @@ BY_TYPE = {"uuid": str(uuid.UUID(int=1)), "int": "1", "day": "2026-03-14"}
 PUBLIC = {
     "/",
     "/healthz",
+    "/metrics",  # it asks for its own token
     "/certificate/",
     "/certificate/chung.crt",
     "/setup/",

@@ -19,6 +19,7 @@ from tests.pit.support import correct
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book, step
 
 DAY = date(2026, 3, 14)
+ROUNDS = 11 + len(catalog.names())  # the worked ones, and one of each game
 JACKPOT = {"low": "Qd Jd", "high": "Td 9d 8d 7d 6d"}
 STAFF = {
     "d1": Role.DEALER,

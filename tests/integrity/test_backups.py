@@ -18,6 +18,7 @@ from integrity.verify import verify
 from paigow.errors import BadInput
 from tables.models import Round
 from tests.integrity import house as sample
+from tests.integrity.house import ROUNDS
 from tests.integrity.tampering import command
 from tests.refusals import refused
 from tests.support import WINNER, a_record, book, step
@@ -49,7 +50,7 @@ def test_a_restore_brings_back_everything_and_play_goes_on(tmp_path):
     job.path.parent.mkdir(parents=True)
     job.path.write_bytes(b"%PDF")
     before = everything()
-    assert "Saved 20 rounds" in command("backup", tmp_path / "b")[0]
+    assert f"Saved {ROUNDS} rounds" in command("backup", tmp_path / "b")[0]
     book(a_record(id="afterwards"))
     job.path.unlink()
 
@@ -216,13 +217,13 @@ def test_a_house_moves_from_sqlite_to_postgresql_with_its_chains_intact(tmp_path
     command("backup", tmp_path / "b", "--key", tmp_path / "k")
     assert chung("restore", tmp_path / "b", "--key", tmp_path / "k").returncode == 0
     with closing(sqlite3.connect(tmp_path / "other" / "chung.sqlite3")) as old:
-        assert old.execute("SELECT count(*) FROM tables_round").fetchone() == (20,)
+        assert old.execute("SELECT count(*) FROM tables_round").fetchone() == (ROUNDS,)
     assert "set DATABASE_URL" in chung("move_to_postgresql").stderr
 
     url = postgres.new_database()
     moved = chung("move_to_postgresql", database=url)
     assert moved.returncode == 0, moved.stderr
-    assert "intact: 20 rounds" in moved.stdout
+    assert f"intact: {ROUNDS} rounds" in moved.stdout
     assert set(chain.heads()) <= set(moved.stdout.split())
     assert "already holds a house" in chung("move_to_postgresql", database=url).stderr
 
@@ -230,5 +231,5 @@ def test_a_house_moves_from_sqlite_to_postgresql_with_its_chains_intact(tmp_path
     more = tmp_path / "more.jsonl"
     more.write_text(json.dumps(a_record(id="after", dealer="d9")))
     assert chung("import_rounds", "--create", more, database=url).returncode == 0
-    assert "intact: 21 rounds" in chung("verify", database=url).stdout
+    assert f"intact: {ROUNDS + 1} rounds" in chung("verify", database=url).stdout
     assert "has moved to PostgreSQL" in chung("import_rounds", "--create", more).stderr

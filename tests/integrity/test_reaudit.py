@@ -8,7 +8,7 @@ from integrity import reaudit, replaying
 from paigow import catalog
 from tables.models import Finding, Round
 from tables.rounds.rule_versions import store_rules
-from tests.integrity.house import DAY
+from tests.integrity.house import DAY, ROUNDS
 from tests.integrity.tampering import unguarded
 from tests.refusals import refused
 from tests.support import BANK, LOSER, WINNER, a_record, book
@@ -33,7 +33,7 @@ def test_by_its_own_rules_no_round_differs_and_nothing_is_booked(house, monkeypa
     monkeypatch.setattr(replaying, "_CHUNK", 3)
     heads = chain.heads()
     audit = replayed(*EVER)
-    assert (audit.sums["rounds"], audit.listed, audit.house_change) == (20, [], 0)
+    assert (audit.sums["rounds"], audit.listed, audit.house_change) == (ROUNDS, [], 0)
     assert chain.heads() == heads
 
 

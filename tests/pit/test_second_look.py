@@ -86,7 +86,7 @@ def test_a_wrong_result_against_a_player_bank_is_one_finding_that_names_the_bank
         (video(wager=18, paid="17.10"), "$17.10 was due, so the books are out by", 4_75, None),
         (video(paid=2), "came away with $2.00", 10_35, 0),
         (video(high="8s 8h 8c 4d 3c"), "the cards were", 0, None),
-        (video(MIS_SET_BANK), "it was set 9c 7h / As Kd 5s 3d 2c (recorded: Kd 9c /", 0, None),
+        (video(MIS_SET_BANK), "it was set 9 ♣\ufe0e 7 ♥\ufe0e A ♠\ufe0e", 0, None),
         (video() | {"dice": 11}, "the dice totalled 11 (recorded: 9)", None, None),
         (video() | {"2-wager": 50, "2-declared": "lose"}, "$50.00 (recorded: no hand)", 50_00, 2),
     ],

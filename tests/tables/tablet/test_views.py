@@ -41,7 +41,7 @@ def test_a_ten_reads_as_its_card_does(dealer, cast):
 )
 def test_a_dialog_that_the_round_is_not_at_is_refused(dealer, name):
     response = dealer.get(f"{TABLE}dialogs/{name}/")
-    assert (response.status_code, response.json()) == (409, {"error": "The round has moved on."})
+    assert (response.status_code, response.json()["code"]) == (409, "stale-version")
 
 
 def test_no_hand_can_be_voided_before_the_dice(dealer, cast):
@@ -56,4 +56,4 @@ def test_no_hand_can_be_voided_before_the_dice(dealer, cast):
 
 def test_a_script_that_is_signed_out_is_told_so_and_not_sent_a_page(client, cast, table):
     response = client.get(f"{TABLE}dialogs/irregularity/", headers={"Accept": "application/json"})
-    assert (response.status_code, response.json()) == (401, {"error": "Sign in to this table."})
+    assert (response.status_code, response.json()["code"]) == (401, "not-signed-in")
