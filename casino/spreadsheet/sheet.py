@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from casino.spreadsheet import amounts, dates, delimited, limits, totals, workbook
 from casino.spreadsheet.header import FileColumn, Header, Lines, key, unknown_column
 from casino.spreadsheet.row import DASHES, FileRow, Style
-from casino.spreadsheet.units import read_units
+from casino.spreadsheet.units import read_units, refuse_a_row_of_units
 from paigow.errors import BadInput, quote
 
 # How people and programs write an empty cell. Case matters: Na and Nan are names.
@@ -16,6 +16,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 # A Chinese or Japanese keyboard types letters and digits full width.
 _PLAIN = _INVISIBLE | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _SIGNATURE = re.compile(r"(counted|prepared|checked|verified|approved|signed) by\b", re.IGNORECASE)
+# A program that takes an id or a card's number for a number writes 412 as 412.0.
+_MADE_DECIMAL = re.compile(r"^([0-9]{1,15})\.00?$")
 _BEFORE_A_COMMA = re.compile(r"[-(]?\$?[0-9]+(\.[0-9]{3})*")
 _AFTER_A_COMMA = re.compile(r"[0-9]{1,3}(\.[0-9]{1,2})?\)?")
 
@@ -37,6 +39,8 @@ def read_rows(
     sums: list[FileRow] = []
     for number, cells in _kept(header, lines, layout, max_rows):
         is_total = _is_total(cells, layout)
+        if not (rows or is_total):
+            refuse_a_row_of_units(number, [c if c not in _NOTHING else "" for c in cells], layout)
         named = dict(_named(header, columns, layout, number, cells, is_total))
         (sums if is_total else rows).append(FileRow(style, number, named))
     _survey(style, rows, columns)
@@ -130,7 +134,9 @@ def _named(
                 "cell-too-long",
                 f"row {number}, {name}: is over the limit of {limits.MAX_CELL} characters",
             )
-        if name:
+        if name and layout[place] in ("label", "code"):
+            yield name, _MADE_DECIMAL.sub(r"\1", cell)
+        elif name:
             yield name, cell
         elif not (is_total or header.passes_over(place)):
             advice = unknown_column(header.titles[place], columns)

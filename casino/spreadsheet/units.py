@@ -18,6 +18,7 @@ _HARMLESS = {"in", "optional", "required"}
 _DOLLARS = _HARMLESS | {"$", "us", "usd", "dollars", "cash", "net", "total", "amount", "counted"}
 _LOCAL = _HARMLESS | {"local", "property", "gaming", "day", "date", "time", "iso", "am", "pm"}
 _DATE_FORMAT = re.compile(r"[ymdhs]+|(12|24)(h|hrs?|hours?)?|hours?|8601")
+_OTHER_UNITS = {"cents", "¢", "thousands", "000", "000s", "eur", "€", "£", "cad", "utc", "gmt"}
 _TITLE_SCALES = re.compile(r"\b(in )?(cents|thousands)\b|¢|[$(] ?'?000'?s?\b", re.IGNORECASE)
 # The clock that a title says its rows go by. A bare "UTC" may be about the time of printing.
 _TITLE_ZONES = re.compile(
@@ -42,7 +43,7 @@ def read_units(header: Header, columns: Sequence[FileColumn]) -> Units:
     kinds = {column.name: column.kind for column in columns}
     for title, name in zip(header.titles, header.names, strict=True):
         said = title.partition("(")[2].casefold()
-        words = set(re.findall(r"\w+|[^\w\s()/.,:-]", said))
+        words = _words(said)
         kind = kinds.get(name or "")
         if kind == "amount" and (words - _DOLLARS or _has_other_currency(title)):
             raise _unknown(header, title, "amounts in dollars")
@@ -58,6 +59,25 @@ def read_units(header: Header, columns: Sequence[FileColumn]) -> Units:
     if "time" in kinds.values() and not units.utc:
         return units._replace(utc=_title_says_utc(header.above))
     return units
+
+
+def refuse_a_row_of_units(number: int, cells: Sequence[str], kinds: Sequence[str | None]) -> None:
+    """Refuses a row that has units, and no values, under its amounts, dates and times."""
+    measured = ("amount", "date", "time")
+    said = [cell for cell, kind in zip(cells, kinds, strict=False) if kind in measured]
+    words = _words(" ".join(said).casefold())
+    unknown = words - _DOLLARS - _LOCAL - _OTHER_UNITS
+    if not all(map(str.isdigit, words)) and all(map(_DATE_FORMAT.fullmatch, unknown)):
+        raise BadInput(
+            "row-of-units",
+            f"row {number}: gives units, such as {quote(next(filter(_words, said)))}, and not "
+            "values: make sure that amounts are in dollars and times are by the property's "
+            "clock, and remove the row",
+        )
+
+
+def _words(said: str) -> set[str]:
+    return set(re.findall(r"\w+|[^\w\s()\[\]/.,:-]", said))
 
 
 def _has_other_currency(title: str) -> bool:

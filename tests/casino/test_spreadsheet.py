@@ -278,3 +278,16 @@ def test_a_title_may_name_the_clock_that_its_times_go_by(settings, title, utc):
 def test_a_title_that_may_name_another_clock_is_refused(title):
     with refused("unknown-unit"):
         read_time(title)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("412.0", "412"), ("07.00", "07"), ("1.000", "1.000"), ("4.5", "4.5")]
+)
+def test_a_label_that_was_saved_as_a_decimal_is_its_whole_number(typed, meant):
+    assert read(f"day,player,paid_out\n2026-03-14,{typed},5.00\n")[0][1] == meant
+
+
+@pytest.mark.parametrize("units", [",,$", "yyyy-mm-dd,name,(USD)", "[UTC],,cents", "N/A,,$000s"])
+def test_a_row_of_units_under_the_header_is_refused_as_one(units):
+    with refused("row-of-units", "row 2"):
+        read(CLEAN.replace("\n", f"\n{units}\n", 1))
