@@ -141,7 +141,11 @@ def _check(audit: uuid.UUID) -> None:
 
 def _session(staff: Staff, **more: str) -> str:
     client = Client()
-    client.force_login(staff, "casino.signatures.PinBackend")
+    by_pin, by_password = (
+        "casino.signatures.PinBackend",
+        "django.contrib.auth.backends.ModelBackend",
+    )
+    client.force_login(staff, by_pin if staff.role == Role.DEALER else by_password)
     session = client.session
     session.update(more)
     session.save()

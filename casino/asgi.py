@@ -17,6 +17,7 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
+from django.utils.module_loading import import_string
 
 from casino.server.gate import Gate
 from casino.server.lanes import THREADS
@@ -37,7 +38,7 @@ def application() -> Gate:
         runners.start()
     if supervisor := multiprocessing.parent_process():
         threading.Thread(target=_stop_with, args=[supervisor], daemon=True).start()
-    return Gate(WSGIMiddleware(django, workers=THREADS))
+    return Gate(WSGIMiddleware(django, workers=THREADS), import_string(settings.CHUNG_IDLE_POLLS)())
 
 
 def _stop_with(supervisor: BaseProcess) -> None:

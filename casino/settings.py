@@ -68,6 +68,8 @@ if 0 < len(CHUNG_METRICS_TOKEN) < 16:
     raise SystemExit("CHUNG_METRICS_TOKEN: give one of at least 16 characters")
 # Called at each scrape, for the metrics of what is stored.
 CHUNG_METRICS = ["casino.metrics_view.of_jobs", "integrity.last_runs.metrics"]
+# Answers the tablets' polls that have nothing to be told, before they take a thread.
+CHUNG_IDLE_POLLS = "tables.tablet.idle_polls.IdlePolls"
 # Asked before a house from the first release, which stored no time zone, is given one.
 CHUNG_BOOKED_IN_ANOTHER_ZONE = "payouts.zone_evidence.booked_in_another_zone"
 # Called with a member of staff, for the id of the round that they may not see yet, if any.

@@ -9,6 +9,7 @@ import shutil
 import tempfile
 import time
 from collections import OrderedDict
+from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import IO
 
@@ -49,8 +50,11 @@ class RateLimit:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(
+        self, app: ASGIApp, is_idle: Callable[[HTTPScope], Awaitable[bool]] | None = None
+    ) -> None:
+        """`is_idle` says whether a request can be answered with 204, and so needs no thread."""
+        self.app, self.is_idle = app, is_idle
         self.rate = RateLimit(settings.CHUNG_RATE_LIMIT)
         self.lanes = Lanes()
         self.arriving_bytes = 0
@@ -71,6 +75,8 @@ class Gate:
             await send(event)
 
         if self.rate.admits(address, started):
+            if self.is_idle and await self.is_idle(scope):
+                return await _no_content(send_and_log)
             return await self._admit(scope, receive, send_and_log)
         message = f"Too many requests: the limit is {self.rate.a_minute:,} a minute. Try again."
         wait = math.ceil(60 / self.rate.a_minute)
@@ -140,6 +146,12 @@ def _limit(path: str, stated: int) -> int:
 async def _too_large(scope: HTTPScope, send: Send, limit: int) -> None:
     message = f"The request is too large: the limit is {limit // MIB:,} MiB."
     await _refuse(scope, send, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+
+
+async def _no_content(send: Send) -> None:
+    headers = [(b"cache-control", b"no-store")]
+    await send({"type": "http.response.start", "status": 204, "headers": headers})
+    await send({"type": "http.response.body", "body": b""})
 
 
 async def _refuse(

@@ -1,0 +1,107 @@
+"""Most polls find nothing new. These are checked many at a time, and never take a thread.
+
+A poll waits a moment for others, and all are then checked against the database as it stands after
+they arrived. Any that is not plainly idle goes on to `views.poll`, which has the last word.
+"""
+
+import asyncio
+import re
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final, NamedTuple
+from urllib.parse import parse_qs
+
+from a2wsgi.asgi_typing import HTTPScope
+from django.conf import settings
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.db import Error, connection
+from django.http import parse_cookie
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from casino.models import Role, Staff
+from casino.sessions import SessionStore
+from tables.live import booked_result
+from tables.models import Table, stored_rules
+from tables.tablet import screen
+from tables.tablet.sign_in import AT_TABLE
+from tables.tablet.views import HEARTBEAT
+
+GATHER_SECONDS: Final = 0.3
+_LONGEST_SECONDS: Final = 1.5
+_MOST_AT_ONCE: Final = 500
+_PATH: Final = re.compile(r"/tablet/tables/([\w-]{1,64})/poll/", re.ASCII)
+
+
+class Poll(NamedTuple):
+    table: str
+    mark: str
+    session: str
+
+
+class IdlePolls:
+    def __init__(self) -> None:
+        self._reader = ThreadPoolExecutor(1, "polls")  # so it keeps one database connection
+        self._gathered: set[Poll] = set()
+        self._checked: asyncio.Task[set[Poll]] | None = None
+
+    async def __call__(self, scope: HTTPScope) -> bool:
+        """Whether this request is a poll that has nothing to be told."""
+        poll = _poll_in(scope)
+        if poll is None or len(self._gathered) >= _MOST_AT_ONCE:
+            return False
+        self._gathered.add(poll)
+        self._checked = self._checked or asyncio.create_task(self._check())
+        return poll in await asyncio.shield(self._checked)
+
+    async def _check(self) -> set[Poll]:
+        await asyncio.sleep(GATHER_SECONDS)
+        polls, self._gathered, self._checked = self._gathered, set(), None
+        reading = asyncio.wrap_future(self._reader.submit(_idle_or_none, polls))
+        try:
+            return await asyncio.wait_for(reading, _LONGEST_SECONDS)
+        except TimeoutError:
+            return set()
+
+
+def idle_among(polls: Collection[Poll]) -> set[Poll]:
+    now = timezone.now()
+    live = Session.objects.filter(pk__in={poll.session for poll in polls}, expire_date__gt=now)
+    decode = SessionStore().decode
+    sessions = {key: decode(data) for key, data in live.values_list("pk", "session_data")}
+    people = {session[SESSION_KEY] for session in sessions.values() if SESSION_KEY in session}
+    dealers = Staff.objects.filter(pk__in=people, role=Role.DEALER, is_active=True)
+    hashes = {str(dealer.pk): dealer.get_session_auth_hash() for dealer in dealers}
+    # One whose heartbeat is due is left for the view, which writes it.
+    heard = Table.objects.filter(pk__in={p.table for p in polls}, seen_at__gte=now - HEARTBEAT)
+    tables = list(heard.defer("summary"))
+    in_force = {table.rules_id for table in tables}
+    meters = {rules: booked_result.meters_cents(stored_rules(rules)) for rules in in_force}
+    marks = {table.code: screen.mark(table, meters[table.rules_id]) for table in tables}
+
+    def is_signed_in(poll: Poll) -> bool:
+        session = sessions.get(poll.session, {})
+        due = hashes.get(session.get(SESSION_KEY, ""))
+        if due is None or session.get(AT_TABLE) != poll.table:
+            return False
+        return constant_time_compare(due, session.get(HASH_SESSION_KEY, ""))
+
+    return {poll for poll in polls if marks.get(poll.table) == poll.mark and is_signed_in(poll)}
+
+
+def _idle_or_none(polls: Collection[Poll]) -> set[Poll]:
+    try:
+        return idle_among(polls)
+    except Error:
+        connection.close()
+        return set()
+
+
+def _poll_in(scope: HTTPScope) -> Poll | None:
+    if scope["method"] != "GET" or not (path := _PATH.fullmatch(scope["path"])):
+        return None
+    cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
+    session = cookies.get(settings.SESSION_COOKIE_NAME, "")
+    marks = parse_qs(scope["query_string"].decode("latin-1")).get("mark")
+    return Poll(path[1], marks[-1], session) if marks and session.isalnum() else None
