@@ -5,6 +5,7 @@ they arrived. Any that is not plainly idle goes on to `views.poll`, which has th
 """
 
 import asyncio
+import logging
 import re
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,7 @@ from a2wsgi.asgi_typing import HTTPScope
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.models import Session
-from django.db import Error, connection
+from django.db import connection
 from django.http import parse_cookie
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
@@ -27,6 +28,8 @@ from tables.models import Table, stored_rules
 from tables.tablet import screen
 from tables.tablet.sign_in import AT_TABLE
 from tables.tablet.views import HEARTBEAT
+
+logger = logging.getLogger(__name__)
 
 GATHER_SECONDS: Final = 0.3
 _LONGEST_SECONDS: Final = 1.5
@@ -93,7 +96,8 @@ def idle_among(polls: Collection[Poll]) -> set[Poll]:
 def _idle_or_none(polls: Collection[Poll]) -> set[Poll]:
     try:
         return idle_among(polls)
-    except Error:
+    except Exception:
+        logger.warning("the polls could not be checked together", exc_info=True)
         connection.close()
         return set()
 
