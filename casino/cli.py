@@ -22,6 +22,7 @@ def main() -> None:
         else:
             if sys.argv[1] in IN_THE_BACKGROUND:
                 processes.give_way()
+                processes.collect_less_often()
             management.execute_from_command_line(sys.argv)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.

@@ -20,6 +20,11 @@ def give_way(pid: int = 0) -> None:
     os.setpriority(os.PRIO_PROCESS, pid, max(NICENESS, os.getpriority(os.PRIO_PROCESS, pid)))
 
 
+def collect_less_often() -> None:
+    """Bulk work makes many objects that soon go by themselves, so looking for cycles is wasted."""
+    gc.set_threshold(50_000)
+
+
 def start(function: Callable[..., None], *arguments: str, **popen: Any) -> subprocess.Popen[bytes]:
     """Calls a top-level function in a new process of low priority, which ends if this one does.
 
@@ -42,9 +47,6 @@ def _end_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.disable()  # all that is imported stays, so collecting now would only be slow
+    collect_less_often()
     django.setup()
-    work = import_string(sys.argv[1])
-    gc.freeze()
-    gc.enable()
-    work(*sys.argv[2:])
+    import_string(sys.argv[1])(*sys.argv[2:])
