@@ -22,20 +22,22 @@ class _Stay(NamedTuple):
 
 
 def extend(played: Iterable[tuple[Round, list[Wager]]]) -> list[Seat]:
-    """Deletes the rows that new rounds carry on, and returns, unsaved, all that they leave."""
+    """Carries on the rows of those who played again, and returns any new ones, unsaved."""
     by_day: dict[tuple[str, date], list[tuple[datetime, list[Wager]]]] = defaultdict(list)
     for round, wagers in played:
         by_day[round.table_id, round.day].append((round.at.astimezone(UTC), wagers))
     replaced: list[int] = []
+    lengthened: dict[datetime, list[int]] = defaultdict(list)
     new: list[Seat] = []
     for (table, day), rounds in by_day.items():
         times = [at for at, _ in rounds]
         stays: dict[tuple[int, str], list[_Stay]] = defaultdict(list)
-        for seat in sql.select(
+        near = sql.select(
             Seat,
             "WHERE table_id = %s AND day = %s AND until >= %s AND since <= %s",
             *(table, day, min(times) - LONGEST_PAUSE, max(times) + LONGEST_PAUSE),
-        ):
+        )
+        for seat in near:
             stays[seat.number, seat.player].append(
                 _Stay(seat.since, seat.until or seat.since, seat.pk)
             )
@@ -43,6 +45,10 @@ def extend(played: Iterable[tuple[Round, list[Wager]]]) -> list[Seat]:
             for wager in wagers:
                 if wager.kind in _FROM_OWN_SEAT and not wager.behind and wager.seat != HOUSE:
                     replaced += _join(stays[wager.seat, wager.player], at)
+        now = {stay.stored: stay.until for theirs in stays.values() for stay in theirs}
+        for seat in near:
+            if (until := now.get(seat.pk)) and until != seat.until:
+                lengthened[until].append(seat.pk)
         new += [
             Seat(table_id=table, day=day, number=number, player=player, since=since, until=until)
             for (number, player), theirs in stays.items()
@@ -51,6 +57,8 @@ def extend(played: Iterable[tuple[Round, list[Wager]]]) -> list[Seat]:
         ]
     if replaced:
         Seat.objects.filter(pk__in=replaced).delete()
+    for until, ids in lengthened.items():
+        Seat.objects.filter(pk__in=ids).update(until=until)
     return new
 
 
@@ -60,8 +68,9 @@ def _join(stays: list[_Stay], at: datetime) -> list[int]:
         stay for stay in stays if stay.since - LONGEST_PAUSE <= at <= stay.until + LONGEST_PAUSE
     ]
     times = [at, *(time for stay in near for time in (stay.since, stay.until))]
-    stays[:] = [*(stay for stay in stays if stay not in near), _Stay(min(times), max(times))]
-    return [stay.stored for stay in near if stay.stored]
+    kept = next((stay.stored for stay in near if stay.since == min(times)), None)
+    stays[:] = [*(stay for stay in stays if stay not in near), _Stay(min(times), max(times), kept)]
+    return [stay.stored for stay in near if stay.stored and stay.stored != kept]
 
 
 def of_day(table: str, day: date) -> list[Seat]:
