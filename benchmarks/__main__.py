@@ -11,7 +11,7 @@ import platform
 import signal
 import sys
 
-from benchmarks import booking, growth, load, office, report_page, verifying
+from benchmarks import booking, growth, imports, load, office, report_page, verifying
 from benchmarks.figures import HEADING
 from tests.services import Postgres, Redis
 
@@ -19,6 +19,7 @@ PARTS = {
     "booking": booking.measure,
     "load": load.measure,
     "growth": growth.measure,
+    "imports": imports.measure,
     "verify": verifying.against_first_release,
     "since": verifying.only_what_is_new,
     "office": office.measure,
