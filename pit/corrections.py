@@ -126,7 +126,11 @@ def ask(id: UUID, round_id: str, asker: Staff, reason: str, change: Json, follow
 def approve(proposal_id: UUID, approver: Staff, seen: str | None = None) -> models.Correction:
     """Books a proposal. Of two approvals at once, one books and the other gets a Conflict."""
     proposal = Proposal.objects.select_related("round").get(pk=proposal_id)
-    with locks.locked_transaction(proposal.round.table_id):
+    round = proposal.round
+    before = records.full_record(Round.objects.get(pk=round.id)).as_of(proposal.follows)
+    asked = {"corrections": (_as_correction(proposal, approver.username),)}
+    after = before.model_copy(update=asked).corrected()
+    with meter.counted_ahead(round, before, after), locks.locked_transaction(round.table_id):
         _check_undecided(proposal)
         if reason := why_not(proposal, approver):
             raise NotAllowed("needs-second-person", reason)

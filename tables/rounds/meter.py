@@ -4,12 +4,16 @@ Reversing a round's own rows is not enough: a later prize may have emptied the m
 """
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 
+from casino.db import locks
 from casino.history.models import Link
 from paigow.meters import MeterRule, Pot
 from paigow.money import dollars
@@ -90,19 +94,80 @@ class _History:
     corrected: set[str] = field(default_factory=set)
 
 
+class _Moment(NamedTuple):
+    pot: Pot
+    last_row: int  # of the whole ledger
+
+
+class _Ahead(NamedTuple):
+    before: Record
+    after: Record
+    last_row: int
+    counted: Recount
+
+
+_ahead: ContextVar[tuple[_Ahead, ...]] = ContextVar("counted_ahead", default=())
+
+
 def recount(round: Round, before: Record, after: Record) -> list[Recount]:
     """Each meter that changes once `round` is `after` and no longer `before`."""
     rules = stored_rules(round.rules_id)
     was, now = (settle(record, rules).meters for record in (before, after))
-    return [_recount(bet, round, before, after) for bet in was if was[bet] != now[bet]]
+    changed = (bet for bet in was if was[bet] != now[bet])
+    return [
+        _brought_up_to_date(bet, before, after) or _recount(bet, round, before, after, _now(bet))
+        for bet in changed
+    ]
 
 
-def _recount(bet: str, round: Round, before: Record, after: Record) -> Recount:
-    standing = Pot(ledger.read_meter(bet) or 0, ledger.read_reserve(bet))
+@contextmanager
+def counted_ahead(round: Round, before: Record, after: Record) -> Iterator[None]:
+    """Reads the meters' history with no lock, so that `recount` need only read what came since."""
+    rules = stored_rules(round.rules_id)
+    was, now = (settle(record, rules).meters for record in (before, after))
+    counts = []
+    for bet in (bet for bet in was if was[bet] != now[bet]):
+        with locks.locked_transaction():
+            locks.hold_property()
+            moment = _now(bet)
+        counted = _recount(bet, round, before, after, moment)
+        counts.append(_Ahead(before, after, moment.last_row, counted))
+    outer = _ahead.set(tuple(counts))
+    try:
+        yield
+    finally:
+        _ahead.reset(outer)
+
+
+def _now(bet: str) -> _Moment:
+    pot = Pot(ledger.read_meter(bet) or 0, ledger.read_reserve(bet))
+    return _Moment(pot, Entry.objects.aggregate(last=Max("id"))["last"] or 0)
+
+
+def _brought_up_to_date(bet: str, before: Record, after: Record) -> Recount | None:
+    """What was counted ahead, unless the meter has had anything but bets since."""
+    for ahead in _ahead.get():
+        if (ahead.counted.bet, ahead.before, ahead.after) != (bet, before, after):
+            continue
+        stood, pot = ahead.counted.before, ahead.counted.after
+        since = _rows(bet).filter(id__gt=ahead.last_row)
+        columns = ("debit", "credit", "cents", "booking__event", "booking__rules")
+        for debit, credit, cents, event, rules in since.values_list(*columns):
+            if (debit, event) != (Account.METER_FUNDING, Booking.Event.SETTLE):
+                return None
+            to_meter = cents if credit == Account.METER else 0
+            stood = Pot(stood.meter_cents + to_meter, stood.reserve_cents + cents - to_meter)
+            pot = stored_rules(rules).meters[bet].plus(pot, cents)
+        return ahead.counted._replace(before=stood, after=pot)
+    return None
+
+
+def _recount(bet: str, round: Round, before: Record, after: Record, moment: _Moment) -> Recount:
+    standing = moment.pot
     orders = {round.id: _order(round, bet)}
     while True:
         start = min(orders.values())
-        history = _read(bet, start, standing)
+        history = _read(bet, start, standing, moment.last_row)
         others = Round.objects.filter(pk__in=(history.won | history.corrected) - orders.keys())
         orders |= {other.id: _order(other, bet) for other in others}
         # An earlier round that was corrected since then changed what this one started from.
@@ -137,7 +202,7 @@ def _order(round: Round, bet: str) -> Order:
     return row or inf, link.pk
 
 
-def _read(bet: str, start: Order, standing: Pot) -> _History:
+def _read(bet: str, start: Order, standing: Pot, last_row: int) -> _History:
     columns = (
         "id",
         "debit",
@@ -147,7 +212,11 @@ def _read(bet: str, start: Order, standing: Pot) -> _History:
         "booking__round_id",
         "booking__rules",
     )
-    later = _rows(bet).filter(id__gte=start[0]) if start[0] < inf else Entry.objects.none()
+    later = (
+        _rows(bet).filter(id__range=(start[0], last_row))
+        if start[0] < inf
+        else Entry.objects.none()
+    )
     rows = list(later.values_list(*columns))
     moves, reserved = (
         [cents * ((credit == account) - (debit == account)) for _, debit, credit, cents, *_ in rows]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.simulator.actions import action, dealing, pick
 from tests.simulator.actions.choices import DEALS, ERRORS, TABLES, WHICH
 from tests.simulator.drivers import product
-from tests.simulator.drivers.slips import upload
+from tests.simulator.drivers.slips import upload, upload_and_be_cut_off
 from tests.simulator.house import DEALERS
 from tests.simulator.model import cards, reckoner
 from tests.simulator.model.chips import Round
@@ -90,10 +90,26 @@ def import_slip(house, round):
     # Until its tablet is back, the server has this round as in play.
     if page.accepted or house.tables[round.table].tablet.online:
         house.must_accept(page)
-        house.slips.remove(round)
-        round.own_up()
-        if round not in house.books.rounds:
-            house.books.book(round, house.books.open_day(gaming_day(round.at), house.clock.today))
+        _note_as_booked(house, round)
+
+
+def _note_as_booked(house, round):
+    house.slips.remove(round)
+    round.own_up()
+    if round not in house.books.rounds:
+        house.books.book(round, house.books.open_day(gaming_day(round.at), house.clock.today))
+
+
+@action(which=WHICH)
+def import_a_slip_and_be_cut_off(house, which):
+    """The database is lost once the import has begun. The command then finishes it, once."""
+    if not (round := pick(house.slips, which)):
+        return
+    house.clock.shift(seconds=max((round.at - house.clock.now).total_seconds(), 0))
+    if file := upload_and_be_cut_off(house, round):
+        house.clock.shift(seconds=1)
+        product.import_rounds(file)
+        _note_as_booked(house, round)
 
 
 @action(which=WHICH, typed=st.sampled_from(["the same", "in lower case", "with another dealer"]))

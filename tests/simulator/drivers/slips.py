@@ -2,8 +2,10 @@
 
 import csv
 from io import StringIO
+from unittest.mock import patch
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError
 
 from tests.simulator.drivers.browser import dollars
 from tests.simulator.model import reckoner
@@ -15,6 +17,13 @@ def upload(house, round):
     preview = house.pit.visit("import").form("[name=file]").submit({"file": file})
     form = preview.form("[name=book]:not([disabled])")
     return form.submit({"book": ""}) if form else preview
+
+
+def upload_and_be_cut_off(house, round):
+    """Gives the file, if its import began."""
+    with patch("tables.imports.batches.book", side_effect=OperationalError) as booking:
+        upload(house, round)
+    return booking.called and _as_csv(house, round)
 
 
 def _as_csv(house, round):

@@ -20,7 +20,8 @@ from payouts.reports.side_bets import Progressive
 from pit import corrections, second_look
 from tables.live import play
 from tables.models import Finding, Round
-from tables.rounds import booking
+from tables.rounds import booking, records
+from tables.rounds.meter import counted_ahead, recount
 from tests.forms import hidden_fields
 from tests.payouts.support import report
 from tests.support import PIN, a_record, book
@@ -214,3 +215,15 @@ def test_a_meter_is_adjusted_once_by_two_people_with_a_reason(deal, cast, client
     ]
     assert report(Corrections, today)["rows"][0]["event"] == "Meter adjusted"
     assert report(Journal, today, by="table")["total"] == {"debit": "100.00", "credit": "100.00"}
+
+
+def test_a_recount_made_ahead_needs_only_the_bets_that_came_since(deal, monkeypatch):
+    deal("R1", "loser")
+    round = Round.objects.get(pk="R1")
+    before = records.full_record(round)
+    after = before.model_copy(update={"void": "Misdeal"})
+    with counted_ahead(round, before, after), monkeypatch.context() as patch:
+        deal("R2", "loser", "T2")
+        patch.delattr("tables.rounds.meter._read")
+        [ahead] = recount(round, before, after)
+    assert [ahead] == recount(round, before, after)
