@@ -16,8 +16,8 @@ from casino.history import chain
 from casino.models import House
 from paigow import money
 from paigow.errors import Conflict
-from payouts import carried, days, figures, pending_drops, reconciliation, transfers
-from payouts.models import Booking, ClosedDay
+from payouts import carried, days, figures, pending_drops, prizes, reconciliation, transfers
+from payouts.models import Account, Booking, ClosedDay, Total
 from payouts.new_history import NewHistory
 from payouts.query import Query
 from payouts.reconciliation import Status, TableDay
@@ -74,6 +74,7 @@ def _checklist(query: Query, house: House, lines: list[TableDay]) -> list[Checkl
     checks = [
         ChecklistItem("Every round's payment is confirmed", list(_unconfirmed(query)), blocks=True),
         ChecklistItem("Every paper slip is imported", list(_on_paper(query))),
+        *_held_prizes(query),
     ]
     if not house.chip_counts:
         return checks
@@ -166,6 +167,25 @@ def drop_import_checks(day: date) -> list[ChecklistItem]:
 def _unsealed_checks(day: date) -> list[ChecklistItem]:
     """What they look at is not history, so `NewHistory` would not see it change."""
     return [item for path in settings.CHUNG_CLOSE_CHECKS for item in import_string(path)(day)]
+
+
+def _held_prizes(query: Query) -> list[ChecklistItem]:
+    """A prize is listed at every close until it is paid, because its player is still owed it."""
+    ever = Total.objects.filter(name=Account.PRIZES_HELD, day__lte=query.last)
+    holds = Booking.objects.filter(
+        event=Booking.Event.HOLD, day__in=set(ever.values_list("day", flat=True))
+    )
+    tables = dict(holds.values_list("round_id", "table"))
+    problems = [
+        Problem(
+            f"A prize of {money.dollars(cents)} for seat {seat} of round {round_id} at "
+            f"{tables[round_id]} is still held for its tax paperwork",
+            reverse("pit:round", args=[round_id]),
+        )
+        for (round_id, seat, _), cents in sorted(prizes.still_held(tables).items())
+        if cents
+    ]
+    return [ChecklistItem("Every held prize is paid", problems)] if problems else []
 
 
 def _transfers(query: Query, house: House) -> list[ChecklistItem]:

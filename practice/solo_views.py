@@ -39,7 +39,7 @@ class BetsForm(forms.Form):
         return side.pop(MAIN), {name.removeprefix("side-"): cents for name, cents in side.items()}
 
 
-@for_roles(*EVERYONE)
+@for_roles(*EVERYONE, only_to_act=True)
 def play(request: StaffRequest) -> HttpResponse:
     offered = games.solo_games()
     solo = _saved(request, offered)

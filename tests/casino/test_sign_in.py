@@ -40,8 +40,15 @@ def test_a_first_start_leads_to_making_the_administrator(client, db):
 
     assert Staff.objects.get(username="boss").role == Role.ADMINISTRATOR
     assert House.get().name == "Riverside"
+    assert House.get().cage_steps
     assert "Download the key" in page.text
     assert "Add a dealer" in client.get("/", follow=True).text
+
+
+def test_a_house_that_already_has_books_keeps_its_two_signatures(client, table):
+    client.post("/setup/", FIRST)
+
+    assert (House.get().name, House.get().cage_steps) == ("Riverside", False)
 
 
 def test_there_is_no_second_first_start(client, cast):

@@ -6,14 +6,14 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from casino.models import Role, Staff
+from casino.models import House, Role, Staff
 from paigow import catalog
 from paigow.random_rounds import random_round
-from payouts import chips, closing, drop
+from payouts import cage, chips, closing, drop
 from pit import corrections, findings
 from pit.models import State
 from rulebook import drafts
-from tables.live import play
+from tables.live import limits, play
 from tables.models import Finding
 from tests.pit.support import correct
 from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book, step
@@ -42,6 +42,7 @@ def build():
     correct("jackpot-void", void=True)
     book(a_record(id="late", at="2026-03-14T23:00:00-07:00", imported_by="pit1"))
     drop.book([drop.DropCount("T1", date(2026, 3, 15), 80_00, shift="day")], "books")
+    _cage_and_limits(staff)
     _tablet_play(staff["d1"])
 
 
@@ -96,6 +97,15 @@ def _count_and_close(dealer, pit_boss):
         chips.sign("T1", kind, counted, chips.Signers(dealer, pit_boss, at=at))
     drop.book([drop.DropCount("T1", DAY, 250_00)], "books")
     closing.close(DAY, "books", "The progressive table was not counted")
+
+
+def _cage_and_limits(staff):
+    """A credit has just left the Fortune table."""
+    House.objects.update_or_create(pk=1, defaults={"cage_steps": True})
+    chips.sign("fortune", "opener", {100_00: 50}, chips.Signers(staff["d1"], staff["pit1"]))
+    credit = cage.ask("fortune", "credit", {100_00: 5}, staff["pit1"])
+    cage.sign_at_table(credit, chips.Signers(staff["d1"], staff["pit2"]))
+    limits.post("fortune", staff["pit1"], 25_00, 500_00)
 
 
 def _tablet_play(dealer):

@@ -4,14 +4,16 @@ from random import Random
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 
+from casino.db import locks
 from casino.history import chain
 from casino.models import House
 from paigow import catalog
 from paigow.random_rounds import random_round
 from paigow.record import read_record
 from paigow.settlement import settle
-from payouts import chips, closing, reconciliation
+from payouts import chips, closing, days, prizes, reconciliation
 from payouts.exports.printout import Printout
 from payouts.models import Booking
 from payouts.query import Query
@@ -215,3 +217,20 @@ def test_a_day_closes_once_and_not_before_it_begins(cast):
     for day, code in ((DAY, "day-closed"), (TODAY + timedelta(days=1), "day-not-begun")):
         with refused(code):
             closing.close(day, "books")
+
+
+def test_a_prize_that_is_still_held_needs_a_reason_to_close_over(table):
+    House.objects.create(pk=1, chip_counts=False)
+    play("R1", 9, wins=20)
+    today = days.today(House.get())
+
+    def hold(**options):
+        with locks.locked_transaction("T1"):
+            prizes.hold("T1", "R1", {(1, "fortune"): 2_500_00}, timezone.now(), **options)
+
+    hold()
+    with refused("close-needs-reason", "$2,500.00 for seat 1 of round R1"):
+        closing.close(today, "books")
+
+    hold(undo=True)
+    assert closing.close(today, "books").waived == []

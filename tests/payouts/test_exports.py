@@ -216,7 +216,7 @@ def test_the_command_writes_each_format(table, tmp_path):
         options = [f"--from={DAY}", f"--to={DAY}", f"--format={format}"]
         call_command("report", "rake", *options, f"--output={tmp_path / format}")
     row = as_csv((tmp_path / "csv").read_bytes())[HEADER + 1]
-    assert (row[:3], row[-1]) == (["T1", "1", "1.00"], "-20.00")
+    assert (row[:3], row[10]) == (["T1", "1", "1.00"], "-20.00")
     assert as_xlsx((tmp_path / "xlsx").read_bytes())[HEADER + 1][2].value == 1
     assert "-$20.00" in as_text((tmp_path / "pdf").read_bytes())
 
