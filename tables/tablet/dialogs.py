@@ -11,7 +11,7 @@ from paigow.felt import banking, dealing, irregularities, moves
 from paigow.felt.state import Felt
 from paigow.record import Backer
 from tables.live import booked_result
-from tables.tablet import pay_screen
+from tables.tablet import names, pay_screen
 from tables.tablet.stake_sheet import stake_name
 
 REMEDIES = {
@@ -45,13 +45,17 @@ def dialog(name: str, felt: Felt) -> Json | None:
     return None
 
 
-def _backer_slots(felt: Felt) -> list[tuple[str, Backer | None]]:
-    """Those who back the banker, and room for more."""
+def _backer_slots(felt: Felt) -> list[tuple[str, Backer | None, str]]:
+    """Those who back the banker, with the names on their cards, and room for more."""
     if not (felt.banker and felt.rules.banking == "players"):
         return []
     count = min(max(len(felt.banker.behind) + 1, 4), 8)
     slots = zip_longest(range(1, count + 1), felt.banker.behind)
-    return [(stake_name(number), backer) for number, backer in slots]
+    named = names.by_card(felt)
+    return [
+        (stake_name(number), backer, named.get(backer.player or "", "") if backer else "")
+        for number, backer in slots
+    ]
 
 
 def _reasons(felt: Felt) -> list[Json]:

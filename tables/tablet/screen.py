@@ -7,7 +7,7 @@ from paigow.felt import banking, card_entry, dealing, fees, side_bets
 from paigow.felt.state import Felt
 from tables.live import booked_result
 from tables.models import Table
-from tables.tablet import client_state, dialogs, notices, pay_screen, stake_sheet
+from tables.tablet import client_state, dialogs, names, notices, pay_screen, stake_sheet
 from tables.tablet.spots import spots
 
 USUAL_BUY_INS = ("40", "100", "200", "300", "500", "1000")  # dollars
@@ -39,7 +39,8 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
         None if relieved else booked_result.payout(felt),
     )
     stops = pay_screen.pay_instructions(payout.result, felt) if payout else []
-    drawn, needs = spots(felt, stops), card_entry.needs(felt)
+    named = names.by_card(felt)
+    drawn, needs = spots(felt, stops, named), card_entry.needs(felt)
     context = {
         "table": table,
         "felt": felt,
@@ -52,7 +53,7 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
         "seats": drawn[1:],
         "notice": notices.opening(felt),
         "script": client_state.state(table, felt, drawn, needs)
-        | {"dealer": dealer.username, "relieved": relieved},
+        | {"dealer": dealer.username, "relieved": relieved, "names": named},
     }
     if relieved:
         return context

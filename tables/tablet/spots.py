@@ -17,8 +17,6 @@ from paigow.record import Hand
 from paigow.setting import Setting
 from paigow.showdown import Shown, is_bound, outcome_of
 from paigow.side_settlement import first_three_nets
-from players import cards
-from players.models import Player
 from tables.live import booked_result
 from tables.tablet import stake_sheet
 from tables.tablet.pay_screen import PayInstruction
@@ -70,7 +68,7 @@ class Spot:
         return (self.shown.plays or self.shown.attempt) if self.shown else None
 
 
-def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
+def spots(felt: Felt, stops: list[PayInstruction], named: dict[str, str]) -> list[Spot]:
     """Every position, the house's first. There are `stops` once the round is settled."""
     shown, turns = booked_result.shown(felt), _turn_tags(felt)
     placed = felt.hands or dealing.close_bets(felt).hands
@@ -86,8 +84,6 @@ def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
     losing = {seat for seats in side_bets.losing_unseen(felt).values() for seat in seats}
     to_call = next((seat for kind, seat in card_entry.needs(felt) if kind == "declare"), None)
 
-    holders = cards.holders(place.player or "" for place in felt.seats.values())
-
     def spot(seat: int) -> Spot:
         hand, pile, outcome = felt.hands.get(seat), shown.get(seat), outcomes.get(seat, "")
         bets = placed.get(seat)
@@ -97,7 +93,7 @@ def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
         return Spot(
             seat=seat,
             taken=seat in felt.seats or hand is not None,
-            name=_name(felt, seat, holders),
+            name=_name(felt, seat, named),
             wager_cents=wager,
             side=tuple((felt.rules.bets[name].title, cents) for name, cents in side.items()),
             behind=tuple(_behind(felt, seat, bets)),
@@ -123,15 +119,15 @@ def spots(felt: Felt, stops: list[PayInstruction]) -> list[Spot]:
     return [spot(seat) for seat in range(felt.rules.seats + 1)]
 
 
-def _name(felt: Felt, seat: int, holders: dict[str, Player]) -> str:
+def _name(felt: Felt, seat: int, named: dict[str, str]) -> str:
     hand, place = felt.hands.get(seat), felt.seats.get(seat)
     if hand and hand.dragon_of:
         return f"Dragon · seat {hand.dragon_of}"
     if place is None:
         return ""
     first = min(number for number, other in felt.seats.items() if other.key == place.key)
-    if place.player in holders:
-        return holders[place.player].name
+    if place.player in named:
+        return named[place.player]
     return place.player or ("" if first == seat else f"With seat {first}")
 
 

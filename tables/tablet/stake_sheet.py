@@ -14,6 +14,7 @@ from paigow.record import Backer, Bank, Hand
 from paigow.result import Result
 from paigow.stakes import Claim
 from tables.live import held_prizes
+from tables.tablet import names
 
 # With more lines and headings than this, the sheet takes the felt's place.
 UNDER_THE_FELT: Final = 21
@@ -67,6 +68,7 @@ def stake_name(behind: int) -> str:
 
 def _stakes(result: Result, felt: Felt) -> Iterator[Section]:
     owners: list[Bank | Backer] = [felt.bank, *felt.bank.behind]
+    named = names.by_card(felt)
     begun: set[Claim] = set()
     is_taxed = any(bet.taxable for hand in result.hands for bet in hand.side.values())
     held = held_prizes.of_round(felt) if is_taxed else {}
@@ -81,7 +83,8 @@ def _stakes(result: Result, felt: Felt) -> Iterator[Section]:
         net = "even" if lines else "no action"
         if due.gross_cents:
             net = f"{'wins' if due.gross_cents > 0 else 'loses'} {chips(abs(due.gross_cents))}"
-        whose = " ".join(filter(None, (chips(owner.stake_cents or 0), owner.player)))
+        name = named.get(owner.player or "", owner.player)
+        whose = " ".join(filter(None, (chips(owner.stake_cents or 0), name)))
         yield Section(stake_name(number), lines, whose, net)
 
 

@@ -1,5 +1,6 @@
 // The wagers behind a seat, and the backers behind a banker, as a dialog holds them.
 import { select, short } from "./amounts.js";
+import * as players from "./players.js";
 
 const slots = (form, kind = "") => Array.from(form.querySelectorAll(kind ? `[data-behind=${kind}]` : "[data-behind]"));
 
@@ -10,19 +11,21 @@ export function read(form) {
     .map((slot) => {
       const said = Array.from(slot.querySelectorAll("[data-field]"), (input) => [
         input.dataset.field,
-        input.type === "checkbox" ? input.checked : input.value.trim(),
+        input.type === "checkbox" ? input.checked : players.valueOf(input),
       ]);
       return Object.fromEntries([...said, ["tip", slot.dataset.behind === "tip"]].filter(([, value]) => value));
     });
 }
 
-export function fill(form, wagers = []) {
+export function fill(form, names, wagers = []) {
+  for (const input of form.querySelectorAll("[data-field=player]")) players.show(input, "", names);
   const free = { wager: slots(form, "wager"), tip: slots(form, "tip") };
   for (const wager of wagers) {
     for (const input of free[wager.tip ? "tip" : "wager"].shift()?.querySelectorAll("[data-field]") ?? []) {
       const value = wager[input.dataset.field];
       if (input.type === "checkbox") input.checked = Boolean(value);
-      else input.value = "amount" in input.dataset ? short(value) : (value ?? "");
+      else if ("amount" in input.dataset) input.value = short(value);
+      else players.show(input, value, names);
     }
   }
   showTip(form, wagers.some(({ tip }) => tip));

@@ -2,6 +2,7 @@
 import * as amounts from "./amounts.js";
 import * as behind from "./behind.js";
 import { press } from "./pin.js";
+import * as players from "./players.js";
 import { newId } from "./queue.js";
 import { ask, NO_NETWORK } from "./server.js";
 
@@ -35,20 +36,20 @@ export async function openFetched(name) {
 
 let seatAsOpened;
 
-// `seats` holds the bets of every taken seat.
-export function openSeat(seat, seats) {
+// `seats` holds the bets of every taken seat, and `names` the name for each card.
+export function openSeat(seat, seats, names) {
   const dialog = open("seat");
   const taken = seats[seat];
   const fields = dialog.querySelector("form").elements;
   document.getElementById("seat-title").textContent = `Seat ${seat}`;
   fields.seat.value = seat;
-  fields.player.value = taken?.player ?? "";
+  players.show(fields.player, taken?.player, names);
   for (const input of dialog.querySelectorAll("[data-amount]")) {
     const amount = input.name === "wager" ? taken?.wager : taken?.side?.[input.name.slice("side.".length)];
     input.value = Number(amount) ? amounts.short(amount) : "";
   }
   if (fields.prepaid) fields.prepaid.checked = Boolean(taken?.prepaid);
-  behind.fill(dialog.querySelector("form"), taken?.behind);
+  behind.fill(dialog.querySelector("form"), names, taken?.behind);
   for (const key of dialog.querySelectorAll("[data-to]")) key.hidden = key.dataset.to in seats;
   for (const key of dialog.querySelectorAll("[data-beside]")) {
     key.hidden = !(key.dataset.beside in seats) || Math.abs(key.dataset.beside - seat) !== 1;
@@ -80,7 +81,7 @@ function readFields(inputs) {
   const data = {};
   for (const input of inputs) {
     if (input.closest("[hidden]") || (/radio|checkbox/.test(input.type) && !input.checked)) continue;
-    let value = input.value.trim() || ("amount" in input.dataset ? "0" : "");
+    let value = players.valueOf(input) || ("amount" in input.dataset ? "0" : "");
     if (!value) continue;
     if (input.dataset.taken) value = amounts.lessTaken(value, input.dataset.taken);
     const [name, inner] = input.name.split(".");

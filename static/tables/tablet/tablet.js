@@ -141,7 +141,7 @@ function undo() {
 
 function pickSeat(seat) {
   if (view.closed || state.relieved) return;
-  if (view.mode === "bets" && state.stage === "bets") return dialogs.openSeat(seat, view.seats);
+  if (view.mode === "bets" && state.stage === "bets") return dialogs.openSeat(seat, view.seats, state.names);
   // Until the server has had the dice, any taken seat may have a hand.
   const inPlay = state.stage === "cards" ? state.hands[seat] : view.seats[seat];
   if (!inPlay || !view.bankEntered || view.mode === "pay") return;
