@@ -22,10 +22,17 @@ def house_banked_cents(odds: MainOdds, wagered_cents: int) -> float:
     return wagered_cents * odds.player.edge
 
 
-def spared_cents(rules: RuleSet, odds: MainOdds, waived_cents: int, prepaid_cents: int) -> float:
-    """The commission that the edge counts, and that waived and prepaid wagers are not charged."""
-    rate = float(rules.commission) / 100
-    wins = odds.player.win + odds.player.trips * (rules.trips_pay or 0)
+def spared_cents(
+    rules: RuleSet, odds: MainOdds, waived_cents: int, prepaid_cents: int, *, player_banks: bool
+) -> float:
+    """The commission that the edge counts, and that waived and prepaid wagers are not charged.
+
+    A wager that is both counts as waived alone.
+    """
+    player, rate = odds.player, float(rules.commission) / 100
+    if player_banks:
+        player, rate = against_a_player(rules, odds)
+    wins = player.win + player.trips * (rules.trips_pay or 0)
     return wins * rate * (waived_cents + prepaid_cents * rate / (1 + rate))
 
 

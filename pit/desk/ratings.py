@@ -136,7 +136,10 @@ def _edge(wager: _Wagered) -> float:
     if wager.kind != Wager.Kind.BANK:
         rules = stored_rules(wager.rules)
         figures = theory.against_a_player(rules, odds)[0] if wager.banker else odds.player
-        return figures.edge - theory.spared_cents(rules, odds, wager.waived, wager.prepaid)
+        terms = wager.waived, wager.prepaid and not wager.waived
+        return figures.edge - theory.spared_cents(
+            rules, odds, *terms, player_banks=bool(wager.banker)
+        )
     # A banker pays commission on the round's net, so less for each wager at a fuller table.
     nearest = min(odds.banking, key=lambda row: abs(row.hands - (wager.against or 1)), default=None)
     return nearest.edge if nearest else -odds.player.edge

@@ -125,7 +125,7 @@ def _row(rules: RuleSet, worth: runs.MainWagerOdds | None, banked: str, sums: Co
         action = theory.PlayerBanked(*(sums[name] for name in names))
         main = round(theory.player_banked_cents(rules, worth.main, action))
     spared = sums["wagered-waived"], sums["wagered-prepaid"]
-    main -= round(theory.spared_cents(rules, worth.main, *spared))
+    main -= round(theory.spared_cents(rules, worth.main, *spared, player_banks=banked != "house"))
     side = round(sum(cents * worth.side[bet] for bet, cents in staked.items()))
     if rules.banking == "players":  # the stakes bank the side bets too
         side = 0

@@ -103,3 +103,11 @@ def test_a_wager_that_pays_no_commission_has_a_smaller_edge(cast):
     day = book(a_record(game="fortune", rules=waiver, hands=[hand])).day
     [row] = Ratings().sheet(Query(day, day, "player")).to_json()["rows"]
     assert row["theoretical"] == "11.78"  # 2.5%, less 5% of the 28% that win; and $0.78 on Fortune
+
+
+def test_a_prepaid_wager_whose_commission_is_waived_is_spared_it_once(cast):
+    rules = {"prepay": True, "commission_waived_by": {"bet": "fortune", "at_least": 10}}
+    hand = {"seat": 1, "wager": 1000, "side": {"fortune": 10}, "player": "Blue hat", **PUSHER}
+    day = book(a_record(game="fortune", rules=rules, hands=[hand | {"prepaid": True}])).day
+    [row] = Ratings().sheet(Query(day, day, "player")).to_json()["rows"]
+    assert row["theoretical"] == "11.78"

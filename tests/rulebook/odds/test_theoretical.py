@@ -8,12 +8,16 @@ from django.urls import reverse
 from casino.models import Job
 from paigow import catalog
 from paigow.cards import show
-from paigow.odds import theory
+from paigow.odds import MainOdds, theory
+from paigow.odds.outcomes import Figures
 from paigow.odds.simulation import OPPONENTS, shuffle, simulate
 from payouts.query import Query
+from rulebook.odds import runs
+from rulebook.odds.choice import Choice
 from rulebook.odds.theoretical import Theoretical
+from tables.models import stored_rules
 from tests.paigow.rounds import hand, pile, play
-from tests.support import LOSER, WINNER, a_record, book
+from tests.support import BANK, LOSER, WINNER, a_record, book
 
 DAY = date(2026, 3, 14)
 
@@ -74,6 +78,27 @@ def test_odds_that_failed_leave_the_theory_unknown_and_not_zero(get, finish_jobs
     sheet = Theoretical().sheet(Query(DAY, DAY))
     assert [row.cells["theoretical"] is None for row in (*sheet.rows, sheet.total)] == [0, 1, 1]
     assert b"It broke." in get().content
+
+
+@pytest.mark.parametrize(
+    ("banker", "rules"), [(0, {}), (2, {"commission": 0, "player_bank_commission": 5})]
+)
+def test_commission_that_is_waived_or_prepaid_is_not_expected(cast, banker, rules):
+    rules = rules | {"prepay": True, "commission_waived_by": {"bet": "fortune", "at_least": 5}}
+    waived, prepaid = {"side": {"fortune": 5}}, {"prepaid": True}
+    for number, terms in enumerate([{}, waived, prepaid, waived | prepaid], 1):
+        hands = [{"seat": 1, "wager": 1050, **WINNER, **terms}]
+        where = {"id": f"R{number}", "table": f"T{number}", "bank": {"seat": banker, **BANK}}
+        booked = book(a_record(game="fortune", rules=rules, hands=hands, **where))
+    odds = MainOdds("classic", "classic", Figures(0.28, 0.42, 0.3, 0.034))
+    job = runs.job_for(Choice(stored_rules(booked.rules_id)))
+    result = {"main": odds.to_json(), "side": {"fortune": 0.08}}
+    Job.objects.filter(pk=job.pk).update(state="done", result=result)
+    full, *others = (
+        row.cells["main_theoretical"] for row in Theoretical().sheet(Query(DAY, DAY)).rows
+    )
+    # 28% of them win. Each of those would pay $52.50, and a prepaid one pays $50.
+    assert [full - cents for cents in others] == [14_70, 70, 14_70]
 
 
 def test_it_is_not_for_dealers(cast, client_of):
