@@ -6,6 +6,7 @@ from django.utils import timezone
 from casino.db import locks
 from casino.models import Staff
 from paigow import catalog
+from paigow.deal import HOUSE
 from paigow.documents import Json
 from paigow.errors import Conflict, NotAllowed
 from paigow.money import dollars
@@ -80,8 +81,9 @@ def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
                 "approval-needed", f"approval: {_NEEDS[needed[0]]} needs a pit boss's PIN"
             )
         settled = settled.approved(approver.username, now)
-    whole_rounds.book_whole(table, settled, Round.Source.API)
-    return settled.result.to_json()
+    round = whole_rounds.book_whole(table, settled, Round.Source.API)
+    # Booking audits a player's bank against the rounds before it, and may add a finding.
+    return settled.result.to_json() if round.banker == HOUSE else records.current_result(round)
 
 
 def _is_sent_again(sent: Record, stored: Round) -> bool:

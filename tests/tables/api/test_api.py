@@ -234,3 +234,15 @@ def test_the_schema_is_json_when_asked_and_lists_every_refusal(client, db):
     listed = [set(route["responses"]) for path in paths.values() for route in path.values()]
     assert {"401", "403", "413", "429", "503", "507"} <= set.intersection(*listed)
     assert client.get("/api/v1/schema/").content.startswith(b"openapi: 3.1.0")
+
+
+def test_a_third_bank_running_is_a_finding_and_a_round_sent_twice_counts_once(api_of, cast):
+    play.create_table("T1", catalog.game("cardroom"))
+    bank = {"seat": 2, "player": "Ann", **BANK}
+
+    def codes(round_id):
+        answer = api_of(cast.d1).post(ROUNDS, live_record(id=round_id, game="cardroom", bank=bank))
+        return [finding["code"] for finding in answer.json()["findings"]]
+
+    sent = ("R1", "R1", "R2", "R3", "R3")
+    assert [codes(round_id) for round_id in sent] == [[], [], [], ["rotation"], ["rotation"]]
