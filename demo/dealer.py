@@ -23,10 +23,11 @@ class Dealer:
         step_request = play.StepRequest(kind, uuid.uuid4().hex, None, move, approver)
         return play.take_step(self.table.code, self.staff, step_request).felt
 
-    def seat_players(self, count: int) -> None:
+    def seat_players(self, count: int, party: int = 0) -> None:
+        """Each `party`, from 0 to 6, has its own cards, so that nobody sits at two tables."""
         bets = {bet.name: min(bet.max_cents // 100, 5) for bet in self.rules.side_bets}
         for seat in sorted(self.rng.sample(range(1, self.rules.seats + 1), count)):
-            player = str(4100 + seat * 7) if seat % 2 else None
+            player = str(4100 + seat * 7 + party) if seat % 2 else None
             wager = self.rng.choice(WAGERS)
             behind = [{"wager": 25}] if self.rules.backline and seat % 2 else []
             side = bets if seat % 3 else {}

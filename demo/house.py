@@ -83,7 +83,7 @@ def build() -> None:
         for index, table in enumerate(tables):
             # The last rounds are dealt step by step, so that their replays have a timeline.
             at_work = Dealer(rng, dealers[index % len(dealers)], table)
-            at_work.seat_players(6 if index == 0 else 4)
+            at_work.seat_players(6 if index == 0 else 4, party=index)
             at_work.play_round(mis_set=index == 0)
             at_work.play_round(bank=index == 1)
             dealing.append(at_work)

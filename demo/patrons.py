@@ -63,7 +63,8 @@ def win_jackpots(dealer: Dealer) -> None:
     )
     tax_numbers.put(winner, "000000000")
     where = {"table": dealer.table.code, "round_id": round_id, "seat": 1, "bet": "fortune"}
-    jackpots.file(TaxForm(**where, winner=winner, payer=TaxForm.Payer.CAGE, by=_boss(), at=now))
+    paid = {"payer": TaxForm.Payer.CAGE, "cashier": Staff.objects.get(role=Role.CAGE).username}
+    jackpots.file(TaxForm(**where, **paid, winner=winner, by=_boss(), at=now))
     _five_aces(dealer, stake=5)
     dealer.take("seat", seat=1, player=CARDS[0], wager=25)
 
