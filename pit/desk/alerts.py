@@ -1,7 +1,8 @@
 """What the pit must hear about players. No tablet shows any of it."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -24,13 +25,19 @@ class Alert(NamedTuple):
     tone: str
     text: str
     url: str
+    since: datetime | None = None  # having seen it before this does not clear it
 
 
 def standing(day: date, hidden_round: str | None) -> list[Alert]:
     directory = Directory(day, day)
     found = [*_wins(hidden_round), *_barred(directory, day), *_cash(directory, day)]
-    seen = set(SeenAlert.objects.filter(day=day).values_list("code", "about")) if found else ()
-    return [alert for alert in found if (alert.code, alert.about) not in seen]
+    rows = SeenAlert.objects.filter(day=day).order_by("at") if found else ()
+    seen = {(row.code, row.about): row.at for row in rows}
+    return [
+        alert
+        for alert in found
+        if not (at := seen.get((alert.code, alert.about))) or (alert.since and at < alert.since)
+    ]
 
 
 def mark_seen(day: date, code: str, about: str, by: str) -> None:
@@ -80,5 +87,15 @@ def _cash(directory: Directory, day: date) -> Iterator[Alert]:
         for least, code, tone, words in levels:
             if one.cash_cents >= least:
                 text = f"{one.who} has bought in for {chips(one.cash_cents)} today, which {words}."
-                yield Alert(code, one.who.key, "Cash", tone, text, cash_sheet_url(day, one.who.key))
+                url = cash_sheet_url(day, one.who.key)
+                yield Alert(code, one.who.key, "Cash", tone, text, url, _passed_at(one, least))
                 break
+
+
+def _passed_at(theirs: cash.PlayerDay, least_cents: int) -> datetime:
+    """When their cash last came to so much. A mistake that was undone may have got there before."""
+    totals = accumulate(one.cash_cents for one in theirs.bought)
+    pairs = zip(theirs.bought, totals, strict=True)
+    passed = next(one.buy_in.at for one, total in pairs if total >= least_cents)
+    voids = (one.buy_in.voiding.at for one in theirs.bought if one.buy_in.is_void)
+    return max([passed, *voids])

@@ -53,6 +53,23 @@ def test_an_alert_that_was_seen_comes_back_at_the_next_threshold(floor, client_o
     assert alerted() == [("near-ctr", "4107")]
 
 
+def test_an_alert_seen_for_a_mistake_comes_back_when_the_threshold_is_really_passed(
+    floor, client_of
+):
+    def see():
+        client_of(floor.pit1).post(url("alert-seen"), {"code": "ctr", "about": "4107"})
+
+    step(floor.d1, "seat", seat=1, player="4107")
+    step(floor.d1, "buy-in", seat=1, amount=50_000)
+    see()
+    buy_ins.void(BuyIn.objects.get(), "pit1", "It was $500")
+    step(floor.d1, "buy-in", seat=1, amount=11_000)
+    assert alerted() == [("ctr", "4107")]
+    see()
+    step(floor.d1, "buy-in", seat=1, amount=100)
+    assert alerted() == []
+
+
 def test_a_named_guest_takes_their_cash_along_until_it_is_taken_back(floor):
     step(floor.d1, "buy-in", seat=2, amount=1000, walk_up=True)
     visit = step(floor.d1, "seat", seat=2).seats[2].key

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST
 
 from casino.forms import refusals_on
@@ -69,7 +70,11 @@ def void(request: StaffRequest, buy_in_id: str) -> HttpResponse:
             messages.success(request, "The buy-in is void.")
             return redirect(back)
     title = f"Void a {dollars(buy_in.cents)} {buy_in}"
-    about = "It stays on record, with your name and reason, and no longer counts."
+    people = Directory(buy_in.day, buy_in.day)
+    about = (
+        f"{people.who(people.of_buy_in(buy_in))} bought in at {localtime(buy_in.at):%H:%M}. "
+        "It stays on record, with your name and reason, and no longer counts."
+    )
     return form_page(request, form, title, about, "Void it", back)
 
 
