@@ -61,7 +61,7 @@ def test_a_restore_brings_back_everything_and_play_goes_on(tmp_path):
     assert everything() == before
     assert job.path.read_bytes() == b"%PDF"
     with archive.opened(next(settings.CHUNG_DATA.glob("replaced-*"))) as (_, replaced):
-        assert replaced.rows_in("tables_round") == 21
+        assert replaced.rows_in("tables_round") == ROUNDS + 1
 
     step(dealer, "cards", seat=1, **WINNER)
     step(dealer, "settle")
