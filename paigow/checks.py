@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from paigow.cards import JOKER, NAMES, Cards, parse, show
 from paigow.deal import HOUSE, check_dice
 from paigow.errors import BadInput, quote
-from paigow.record import Bank, Hand, Moved, Pile, Record
+from paigow.piles import Bank, Hand, Moved, Pile
+from paigow.record import Record
 from paigow.rules import RuleSet
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from paigow.deal import HOUSE, dragon_limits, place
 from paigow.money import dollars
-from paigow.record import Hand, Record, WagerBehind
+from paigow.piles import Hand, WagerBehind
+from paigow.record import Record
 from paigow.result import Finding, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.table_limits import Limits, in_force

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from paigow.deal import HOUSE, place
 from paigow.money import dollars
-from paigow.record import Hand, Pile, Record
+from paigow.piles import Hand, Pile
+from paigow.record import Record
 from paigow.result import Finding, HandResult, Payment, Result
 from paigow.rules import RuleSet
 

@@ -4,7 +4,8 @@ from dataclasses import fields, replace
 
 from paigow.charges import commission_cents, fee_cents
 from paigow.deal import HOUSE, comparison_order, first_position
-from paigow.record import Hand, Record, WagerBehind
+from paigow.piles import Hand, WagerBehind
+from paigow.record import Record
 from paigow.result import BankResult, Due, HandResult, Result, SideResult, WagerResult
 from paigow.rules import RuleSet
 from paigow.showdown import Outcome, Shown, gross_cents, outcome_of, pushes_all, reveal

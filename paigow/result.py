@@ -9,7 +9,8 @@ from paigow.documents import Json
 from paigow.engine import Engine
 from paigow.meters import MeterResult
 from paigow.money import plain
-from paigow.record import Hand, Moved, Record
+from paigow.piles import Hand, Moved
+from paigow.record import Record
 from paigow.result_json import (
     BackerJson,
     BankJson,

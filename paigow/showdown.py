@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 from paigow.cards import RANK, Cards, show
 from paigow.deal import HOUSE
 from paigow.errors import BadInput
+from paigow.piles import Bank, Hand, Pile
 from paigow.ranks import Strength
-from paigow.record import Bank, Hand, Pile
 from paigow.rules import RuleSet
 from paigow.setting import Setting
 

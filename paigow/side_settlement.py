@@ -6,7 +6,8 @@ from typing import TypeAlias
 from paigow.cards import Cards
 from paigow.deal import HOUSE
 from paigow.meters import MeterResult, MeterRule, Pot
-from paigow.record import Hand, Pile, Record
+from paigow.piles import Hand, Pile
+from paigow.record import Record
 from paigow.result import SideResult
 from paigow.rules import RuleSet
 from paigow.sidebets import PayLine, SideBet, names_of

@@ -5,7 +5,8 @@ from dataclasses import replace
 from paigow.deal import place
 from paigow.money import dollars
 from paigow.payoff import call_outcomes, pay_off
-from paigow.record import Hand, Record
+from paigow.piles import Hand
+from paigow.record import Record
 from paigow.result import Finding, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.showdown import Outcome, Shown

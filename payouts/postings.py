@@ -9,7 +9,8 @@ from collections import Counter
 
 from paigow.deal import HOUSE
 from paigow.payment_audit import side_bet_errors
-from paigow.record import Moved, Record
+from paigow.piles import Moved
+from paigow.record import Record
 from paigow.result import Due, Result, WagerResult
 from payouts.ledger import Posting
 from payouts.models import Account, Booking, Entry, TaxFlag

@@ -8,7 +8,7 @@ from django import forms
 from casino.forms import MoneyField
 from paigow import money
 from paigow.documents import Json
-from paigow.record import Moved
+from paigow.piles import Moved
 from paigow.rules import RuleSet
 
 BACKER_ROWS: Final = 4  # at least

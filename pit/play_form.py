@@ -8,7 +8,8 @@ from django import forms
 from casino.forms import MoneyField, NoteField
 from paigow import cards, money
 from paigow.documents import Json
-from paigow.record import Pile, Record
+from paigow.piles import Pile
+from paigow.record import Record
 from paigow.rules import RuleSet
 from pit.behind_fields import BehindRows
 from pit.forms import CardsField, DiceField

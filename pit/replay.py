@@ -8,8 +8,9 @@ from paigow.cards import Cards
 from paigow.deal import HOUSE
 from paigow.felt.dealing import close_bets
 from paigow.felt.state import Felt
+from paigow.piles import Bank, Hand, Moved, Pile
 from paigow.ranks import describe
-from paigow.record import Bank, Hand, Moved, Pile, Record
+from paigow.record import Record
 from paigow.result import BankResult, Due, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.setting import Setting

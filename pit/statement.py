@@ -6,7 +6,8 @@ from typing import NamedTuple
 from paigow.cards import show
 from paigow.deal import HOUSE
 from paigow.money import dollars
-from paigow.record import Bank, Hand, Moved, Record, WagerBehind
+from paigow.piles import Bank, Hand, Moved, WagerBehind
+from paigow.record import Record
 from paigow.result import BankResult, Due, HandResult, Result, WagerResult
 from paigow.rules import RuleSet
 

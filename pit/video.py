@@ -9,7 +9,8 @@ from paigow.checks import check_record
 from paigow.deal import HOUSE, place
 from paigow.errors import BadInput
 from paigow.money import dollars
-from paigow.record import Backer, Hand, Pile, Record, WagerBehind
+from paigow.piles import Backer, Hand, Pile, WagerBehind
+from paigow.record import Record
 from paigow.result import Due, Finding, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import settle

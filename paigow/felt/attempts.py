@@ -4,7 +4,7 @@ from paigow.cards import Cards, show
 from paigow.deal import HOUSE
 from paigow.felt.evidence import flag, remember
 from paigow.felt.state import Felt, Stamp
-from paigow.record import Pile
+from paigow.piles import Pile
 from paigow.showdown import is_bound
 
 _SETTING = ("low", "high", "cards", "house_way")

@@ -7,7 +7,8 @@ from paigow.errors import BadInput, Conflict
 from paigow.felt import moves
 from paigow.felt.state import Banker, Felt, Stamp, expect
 from paigow.money import dollars
-from paigow.record import Answer, Backer, Bank, Offer
+from paigow.piles import Backer, Bank
+from paigow.record import Answer, Offer
 from paigow.rotation import cover_cents
 
 

@@ -12,7 +12,7 @@ from paigow.felt.attempts import note_attempt, note_first_three
 from paigow.felt.dealing import close_dragon
 from paigow.felt.evidence import flag, remember
 from paigow.felt.state import Felt, Stamp, expect
-from paigow.record import Hand, Pile
+from paigow.piles import Hand, Pile
 from paigow.showdown import is_bound, pushes_all
 
 

@@ -9,7 +9,8 @@ from paigow.errors import BadInput, Conflict
 from paigow.felt import banking, moves
 from paigow.felt.state import Felt, Stamp, expect
 from paigow.money import dollars, plain
-from paigow.record import Bank, Hand, Offer
+from paigow.piles import Bank, Hand
+from paigow.record import Offer
 
 
 class DragonOffer(NamedTuple):

@@ -12,7 +12,8 @@ from paigow.felt.card_entry import needs
 from paigow.felt.evidence import approve
 from paigow.felt.state import Depth, Ending, Felt, Opening, Place, Stamp, expect
 from paigow.payoff import pay_off
-from paigow.record import Bank, Hand, Moved, Record, WagerBehind
+from paigow.piles import Bank, Hand, Moved, WagerBehind
+from paigow.record import Record
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
 from paigow.table_limits import to_record

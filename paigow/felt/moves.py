@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field, StrictBool, StrictInt
 
 from paigow.documents import Amount, Bet, CardList, Document, Name, Sentence, Slug
-from paigow.record import Call, Moved, Position
+from paigow.piles import Call, Moved, Position
 
 Reason: TypeAlias = Literal[
     "wrong-card-count",

@@ -10,7 +10,7 @@ from paigow.felt.banking import check_cover, set_house_wager
 from paigow.felt.evidence import flag
 from paigow.felt.state import Felt, Place, Stamp, expect
 from paigow.money import dollars
-from paigow.record import Hand, WagerBehind
+from paigow.piles import Hand, WagerBehind
 
 
 def seat(felt: Felt, move: moves.TakeSeat, stamp: Stamp) -> Felt:

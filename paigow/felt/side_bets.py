@@ -5,7 +5,7 @@ from collections import defaultdict
 from paigow.cards import Cards
 from paigow.felt.card_entry import Need, needs
 from paigow.felt.state import Felt
-from paigow.record import Hand
+from paigow.piles import Hand
 from paigow.rules import RuleSet
 from paigow.side_settlement import first_three_nets, lines_of
 from paigow.sidebets import SideBet

@@ -10,7 +10,8 @@ from paigow.deal import HOUSE
 from paigow.documents import Amount, Bet, Document
 from paigow.engine import ENGINES, Engine
 from paigow.errors import Conflict
-from paigow.record import Approval, Backer, Bank, Hand, Irregularity, Offer, Pile, WagerBehind
+from paigow.piles import Backer, Bank, Hand, Pile, WagerBehind
+from paigow.record import Approval, Irregularity, Offer
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
 from paigow.table_limits import Limits, Posted, in_force

@@ -11,7 +11,8 @@ from casino.spreadsheet.names import spelt_as, table_among
 from paigow.documents import Json
 from paigow.errors import BadInput, Conflict, quote
 from paigow.felt import endings
-from paigow.record import Record, read_record, with_moved
+from paigow.piles import with_moved
+from paigow.record import Record, read_record
 from paigow.rules import RuleSet
 from paigow.settlement import settle
 from paigow.table_limits import to_record

@@ -4,7 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 
-from paigow.record import Hand, Record
+from paigow.piles import Hand
+from paigow.record import Record
 from paigow.result import HandResult, Result
 from paigow.rules import RuleSet
 from tables.imports.incoming import Action, Incoming

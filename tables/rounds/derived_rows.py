@@ -6,7 +6,8 @@ from typing import Final, TypeAlias
 
 from paigow.cards import show
 from paigow.deal import HOUSE
-from paigow.record import Backer, Bank, Hand, Pile, Record, WagerBehind
+from paigow.piles import Backer, Bank, Hand, Pile, WagerBehind
+from paigow.record import Record
 from paigow.result import Due, HandResult, Result, WagerResult
 from paigow.rotation import cover_cents
 from tables.models import BankTurn, CorrectedRound, OtherDealer, PlayedHand, Wager

@@ -9,7 +9,8 @@ from django.utils import timezone
 from paigow.cards import Cards, show
 from paigow.errors import Conflict
 from paigow.money import dollars
-from paigow.record import Bank, Hand, Moved, Record
+from paigow.piles import Bank, Hand, Moved
+from paigow.record import Record
 from paigow.result import Due, HandResult, Result
 from paigow.rules import RuleSet
 from paigow.settlement import settle

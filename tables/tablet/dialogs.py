@@ -9,7 +9,7 @@ from casino.models import Role, Staff
 from paigow.documents import Json
 from paigow.felt import banking, dealing, irregularities, moves
 from paigow.felt.state import Felt
-from paigow.record import Backer
+from paigow.piles import Backer
 from tables.live import booked_result
 from tables.tablet import names, pay_screen
 from tables.tablet.stake_sheet import stake_name

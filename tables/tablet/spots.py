@@ -12,8 +12,8 @@ from paigow.deal import HOUSE
 from paigow.felt import banking, card_entry, dealing, fees, side_bets
 from paigow.felt.state import Felt
 from paigow.limit_audit import wager_limits
+from paigow.piles import Hand
 from paigow.ranks import describe
-from paigow.record import Hand
 from paigow.setting import Setting
 from paigow.showdown import Shown, is_bound, outcome_of
 from paigow.side_settlement import first_three_nets

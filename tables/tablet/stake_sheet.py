@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from casino.templatetags.chung import chips
 from paigow.felt import fees
 from paigow.felt.state import Felt
-from paigow.record import Backer, Bank, Hand
+from paigow.piles import Backer, Bank, Hand
 from paigow.result import Result
 from paigow.stakes import Claim
 from tables.live import held_prizes

@@ -10,7 +10,8 @@ from paigow.cards import parse, show
 from paigow.documents import load_json
 from paigow.errors import BadInput
 from paigow.patterns import Pattern
-from paigow.record import Bank, Hand, Record, read_record
+from paigow.piles import Bank, Hand
+from paigow.record import Record, read_record
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from tests.paigow.rounds import BANK, LOSES, WINS, hand, pile, record
