@@ -64,6 +64,11 @@ class Win:
         return thresholds.withheld_cents(self.win_cents, self.stake_cents, has_number=has_number)
 
     @property
+    def last_voided_form(self) -> TaxForm | None:
+        forms = TaxForm.objects.filter(round_id=self.booking.round_id, seat=self.seat, bet=self.bet)
+        return forms.exclude(voiding=None).order_by("link").last()
+
+    @property
     def shown(self) -> list[object]:
         return [self.win_cents, self.held_cents, self.withheld_cents(), self.form and self.form.pk]
 

@@ -121,6 +121,15 @@ def test_a_correction_after_the_form_is_put_right_by_voiding_it(floor, client_of
     assert verify().damage == []
 
 
+def test_a_form_that_replaces_a_voided_one_says_what_may_have_been_paid(floor, client_of):
+    page, pit = hit_the_jackpot(floor, hold_taxable=True), client_of(floor.pit1)
+    warning = "had the tray pay $7,600.39"
+    assert warning not in text(pit.get(pit.post(page, paperwork(pit, page)).url))
+    pit.post(url("void-tax-form", TaxForm.objects.get().pk), {"reason": "Wrong address"})
+    assert warning in text(pit.get(page))
+    assert warning in text(pit.get(pit.post(page, paperwork(pit, page)).url))
+
+
 def test_a_tax_number_is_stored_encrypted_and_each_reading_is_logged(floor, client_of, monkeypatch):
     page, pit = hit_the_jackpot(floor, hold_taxable=True), client_of(floor.pit1)
     sheet = pit.post(page, paperwork(pit, page)).url
