@@ -10,6 +10,7 @@ def test_a_new_house_is_led_from_nothing_to_a_tablet(new_page):
     for name, value in first.items():
         page.fill(f"[name={name}]", value)
     page.get_by_role("button", name="Start").click()
+    page.get_by_role("link", name="Do this later").click()  # saving the chain's key
 
     page.get_by_role("link", name="Add a dealer").click()
     page.get_by_label("Username").fill("dealer1")

@@ -38,14 +38,14 @@ def test_a_closer_does_not_show_as_the_next_day_s_opener(cast, client_of):
 
 
 @pytest.mark.parametrize("format", ["", "csv"])
-def test_the_pit_opens_only_the_rake_report_s_figures(cast, client_of, format):
+def test_the_pit_opens_only_the_figures_of_its_own_reports(cast, client_of, format):
     play("R1", 9, wins=20)
 
     def opens(person):
         client, url = client_of(person), f"/books/reports/rounds/?{PERIOD}&format={format}&figure="
         return {key for key in figures.BY_KEY if client.get(url + key).status_code == 200}
 
-    assert opens(cast.pit1) == {figure.key for figure in figures.RAKE}
+    assert opens(cast.pit1) == {figure.key for figure in (*figures.RAKE, *figures.TIPS)}
 
 
 def test_a_round_drawn_for_a_second_look_is_in_no_figure_of_its_reviewer(cast, client_of, api_of):

@@ -1,6 +1,7 @@
 from django.urls import reverse
 
 from payouts.reports.catalog import REPORTS
+from payouts.reports.hold import HoldReview
 from tests.payouts.support import DAY, TODAY
 
 TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll(".scroll")]
@@ -18,6 +19,7 @@ def test_no_report_scrolls_sideways_on_a_tablet(new_page, cast, busy_days):
     urls = [
         f"{reverse(kind.url_name)}{period}&by={by}"
         for kind in REPORTS
+        if kind is not HoldReview  # it has no rows until a house has a month of history
         for by in kind.groupings or [""]
     ]
     urls += [reverse("payouts:behind") + period, reverse("payouts:day", args=[DAY])]
