@@ -15,7 +15,10 @@ EVER = ("--from", "2000-01-01", "--to", "2199-01-01")
 
 
 def books():
-    totals = Total.objects.exclude(value=0).values_list(*FILED_BY, "name", "value")
+    """What rounds put there. An export carries no fill or buy-in."""
+    totals = (
+        Total.objects.exclude(value=0).exclude(rules="").values_list(*FILED_BY, "name", "value")
+    )
     return sorted(totals), dict(Meter.objects.values_list("bet", "cents"))
 
 

@@ -119,7 +119,8 @@ def test_the_game_in_a_browser(new_page, cast, stack):
             page.get_by_role("button", name=name, exact=True).click(position={"x": 20, "y": 20})
 
     tap("Clear", "Add $25", "Put chips on Bonus", "Add $5", "Deal")
-    play_button, low = page.get_by_role("button", name="Play"), page.locator("[data-low] .card")
+    play_button = page.get_by_role("button", name="Play", exact=True)
+    low = page.locator("[data-low] .card")
     expect(play_button).to_be_disabled()
     expect(page.get_by_label("Dealer's hand").locator(".back")).to_have_count(7)
 

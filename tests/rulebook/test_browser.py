@@ -46,7 +46,7 @@ def test_a_rule_set_is_copied_edited_tried_published_and_printed(new_page, cast,
     admin.get_by_label("Straight pays", exact=True).fill("2")
     press(admin, "Add a line")
     admin.get_by_label("Name").fill("Three pairs")
-    admin.get_by_label("Pays, to 1").fill("0")
+    admin.get_by_label("Pays", exact=True).fill("0")
     admin.get_by_label("Holds").first.select_option("Three pairs")
     press(admin, "Save")
 

@@ -53,7 +53,7 @@ def release_a_prize(house, which, payer, twice):
     form = house.pit.visit("jackpot", prize.round.id, prize.seat, prize.bet).form("[name=payer]")
     typed = PAPERS | {"tax_number": "000000000", "payer": payer, "signed": "on", "pin": PIN}
     if "cashier" in form.names:
-        typed |= {"cashier": "cage1", "cashier_pin": PIN}
+        typed |= {"cashier": "cashier", "cashier_pin": PIN}
     sheet = house.must_accept(form.submit(typed))
     if twice:
         form.submit(typed)
