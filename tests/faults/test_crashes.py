@@ -73,7 +73,8 @@ def test_workers_end_when_their_supervisor_is_killed():
 
 
 def test_a_frozen_broker_does_not_hang_whoever_starts_a_job(redis, tmp_path):
-    with Chung(CELERY_BROKER_URL=redis.url()) as server, ThreadPoolExecutor(1) as thread:
+    env = {"CELERY_BROKER_URL": redis.url(), "DJANGO_SETTINGS_MODULE": "tests.faults.settings"}
+    with Chung(**env) as server, ThreadPoolExecutor(1) as thread:
         redis.process.send_signal(signal.SIGSTOP)
         try:
             job = thread.submit(server.call, "tests.faults.tasks.start", str(tmp_path))

@@ -44,7 +44,8 @@ def test_a_full_disk_is_a_clear_refusal_and_play_resumes_with_space():
         status, answer = caller.ask("POST", "/api/v1/rounds/", second)
         assert status == 507
         assert answer["code"] == "disk-full"
-        assert caller.ask("GET", "/healthz") == (503, {"error": "The server's disk is full."})
+        status, answer = caller.ask("GET", "/healthz")
+        assert (status, answer["code"]) == (503, "disk-full")
 
         (server.disk / "filler").unlink()
         assert caller.ask("GET", "/healthz")[0] == 200
