@@ -9,7 +9,6 @@ from django.core import management
 
 from casino import processes
 
-OUR_APPS = ("casino", "payouts", "pit", "tables")
 # These only read, and can take long beside a server.
 IN_THE_BACKGROUND = {"backup", "export_rounds", "odds", "report", "verify"}
 
@@ -22,6 +21,7 @@ def main() -> None:
         else:
             if sys.argv[1] in IN_THE_BACKGROUND:
                 processes.give_way()
+            if sys.argv[1] in {*IN_THE_BACKGROUND, "import_rounds"}:
                 processes.collect_less_often()
             management.execute_from_command_line(sys.argv)
     except BrokenPipeError:
@@ -35,12 +35,14 @@ def main() -> None:
 def _overview(program: str) -> str:
     """Chung's own commands with what each does, where Django would list thirty bare names."""
     django.setup()
+    from casino.commands import ChungCommand  # it needs the models
+
     lines = ["Chung: table management for Pai Gow Poker.", "", f"Usage: {program} COMMAND ...", ""]
     for name, app in sorted(management.get_commands().items()):
-        if app.partition(".")[0] in OUR_APPS:
-            summary = management.load_command_class(app, name).help
-            lead = f"  {name:<16}"
-            lines += textwrap.wrap(summary, 100, initial_indent=lead, subsequent_indent=" " * 18)
+        command = None if app.startswith("django") else management.load_command_class(app, name)
+        if isinstance(command, ChungCommand):
+            lead, indent = f"  {name:<20}", " " * 22
+            lines += textwrap.wrap(command.help, 100, initial_indent=lead, subsequent_indent=indent)
     lines += [
         "",
         f"To look around:       {program} serve --demo",

@@ -244,6 +244,7 @@ REST_FRAMEWORK = {
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
+    "ENUM_NAME_OVERRIDES": {"OutcomeEnum": ["win", "push", "lose", "trips", "no-action", "void"]},
     "TITLE": "Chung",
     "DESCRIPTION": "Book rounds, drive a table step by step, and read results and reports.",
     "VERSION": "1",

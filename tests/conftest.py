@@ -54,6 +54,14 @@ def _flush_past_the_triggers():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _forget_the_last_verify(settings):
+    """Its outcome is kept in the data folder, where it would outlive the test's database."""
+    folder = settings.CHUNG_DATA / "last-runs"
+    yield
+    shutil.rmtree(folder, ignore_errors=True)
+
+
 @pytest.fixture
 def cast(db):
     """Two dealers, two pit bosses, an accountant and an administrator, with PIN and PASSWORD."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 from casino.server import lanes
 from casino.server.gate import Gate
@@ -38,7 +39,9 @@ def flood(requests):
         go_on.set()
         await asyncio.gather(*asked)
 
-    asyncio.run(main())
+    # Playwright may be running an event loop on this thread.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, main()).result()
     return reached, [statuses[number] for number in range(len(requests))]
 
 

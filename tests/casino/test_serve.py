@@ -79,7 +79,7 @@ def test_a_flood_is_refused_with_429():
     with Chung(CHUNG_RATE_LIMIT="5") as server, closing(Caller(server.port)) as caller:
         answers = [caller.ask("GET", "/api/v1/tables/T1/") for _ in range(20)]
     assert answers[0][0] == 401
-    assert (429, {"error": "Too many requests: the limit is 5 a minute. Try again."}) in answers
+    assert (429, "too-many-requests") in [(status, body["code"]) for status, body in answers]
 
 
 def test_the_rate_limit_admits_a_burst_then_refills_for_each_address(settings):
@@ -96,7 +96,7 @@ def test_a_taken_port_is_named(server):
 
 def test_help_lists_our_commands_and_not_djangos(server):
     listed = [line.split()[0] for line in server.run("help").splitlines() if line[:2] == "  "]
-    assert {"serve", "settle", "import_rounds", "token"} <= set(listed)
+    assert {"serve", "settle", "import_rounds", "token", "verify", "odds"} <= set(listed)
     assert "runserver" not in listed
 
 

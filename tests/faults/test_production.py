@@ -118,7 +118,7 @@ def book_a_past_day(server):
 def done_by(worker, task):
     def jobs():
         done = (line for line in log_of(worker) if line["message"] == "job done")
-        return [line["job"] for line in done if line["task"].endswith(task)]
+        return [line["job"] for line in done if line["task"] == task]
 
     return wait_for(jobs, f"the worker to finish {task}")
 
@@ -138,11 +138,11 @@ def test_two_approvals_at_once_book_one_correction_and_the_worker_audits_it(hous
     assert len(json.loads(server.run("export_rounds", *ALL_DAYS))["corrections"]) == 1
 
     asker.send("/pit/integrity/")
-    (job,) = done_by(house.worker, "verify_record")
+    (job,) = done_by(house.worker, "verify")
     assert "The record is intact: 1 round" in asker.read(f"/jobs/{job}/")
 
     audit = asker.send("/pit/integrity/re-audit/", first=day, last=day)
-    (job,) = done_by(house.worker, "replay_table")
+    (job,) = done_by(house.worker, "re-audit")
     sums = outcome(server, job)["result"]["sums"]
     assert (sums["rounds"], sums["changed"], sums["house_now"]) == (1, 0, 0)
     assert asker.read(f"{audit}csv/").splitlines() == ["round,table,day,house_change,changes"]

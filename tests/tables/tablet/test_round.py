@@ -138,7 +138,7 @@ def test_a_mis_set_reaches_the_pit_and_its_commission_reaches_accounting(tablet,
 
     pit = new_page(cast.pit1, 1280, 800)
     pit.get_by_role("link", name="Audit").first.click()
-    expect(pit.locator("main")).to_contain_text("the house way is Kd 9c")
+    expect(pit.locator("main")).to_contain_text("the house way is K♦\ufe0e9♣\ufe0e")
     pit.get_by_role("link", name="T1-0001").first.click()
     expect(pit.locator("main")).to_contain_text("second and third highest")
 
