@@ -10,7 +10,7 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
-# Only the engine and view tests: none that needs a browser, another process or the simulator.
+# Only the engine and view tests: none that needs a browser or another process, or works at length.
 test-quick: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
 

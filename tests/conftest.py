@@ -23,16 +23,28 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOW_FIXTURES = {"browser", "live_server", "postgres", "redis", "chung"}
-SLOW_FOLDERS = {"faults", "simulator"}
+SLOW_FIXTURES = {"browser", "transactional_db", "postgres", "redis", "chung"}
+SLOW_FOLDERS = {"faults", "simulator", "integrity", "odds"}
+# These count every hand, or play or fuzz at length.
+SLOW_FILES = {
+    "test_drills",
+    "test_exports",
+    "test_files",
+    "test_odds",
+    "test_proof",
+    "test_publishing",
+    "test_random_play",
+    "test_simulation",
+}
 
 
 def pytest_collection_modifyitems(items):
-    """Marks as slow each test that needs a browser, another process or the simulator."""
+    """Marks as slow each test that needs a browser or another process, or works at length."""
     for item in items:
         if (
             SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ()))
             or item.path.parent.name in SLOW_FOLDERS
+            or item.path.stem in SLOW_FILES
             or item.get_closest_marker("standalone")
         ):
             item.add_marker("slow")
