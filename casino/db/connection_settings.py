@@ -13,7 +13,7 @@ def sqlite_options(lock_seconds: int, wal_bytes: int) -> dict[str, Any]:
         # Without recursive_triggers, REPLACE deletes rows behind the history triggers' backs.
         "init_command": (
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON;"
-            # casino.wal makes the checkpoints.
+            # casino.db.wal makes the checkpoints.
             f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={wal_bytes}"
         ),
     }

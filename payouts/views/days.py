@@ -70,7 +70,7 @@ def day(request: StaffRequest, day: date) -> HttpResponse:
             return redirect("payouts:day", day)
     house, closed, query = House.get(), days.closing_of(day), Query(day, day, "table-day")
     checks = review.checks if review and not closed else []
-    rake = Rake().sheet(Query(day, day, "table"))
+    rake = Rake().on_screen(Query(day, day, "table"))
     earlier = figures.read(closing.open_days(day), [figures.ROUNDS], "day") if checks else {}
     context = {
         "day": day,

@@ -81,7 +81,7 @@ def _shown(request: StaffRequest, report: Report, query: Query, today: date) -> 
         "sheet": table(sheet, list(page)),
         "notes": sheet.notes,
         "filters": report.filters_of(query),
-        "apart": apart and table(report.sheet(replace(query, by=report.apart))),
+        "apart": apart and table(report.on_screen(replace(query, by=report.apart))),
         "to_date": to_date and {"columns": summed, "rows": cells(summed, to_date)},
     }
 

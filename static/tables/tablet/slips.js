@@ -1,4 +1,4 @@
-// A number for a round that the server has not heard of. tables/paper/blanks.py prints the same kind.
+// A number for a round that the server has not heard of. tables/imports/blank_slips.py prints the same kind.
 
 const LETTERS = "23456789ACDEFHJKMNPRTWXY";
 
