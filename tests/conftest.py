@@ -3,6 +3,7 @@ import time
 from types import SimpleNamespace
 
 import pytest
+from django import conf
 from django.contrib.staticfiles import handlers
 from django.db import connection
 from hypothesis import HealthCheck, settings
@@ -67,9 +68,9 @@ def _flush_past_the_triggers():
 
 
 @pytest.fixture(autouse=True)
-def _forget_the_last_verify(settings):
+def _forget_the_last_verify():
     """Its outcome is kept in the data folder, where it would outlive the test's database."""
-    folder = settings.CHUNG_DATA / "last-runs"
+    folder = conf.settings.CHUNG_DATA / "last-runs"
     yield
     shutil.rmtree(folder, ignore_errors=True)
 
