@@ -191,6 +191,7 @@ class TaxForm(Signed):
 class VoidedTaxForm(Signed):
     form = models.OneToOneField(TaxForm, models.PROTECT, primary_key=True, related_name="voiding")
     reason = models.TextField()
+    cashier = models.CharField(max_length=80, blank=True)
 
     def __str__(self) -> str:
         return f"void of {self.form}"

@@ -11,7 +11,7 @@ from casino.forms import MoneyField, NoteField, PinField
 from casino.models import Role, Staff
 from casino.seen import SeenForm
 from paigow.errors import BadInput
-from payouts.forms import DayField
+from payouts.forms import DayField, choice_of_staff
 from payouts.models import BuyIn, Tray
 from players import cards, tax_numbers
 from players.models import Identity, TaxForm
@@ -69,6 +69,16 @@ class NamingForm(SeenForm):
 
 class ReasonForm(forms.Form):
     reason = NoteField()
+
+
+class VoidTaxFormForm(ReasonForm):
+    """A payment that a cashier signed for is taken back only with a cashier."""
+
+    def __init__(self, *args: Any, filed: TaxForm, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if filed.cashier:
+            self.fields["cashier"] = choice_of_staff(Role.CAGE, "Cashier")
+            self.fields["cashier_pin"] = PinField(label="Cashier's PIN")
 
 
 class LateBuyInForm(forms.Form):

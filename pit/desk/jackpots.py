@@ -11,7 +11,7 @@ from django.utils import timezone
 from casino import seen
 from casino.db import locks
 from casino.models import House
-from paigow.errors import Conflict
+from paigow.errors import Conflict, NotAllowed
 from payouts import chips, days, ledger, prizes
 from payouts.ledger import Posting
 from payouts.models import Account, Booking, TaxFlag
@@ -141,14 +141,16 @@ def file(form: TaxForm, seen_win: str | None = None) -> TaxForm:
     return form
 
 
-def void(form: TaxForm, by: str, reason: str) -> None:
+def void(form: TaxForm, by: str, reason: str, cashier: str = "") -> None:
     """Takes back a form with its payment, so that the win waits for the pit again."""
+    if form.cashier and not cashier:
+        raise NotAllowed("wrong-signer", "The cage paid this prize, so a cashier must sign too.")
     with locks.locked_transaction(form.table):
         if earlier := VoidedTaxForm.objects.filter(form=form).first():
             if (earlier.by, earlier.reason) == (by, reason):
                 return  # the same form, sent again
             raise Conflict("already-void", f"{earlier.by} has already voided this tax form.")
-        voiding = VoidedTaxForm(form=form, by=by, at=timezone.now(), reason=reason)
+        voiding = VoidedTaxForm(form=form, by=by, at=timezone.now(), reason=reason, cashier=cashier)
         ledger.post(form.table, f"round {form.round_id}", [_posting(form, sign=-1)], [voiding])
 
 

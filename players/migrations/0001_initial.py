@@ -270,6 +270,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField()),
+                ("cashier", models.CharField(blank=True, max_length=80)),
             ],
             options={
                 "abstract": False,

@@ -110,15 +110,27 @@ def test_a_correction_after_the_form_is_put_right_by_voiding_it(floor, client_of
     pit.post(page, paperwork(pit, page, payer="cage", cashier="cash1", cashier_pin=PIN))
     correct("T2-0001", void=True)
     assert waiting() == [Status.CHANGED]
-    pit.post(
-        url("void-tax-form", TaxForm.objects.get(cashier="cash1").pk), {"reason": "Void round"}
-    )
+    said = {"reason": "Void round", "cashier": "cash1", "cashier_pin": PIN}
+    pit.post(url("void-tax-form", TaxForm.objects.get(cashier="cash1").pk), said)
     assert (balances(), waiting()) == ([PRIZE, 0, 0], [Status.NOT_DUE])
     assert "End the hold" in text(pit.get(page))
     for _ in range(2):
         pit.post(page)
     assert (balances(), waiting()) == ([0, 0, 0], [])
     assert verify().damage == []
+
+
+def test_what_a_cashier_paid_is_not_taken_back_without_one(floor, client_of):
+    hire("cash1", Role.CAGE)
+    page, pit = hit_the_jackpot(floor, hold_taxable=True), client_of(floor.pit1)
+    pit.post(page, paperwork(pit, page, payer="cage", cashier="cash1", cashier_pin=PIN))
+    filed = TaxForm.objects.get()
+    for signer in ({}, {"cashier": "cash1", "cashier_pin": "0000"}):
+        answer = pit.post(url("void-tax-form", filed.pk), {"reason": "Wrong address"} | signer)
+        assert answer.status_code == 400
+    with refused("wrong-signer"):
+        jackpots.void(filed, "pit1", "Wrong address")
+    assert balances() == [0, WITHHELD, PRIZE - WITHHELD]
 
 
 def test_a_form_that_replaces_a_voided_one_says_what_may_have_been_paid(floor, client_of):

@@ -1,5 +1,6 @@
 """Taxable wins: the list, each one's paperwork, and its worksheet."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -87,10 +88,12 @@ def worksheet(request: StaffRequest, form_id: UUID) -> HttpResponse:
 def void(request: StaffRequest, form_id: UUID) -> HttpResponse:
     filed = get_object_or_404(TaxForm, pk=form_id)
     check_may_see(request.user, filed.round_id)
-    form = forms.ReasonForm(posted(request))
+    form = forms.VoidTaxFormForm(posted(request), filed=filed)
     if form.is_valid():
         with refusals_on(form):
-            jackpots.void(filed, request.user.username, form.cleaned_data["reason"])
+            said = form.cleaned_data
+            cashier = _cashier(request, said) if filed.cashier else ""
+            jackpots.void(filed, request.user.username, said["reason"], cashier)
             return redirect("desk:jackpot", filed.round_id, filed.seat, filed.bet)
     about = (
         "Its payment and its withholding are taken back in the books. You then fill in a new one."
@@ -108,9 +111,6 @@ def _winner(win: Win) -> Who:
 def _signed(request: StaffRequest, form: forms.JackpotForm, win: Win, who: Who) -> TaxForm:
     said = form.cleaned_data
     signature(request, request.user.username, said["pin"], Role.PIT)
-    cashier = ""
-    if form.needs_cashier:
-        cashier = signature(request, said["cashier"], said["cashier_pin"], Role.CAGE).username
     return TaxForm(
         id=said["id"],
         table=win.booking.table,
@@ -119,7 +119,11 @@ def _signed(request: StaffRequest, form: forms.JackpotForm, win: Win, who: Who) 
         bet=win.bet,
         winner=form.identity(who.player.card if who.player else "", request.user),
         payer=said["payer"],
-        cashier=cashier,
+        cashier=_cashier(request, said) if form.needs_cashier else "",
         by=request.user.username,
         at=timezone.now(),
     )
+
+
+def _cashier(request: StaffRequest, said: dict[str, Any]) -> str:
+    return signature(request, said["cashier"], said["cashier_pin"], Role.CAGE).username
