@@ -50,7 +50,7 @@ def ask(
         house = chips.house_with_chip_counts(table)
         if not house.cage_steps:
             raise Conflict("cage-steps-off", "The cage's steps are turned off for this property.")
-        if chips.session_of(table).open_slip is None:
+        if chips.session_of(table).current_opener is None:
             raise Conflict("table-not-open", f"Table {table} is not open. Sign its opener first.")
         seen.check(seen_as, requests_as_shown(table), f"The list of requests for {table}")
         at = at or timezone.now()

@@ -61,7 +61,7 @@ class Session(NamedTuple):
     closer: ChipSlip | None
 
     @property
-    def open_slip(self) -> ChipSlip | None:
+    def current_opener(self) -> ChipSlip | None:
         """The opener, while the table is open. Closing its gaming day ends the session."""
         opener = self.opener
         return opener if opener and not self.closer and not days.is_closed(opener.day) else None
@@ -121,7 +121,7 @@ def sign(
                 "cage-needed", f"A {kind} goes through the cage here. Ask for it on the Chips page."
             )
         today = _opening_day(signed.at, session, house)
-        opener = session.open_slip
+        opener = session.current_opener
         rows: list[Sealed] = [slip]
         if kind == Kind.OPENER:
             if opener:

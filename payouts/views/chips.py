@@ -29,7 +29,7 @@ def trays(request: StaffRequest) -> HttpResponse:
     tables = []
     for code in Tray.codes():
         session = chips.session_of(code)
-        opener = session.open_slip
+        opener = session.current_opener
         overdue = opener and opener.day < today
         tables.append({"code": code, "opener": opener, "closer": session.closer, "due": overdue})
     context = {

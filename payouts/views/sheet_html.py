@@ -26,11 +26,12 @@ def cells(columns: Sequence[Column], rows: Sequence[Row]) -> list[list[Json]]:
 
 def table(sheet: Sheet, rows: Sequence[Row] | None = None) -> Json:
     """A sheet as payouts/sheet.html draws it, with all its rows or only some."""
+    has_total = bool(sheet.total.cells)
     return {
         "columns": sheet.columns,
         "caveats": sheet.caveats,
         "rows": cells(sheet.columns, sheet.rows if rows is None else rows),
-        "foot": cells(sheet.columns, [sheet.labelled("Total", sheet.total)]),
+        "foot": cells(sheet.columns, [sheet.labelled("Total", sheet.total)] if has_total else []),
     }
 
 

@@ -170,7 +170,7 @@ def test_a_table_does_not_go_back_a_day_with_the_clock(cast, deal):
     deal(30.05, 100)
     sign(cast, "closer", 905, 30.1, carry_on=True)
     sign(cast, "closer", 905, 29.95, carry_on=True)
-    assert chips.session_of("T1").open_slip.day == NEXT
+    assert chips.session_of("T1").current_opener.day == NEXT
     finish_both_days(cast, 905)
     assert variances() == BALANCED
 

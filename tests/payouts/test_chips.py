@@ -149,7 +149,7 @@ def test_correcting_a_closer_corrects_the_opener_that_it_became(cast):
     typo = sign(cast, "closer", 10_000, 30, carry_on=True)
     chips.correct(typo, {100: 1_000}, Signers(cast.d1, cast.pit1, "One zero too many"))
     assert (line().chips("closer"), line(NEXT).chips("opener")) == (1_000_00, 1_000_00)
-    assert chips.session_of("T1").open_slip.day == NEXT
+    assert chips.session_of("T1").current_opener.day == NEXT
     assert ChipSlip.objects.get(pk=typo.pk).is_void
 
 
@@ -158,7 +158,7 @@ def test_correcting_a_closer_leaves_a_separately_counted_opener_as_counted(cast)
     typo = sign(cast, "closer", 1_100, 10)
     sign(cast, "opener", 1_000, 12, note="The closer looks wrong")
     chips.correct(typo, {100: 990}, Signers(cast.d1, cast.pit1, "Recounted on video"))
-    opener = chips.session_of("T1").open_slip
+    opener = chips.session_of("T1").current_opener
     assert (opener.cents, opener.gap_cents) == (1_000_00, 10_00)
 
 
