@@ -9,12 +9,11 @@ from django.views.decorators.http import require_POST
 
 from administration import colleagues, people
 from administration.forms import NewPasswordField
-from casino.forms import PinField, refusals_on
+from casino.forms import PinField, refusals_as_messages, refusals_on
 from casino.models import Staff
 from casino.roles import EVERYONE, StaffRequest, for_roles
 from casino.seen import fingerprint
 from casino.signatures import identify
-from paigow.errors import BadInput
 
 
 class OwnSecretForm(forms.Form):
@@ -76,10 +75,7 @@ def page(request: StaffRequest) -> HttpResponse:
 @require_POST
 def confirm(request: StaffRequest, staff_id: int) -> HttpResponse:
     colleague = get_object_or_404(Staff, pk=staff_id)
-    try:
+    with refusals_as_messages(request):
         colleagues.confirm(request.user, colleague, request.POST.get("seen", ""))
-    except BadInput as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, f"{colleague.label}'s sign-in is confirmed.")
     return redirect("administration:account")

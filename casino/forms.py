@@ -3,7 +3,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
+from django.utils.text import capfirst
 
 from casino.models import Staff
 from paigow import money
@@ -17,6 +20,24 @@ def refusals_on(form: forms.BaseForm, field: str | None = None, lead: str = "") 
         yield
     except BadInput as refusal:
         form.add_error(field, f"{lead}{refusal}")
+
+
+@contextmanager
+def refusals_as_invalid() -> Iterator[None]:
+    """For a field's `clean`: a refusal makes the field invalid."""
+    try:
+        yield
+    except BadInput as refusal:
+        raise forms.ValidationError(str(refusal), refusal.code) from None
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """For a button with no form: ends the block at a refusal, and shows it on the next page."""
+    try:
+        yield
+    except BadInput as refusal:
+        messages.error(request, capfirst(str(refusal)))
 
 
 class NoteField(forms.CharField):
@@ -43,10 +64,8 @@ class MoneyField(forms.CharField):
         text = super().clean(value)
         if not text:
             return None
-        try:
+        with refusals_as_invalid():
             cents = money.parse(money.ungroup(text))
-        except BadInput as error:
-            raise forms.ValidationError(str(error)) from None
         if cents < 0 and not self.signed:
             raise forms.ValidationError("This amount cannot be negative.")
         return cents

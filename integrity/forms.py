@@ -5,9 +5,9 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import timezone
 
+from casino.forms import refusals_as_invalid
 from casino.history import keyring
 from integrity.verify import heads
-from paigow.errors import BadInput
 from payouts.forms import DayField
 from rulebook.models import Draft
 from tables.models import RuleVersion, Table
@@ -23,10 +23,8 @@ class VerifyForm(forms.Form):
 
     def clean_heads(self) -> str:
         text: str = self.cleaned_data["heads"]
-        try:
+        with refusals_as_invalid():
             heads.parse(text)
-        except BadInput as error:
-            raise forms.ValidationError(str(error)) from None
         return text
 
 

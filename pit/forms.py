@@ -8,11 +8,10 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
 
-from casino.forms import MoneyField, NoteField, PinField
+from casino.forms import MoneyField, NoteField, PinField, refusals_as_invalid
 from casino.models import Role, Staff
 from casino.seen import SeenForm
 from paigow import cards
-from paigow.errors import BadInput
 from payouts.forms import DayField
 from pit import findings, search
 from pit.models import State
@@ -30,10 +29,8 @@ class CardsField(forms.CharField):
         super().__init__(max_length=80, **options)
 
     def clean(self, value: Any) -> cards.Cards:
-        try:
+        with refusals_as_invalid():
             return cards.parse(super().clean(value))
-        except BadInput as error:
-            raise forms.ValidationError(str(error)) from None
 
 
 class DiceField(forms.RegexField):

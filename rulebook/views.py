@@ -7,13 +7,12 @@ from django.db.models import Value
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
-from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
-from casino.forms import refusals_on
+from casino.forms import refusals_as_messages, refusals_on
 from casino.models import Role
 from casino.roles import EVERYONE, StaffRequest, for_roles
-from casino.seen import SeenForm, Stale, fingerprint
+from casino.seen import SeenForm, fingerprint
 from paigow.documents import MAX_BYTES
 from paigow.errors import BadInput, quote
 from paigow.rules import RuleSet
@@ -80,11 +79,9 @@ def copy(request: StaffRequest, digest: str) -> HttpResponse:
     if rule_sets.is_only_drafted(rules):
         messages.error(request, "Only published or built-in rules can be copied.")
         return redirect("rulebook:list")
-    try:
+    with refusals_as_messages(request):
         return redirect("rulebook:settings", drafts.copy(request.user, rules).pk)
-    except BadInput as refusal:
-        messages.error(request, capfirst(str(refusal)))
-        return redirect("rulebook:list")
+    return redirect("rulebook:list")
 
 
 @reviewers
@@ -105,13 +102,8 @@ def publish(request: StaffRequest, digest: str) -> HttpResponse:
         barred = str(refusal)
     if not barred and form.is_valid():
         codes = [table.code for table in form.cleaned_data["tables"]]
-        try:
+        with refusals_on(form, lead="Not published: "):
             publishing.publish(request.user, rules, codes, form.cleaned_data["seen"])
-        except Stale as stale:
-            form.add_error(None, str(stale))
-        except BadInput as refusal:
-            form.add_error(None, f"Nothing was published: {refusal}")
-        else:
             news = f"{rules.title} is published to {', '.join(codes)}, from the next round."
             messages.success(request, news)
             return redirect("rulebook:list")

@@ -7,10 +7,9 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from casino.forms import MoneyField, NoteField, PinField
+from casino.forms import MoneyField, NoteField, PinField, refusals_as_invalid
 from casino.models import Role, Staff
 from casino.seen import SeenForm
-from paigow.errors import BadInput
 from payouts.forms import DayField, choice_of_staff
 from payouts.models import BuyIn, Tray
 from players import cards, tax_numbers
@@ -24,10 +23,8 @@ class CardField(forms.CharField):
 
     def clean(self, value: Any) -> str:
         text: str = super().clean(value)
-        try:
+        with refusals_as_invalid():
             return text and cards.card_number(text)
-        except BadInput as error:
-            raise forms.ValidationError(str(error)) from None
 
 
 class DayForm(forms.Form):

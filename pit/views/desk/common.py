@@ -3,13 +3,12 @@
 from datetime import date
 
 from django import forms
-from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
+from casino.forms import refusals_as_messages
 from casino.models import House
 from casino.roles import StaffRequest
-from paigow.errors import BadInput
 from payouts import days
 from pit.desk.forms import DayForm
 from players import tax_numbers
@@ -40,10 +39,7 @@ def tax_number(request: StaffRequest, identity: Identity | None, purpose: str) -
     if identity is None:
         return ""
     if request.method == "POST" and identity.encrypted_number:
-        try:
+        with refusals_as_messages(request):
             number = tax_numbers.read(identity, request.user.username, purpose)
-        except BadInput as refusal:
-            messages.error(request, str(refusal))
-        else:
             return f"{number[:3]}-{number[3:5]}-{number[5:]}"
     return identity.masked_number
