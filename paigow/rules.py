@@ -1,6 +1,6 @@
 """A rule set: every choice that a house makes about a game.
 
-docs/administrators/games.md lists the settings.
+docs/administrators/rule-files.md lists the settings.
 """
 
 import hashlib

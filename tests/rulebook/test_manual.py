@@ -1,4 +1,4 @@
-"""docs/administrators/games.md, read as a user would, against the engine."""
+"""The pages on games and rule files, read as a user would, against the engine."""
 
 import re
 import tomllib
@@ -16,7 +16,10 @@ from paigow.sidebets import PayLine, SideBet
 from rulebook import files, wording
 from tests.support import BANK, ROOT, WINNER, a_record
 
-MANUAL = (ROOT / "docs/administrators/games.md").read_text(encoding="utf-8")
+MANUAL = "\n".join(
+    (ROOT / "docs/administrators" / page).read_text(encoding="utf-8")
+    for page in ("games.md", "rule-files.md")
+)
 WORKED = {
     rules.name: rules
     for text in re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
