@@ -1,4 +1,4 @@
-"""Checks the stored history and the books. docs/operators/integrity.md says what that can prove."""
+"""Checks the stored history and the books. docs/operators/proof.md says what that can prove."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
