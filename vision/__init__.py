@@ -1,0 +1,1 @@
+"""Reads playing cards from a picture. See docs/programmers/card-reader.md."""
