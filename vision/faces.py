@@ -44,6 +44,7 @@ class Deck:
     panel: tuple[float, float] = (0.18, 0.17)  # from the edges to the pips or the court picture
     pip: float = 0.125
     framed: bool = False
+    flourishes: int = 0  # scribbles behind a court figure
     four_corners: bool = False
     joker_word: str = "JOKER"
     paper: Colour = (250, 248, 242)
@@ -171,6 +172,10 @@ def _court(width: int, height: int, deck: Deck, rng: Random) -> Image.Image:
         x = rng.random()
         return x, rng.uniform(0.45 + abs(x - 0.55) / 3, 1.1)
 
+    for _ in range(deck.flourishes):
+        x, y = rng.random(), rng.random()
+        scribble = at(*((rng.gauss(x, 0.09), rng.gauss(y, 0.09)) for _ in range(4)))
+        draw.line(scribble, rng.choice(inks), thin * rng.choice([1, 1, 2, 5]))
     robe = at((0, 1), (0, 0.7), (0.4, 0.48), (0.75, 0.48), (1, 0.62), (1, 1))
     draw.polygon(robe, rng.choice(inks[:2]))
     for _ in range(9):
