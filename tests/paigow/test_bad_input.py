@@ -165,6 +165,7 @@ def settles(source):
     return True
 
 
+@pytest.mark.slow
 def test_only_a_refusal_comes_of_a_damaged_record():
     files = sorted((Path(__file__).parents[1] / "cases").glob("*.jsonl"))
     records = [

@@ -57,6 +57,7 @@ def every_kind_of_hand(wheel, joker):
 
 @pytest.mark.parametrize("joker", ["bug", "wild"])
 @pytest.mark.parametrize("wheel", ["second", "lowest"])
+@pytest.mark.slow
 def test_the_order_of_all_five_card_hands(wheel, joker):
     high = ranking(wheel, joker).high
     pairs, expected = set(), Counter()

@@ -38,6 +38,7 @@ def test_a_closer_does_not_show_as_the_next_day_s_opener(cast, client_of):
 
 
 @pytest.mark.parametrize("format", ["", "csv"])
+@pytest.mark.slow
 def test_the_pit_opens_only_the_figures_of_its_own_reports(cast, client_of, format):
     play("R1", 9, wins=20)
 

@@ -19,6 +19,7 @@ def a_form(**fields):
     return {"id": uuid.uuid4(), "chips_2500": 40, **signers} | fields
 
 
+@pytest.mark.slow
 def test_every_report_has_a_page_in_every_grouping(cast, busy_days, client_of):
     client = client_of(cast.books)
     for kind in SUMMED_REPORTS:

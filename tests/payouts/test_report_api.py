@@ -10,6 +10,7 @@ from tests.payouts.support import DAY, NEXT
 from tests.support import hire
 
 
+@pytest.mark.slow
 def test_every_report_is_on_the_api_as_the_command_gives_it(busy_days, api_of):
     api = api_of(hire("eye", Role.AUDITOR))
     assert {"master", "theoretical-win"} < Report.every().keys()

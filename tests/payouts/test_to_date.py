@@ -38,6 +38,7 @@ def to_date(report, by):
     return report().to_date(Query(LAST, LAST, by))
 
 
+@pytest.mark.slow
 def test_every_report_gives_the_same_as_if_nothing_were_kept(books, monkeypatch):
     asked = [(report, by) for report in REPORTS for by in report.groupings or [""]]
     first, again = ([to_date(*each) for each in asked] for _ in range(2))

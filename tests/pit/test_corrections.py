@@ -193,6 +193,7 @@ def test_a_preview_shows_the_money_and_asks_nothing(cast, client_of):
         ({"1-wager": "20", "reason": " "}, "This field is required"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_adjustment_is_explained_and_keeps_what_was_typed(cast, client_of, typed, complaint):
     book(a_record())
     page = adjust(client_of(cast.pit1), **typed, **{"1-player": "Card 4107"})
@@ -202,6 +203,7 @@ def test_a_bad_adjustment_is_explained_and_keeps_what_was_typed(cast, client_of,
 
 
 @pytest.mark.parametrize("game", catalog.names())
+@pytest.mark.slow
 def test_the_form_carries_a_round_of_any_game_unchanged(cast, client_of, game):
     where = {"id": "R1", "table": "T1", "dealer": "d1", "at": "2026-03-14T21:05:00-07:00"}
     book(random_round(Random(game), catalog.game(game), error_rate=1, **where))

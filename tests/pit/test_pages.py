@@ -18,6 +18,7 @@ from tests.support import MIS_SET_BANK, a_record, book
 LISTS = ["floor", "findings", "search", "corrections", "looks", "dealers"]
 
 
+@pytest.mark.slow
 def test_list_pages_take_the_same_queries_however_many_rounds_there_are(cast, client_of):
     def grow(numbers):
         at = timezone.now() - timedelta(minutes=5)
@@ -61,6 +62,7 @@ def test_only_the_pit_gets_in_except_that_accounting_reads_a_replay(cast, client
 @pytest.mark.parametrize(
     "junk", ["\x00", "9" * 5000, "-1", "0001-01-01", "9999-12-31T23:59", "9999-12-31", "²", "'%_\\"]
 )
+@pytest.mark.slow
 def test_junk_in_any_field_is_never_a_server_error(cast, client_of, junk):
     round = book(a_record(bank=MIS_SET_BANK))
     client, proposal = client_of(cast.pit1), ask(cast.pit2)

@@ -94,6 +94,7 @@ def test_a_bet_on_the_first_three_cards_names_them(replay):
 
 
 @pytest.mark.parametrize("game", catalog.names())
+@pytest.mark.slow
 def test_every_game_replays_and_its_statement_agrees_with_the_ledger(replay, game):
     rng, rules = Random(game), catalog.game(game)
     where = {"table": "T1", "dealer": "d1", "at": "2026-03-14T21:05:00-07:00"}

@@ -44,6 +44,7 @@ def test_a_pay_table_gives_prizes_envy_and_caps():
     assert "$2 to $100, in whole dollars up to $5, then steps of $5" in pyramid.terms
 
 
+@pytest.mark.slow
 def test_a_drafts_card_says_so_until_it_is_published(cast, client_of, draft, table):
     client = client_of(cast.books)
     assert "have not been published" in card_of(client, draft.rule_set).text

@@ -109,6 +109,7 @@ def test_the_queen_high_game_is_made_in_the_form(draft, edit):
         (["line", 1, 2], {"prize": "10"}, "__all__", "exactly one of"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_names_its_field_and_saves_nothing(draft, edit, page, typed, field, error):
     form = edit(draft, *page, **typed).context["form"]
 
@@ -281,6 +282,7 @@ class TestTrying:
         assert error in attempt(draft, page, query).text
 
     @pytest.mark.parametrize("game", catalog.names())
+    @pytest.mark.slow
     def test_a_random_deal_of_any_game_settles(self, cast, attempt, game):
         draft = drafts.copy(cast.admin, catalog.game(game))
 

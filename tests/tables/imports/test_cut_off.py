@@ -144,6 +144,7 @@ def test_progress_is_shown_only_on_a_terminal(command):
 
 
 @pytest.mark.parametrize("game", ["progressive", "cardroom"])
+@pytest.mark.slow
 def test_a_batch_books_just_what_its_rounds_would_one_by_one(db, game, monkeypatch):
     rng, rules = Random(1), catalog.game(game)
     dealt = [

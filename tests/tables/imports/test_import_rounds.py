@@ -70,6 +70,7 @@ def test_a_slip_typed_as_it_was_written(run, cast):
 
 
 @pytest.mark.parametrize("game", catalog.names())
+@pytest.mark.slow
 def test_every_game_books_from_csv_as_its_record_settles(run, game):
     rng, rules = Random(game), catalog.game(game)
     fields = {"table": "T9", "dealer": "d9", "at": "2026-03-14T21:05:00-07:00", "error_rate": 0.3}
@@ -201,6 +202,7 @@ def test_the_template_is_skipped_as_it_stands_and_books_once_filled_in(run):
     assert nets("T1-0042") == ["-13.00", "12.35", "0.00"]
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_read_or_refused_and_nothing_else(cast, table):
     ends = Counter()
     for content in damaged(ROUNDS, 500):

@@ -179,6 +179,7 @@ def test_the_largest_bet_that_is_taken_can_be_paid(at_table, cast):
     assert Payment.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_round_with_470_handovers_keeps_its_pay_step(at_table, cast):
     take = at_table()
     take("dice", dice=[9])

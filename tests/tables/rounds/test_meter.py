@@ -118,6 +118,7 @@ def test_the_preview_keeps_a_second_looks_round_hidden(deal, cast, client_of):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_any_run_of_rounds_and_corrections_matches_a_fresh_count(deal, seed):
     chance, standing = random.Random(seed), {}
     for number in range(24):

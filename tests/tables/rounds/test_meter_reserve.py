@@ -79,6 +79,7 @@ def test_the_reserve_takes_what_is_past_the_ceiling_and_funds_the_next_seed(deal
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_a_correction_leaves_both_as_if_the_round_had_always_stood_so(deal, seed):
     rng = random.Random(seed)
     kinds = rng.choices(["loser", "jackpot"], [3, 1], k=8)
