@@ -8,13 +8,17 @@ from paigow.houseway import low_size
 from paigow.money import plain
 from paigow.showdown import is_bound
 from tables.models import Table
+from tables.tablet import names
 from tables.tablet.spots import Spot
 
 
-def state(table: Table, felt: Felt, drawn: list[Spot], needs: list[card_entry.Need]) -> Json:
+def state(
+    table: Table, felt: Felt, drawn: list[Spot], needs: list[card_entry.Need], named: dict[str, str]
+) -> Json:
     def target(kind: str, seat: int) -> Json:
         return _target(felt, kind, drawn[seat])
 
+    stand_ins = {card: names.stand_in(card) for card in named}
     return {
         "version": table.version,
         "round": felt.round_id,
@@ -26,7 +30,11 @@ def state(table: Table, felt: Felt, drawn: list[Spot], needs: list[card_entry.Ne
         "targets": [target(*need) for need in needs if need.kind != "declare"],
         "hands": {pile.seat: target("cards", pile.seat) for pile in (felt.bank, *felt.live)},
         "piles": {seat: cards.show(pile).split() for seat, pile in card_entry.piles(felt).items()},
-        "seats": {seat: _bets(place) for seat, place in felt.seats.items()},
+        "seats": {
+            seat: names.with_stand_ins(_bets(place), stand_ins)
+            for seat, place in felt.seats.items()
+        },
+        "names": {stand_ins[card]: name for card, name in named.items()},
         "may_undo": felt.before is not None,
         "last": _last_hand(felt),
     }

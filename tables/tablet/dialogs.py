@@ -45,15 +45,19 @@ def dialog(name: str, felt: Felt) -> Json | None:
     return None
 
 
-def _backer_slots(felt: Felt) -> list[tuple[str, Backer | None, str]]:
-    """Those who back the banker, with the names on their cards, and room for more."""
+def _backer_slots(felt: Felt) -> list[tuple[str, Backer | None, str, str]]:
+    """Those who back the banker, with any card's name and stand-in, and room for more."""
     if not (felt.banker and felt.rules.banking == "players"):
         return []
     count = min(max(len(felt.banker.behind) + 1, 4), 8)
     slots = zip_longest(range(1, count + 1), felt.banker.behind)
     named = names.by_card(felt)
+
+    def holder(card: str | None) -> tuple[str, str]:
+        return (named[card], names.stand_in(card)) if card in named else ("", "")
+
     return [
-        (stake_name(number), backer, named.get(backer.player or "", "") if backer else "")
+        (stake_name(number), backer, *holder(backer.player if backer else None))
         for number, backer in slots
     ]
 

@@ -1,5 +1,6 @@
 """Stores, for the pit to see, queued tablet steps that the server then refused."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from django.utils import timezone
@@ -8,8 +9,10 @@ from pydantic import Field, JsonValue
 from casino.db import locks
 from casino.history import chain
 from casino.models import Staff
-from paigow.documents import Document, Name, Sentence, Slug
+from paigow.documents import Document, Json, Name, Sentence, Slug
+from paigow.errors import BadInput
 from tables.models import RefusedStep, Step
+from tables.tablet import names
 
 
 class Unsent(Document):
@@ -42,7 +45,7 @@ def keep(code: str, dealer: Staff, refused: Refused) -> None:
                 table_id=code,
                 round_id=step.round,
                 kind=step.kind,
-                data={name: value for name, value in step.data.items() if name != "approval"},
+                data=_for_the_pit(step.data),
                 reason=refused.reason,
                 by=dealers.get((step.round, step.entered_by), dealer.username),
                 at=timezone.now(),
@@ -51,3 +54,10 @@ def keep(code: str, dealer: Staff, refused: Refused) -> None:
         ]
         if rows:
             chain.seal(code, f"round {rows[0].round_id}", rows)
+
+
+def _for_the_pit(data: Json) -> Json:
+    """With no PIN, and with each player's card, unless its stand-in is what was refused."""
+    with suppress(BadInput):
+        data = names.with_cards(data)
+    return {name: value for name, value in data.items() if name != "approval"}

@@ -7,7 +7,7 @@ from paigow.felt import banking, card_entry, dealing, fees, side_bets
 from paigow.felt.state import Felt
 from tables.live import booked_result
 from tables.models import Table
-from tables.tablet import client_state, dialogs, names, notices, pay_screen, stake_sheet
+from tables.tablet import client_state, dialogs, names, notices, pay_screen, stake_sheet, usual_bets
 from tables.tablet.spots import spots
 
 USUAL_BUY_INS = ("40", "100", "200", "300", "500", "1000")  # dollars
@@ -22,6 +22,7 @@ def mark(table: Table, meters_cents: dict[str, int]) -> str:
 def page(table: Table, felt: Felt, dealer: Staff) -> Json:
     """The screen, and the pad's keys, which never move."""
     return screen(table, felt, dealer) | {
+        **usual_bets.keys(felt),
         "keys": [(card, cards.NAMES[card]) for card in cards.BY_SUIT],
         "backline": [f"Behind {number}" for number in range(1, felt.rules.backline + 1)],
         "joker": cards.JOKER,
@@ -52,8 +53,8 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
         "bank_spot": drawn[felt.bank_seat],
         "seats": drawn[1:],
         "notice": notices.opening(felt),
-        "script": client_state.state(table, felt, drawn, needs)
-        | {"dealer": dealer.username, "relieved": relieved, "names": named},
+        "script": client_state.state(table, felt, drawn, needs, named)
+        | {"dealer": dealer.username, "relieved": relieved},
     }
     if relieved:
         return context

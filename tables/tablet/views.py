@@ -22,7 +22,7 @@ from paigow.errors import BadInput, Conflict
 from paigow.felt.state import Felt
 from tables.live import booked_result, play, step_requests
 from tables.models import Table
-from tables.tablet import dialogs, refused_steps, screen
+from tables.tablet import dialogs, names, refused_steps, screen
 from tables.tablet.sign_in import AT_TABLE
 
 SCREEN = "tables/tablet/screen.html"
@@ -81,7 +81,8 @@ def dialog(request: StaffRequest, code: str, name: str) -> HttpResponse:
 @require_POST
 def step(request: StaffRequest, code: str, kind: str) -> HttpResponse:
     try:
-        step_request = step_requests.read_tablet_step(request, kind, load_json(request.body))
+        body = names.with_cards(load_json(request.body))
+        step_request = step_requests.read_tablet_step(request, kind, body)
         taken = play.take_step(code, request.user, step_request)
     except BadInput as refusal:
         return _answer(request, Table.get(code), refusal=refusal)

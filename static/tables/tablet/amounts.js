@@ -24,6 +24,14 @@ export function addChip(key) {
   change(key, (amount, fresh) => (chip ? short((((fresh ? 0 : cents(amount)) + chip) / 100).toFixed(2)) : ""));
 }
 
+// A usual amount finishes the dialog. A key with no bet of its own is for the box that is lit.
+export function pickUsual(key) {
+  const { bet, of } = key.dataset;
+  const input = of ? key.form.elements[of] : current(key);
+  input.value = Number(bet) ? bet : "";
+  key.form.requestSubmit();
+}
+
 // What is keyed is the whole amount, sign and all: 2, 5 is 25, and minus, 2, 5 is -25.
 export function addFigure(key) {
   const { figure } = key.dataset;

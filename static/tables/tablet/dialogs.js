@@ -36,7 +36,7 @@ export async function openFetched(name) {
 
 let seatAsOpened;
 
-// `seats` holds the bets of every taken seat, and `names` the name for each card.
+// `seats` holds the bets of every taken seat, and `names` the name for each card's stand-in.
 export function openSeat(seat, seats, names) {
   const dialog = open("seat");
   const taken = seats[seat];
@@ -47,6 +47,10 @@ export function openSeat(seat, seats, names) {
   for (const input of dialog.querySelectorAll("[data-amount]")) {
     const amount = input.name === "wager" ? taken?.wager : taken?.side?.[input.name.slice("side.".length)];
     input.value = Number(amount) ? amounts.short(amount) : "";
+  }
+  for (const key of dialog.querySelectorAll("[data-bet]")) {
+    const standing = Number(fields[key.dataset.of ?? "wager"].value);
+    key.classList.toggle("standing", Boolean(taken) && standing === Number(key.dataset.bet));
   }
   if (fields.prepaid) fields.prepaid.checked = Boolean(taken?.prepaid);
   behind.fill(dialog.querySelector("form"), names, taken?.behind);

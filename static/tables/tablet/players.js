@@ -1,7 +1,7 @@
-// A dealer sees a known player's name, never their card. The field still stands for the card until
+// A dealer sees a known player's name, never their card. The field holds the card's stand-in until
 // something else is typed over the name.
 
-// `names` holds the name for each card at the table.
+// `names` holds the name for each stand-in at the table.
 export function show(input, player, names) {
   const name = Object.hasOwn(names, player) ? names[player] : "";
   Object.assign(input.dataset, { shownName: name, standsFor: name && player });

@@ -1,6 +1,7 @@
 // Turns taps into steps. Each is queued and echoed at once; the server's screen follows.
 import { dropBounces } from "../taps.js";
 import * as amounts from "./amounts.js";
+import "./awake.js";
 import * as buyIn from "./buy_in.js";
 import { copiedAt, keep } from "./copy.js";
 import * as dialogs from "./dialogs.js";
@@ -177,6 +178,7 @@ const TAPS = {
   "[data-close]": dialogs.closeAll,
   "[data-amount]": amounts.select,
   "[data-chip]": amounts.addChip,
+  "[data-bet]": amounts.pickUsual,
   "[data-figure]": amounts.addFigure,
   "#open-buy-in": () => buyIn.open(view.seats),
   "[data-buy]": buyIn.pick,

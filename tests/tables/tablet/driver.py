@@ -18,6 +18,7 @@ SEATS = {
     5: "Qd 9h Tc Th 7s 5d 4s",  # pushes
     6: "Js 8d Kc 7c 6d 5c 3c",  # loses
 }
+OUTCOMES = {1: "Win", 2: "Push", 3: "Lose", 4: "Win", 5: "Push", 6: "Lose"}
 
 # The text of whatever is on view and does not fit its box. Only names may be cut short.
 CLIPPED = """() => Array.from(document.querySelectorAll(
@@ -91,6 +92,10 @@ class Tablet:
         for name, value in fields.items():
             self.dialog.locator(f"[name$='{name}']").fill(str(value))
         self.tap("Done")
+
+    def bet(self, number, amount):
+        self.tap(self.seat(number))
+        self.tap(f"Bet {amount}")
 
     def dice(self, total):
         self.tap(f"Total {total}")

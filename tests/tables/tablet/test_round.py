@@ -8,9 +8,7 @@ from tables.live import play
 from tables.models import Payment, Round, Table
 from tables.rounds import records
 from tests.support import PIN, step
-from tests.tables.tablet.driver import BANK, SEATS, Tablet
-
-OUTCOMES = {1: "Win", 2: "Push", 3: "Lose", 4: "Win", 5: "Push", 6: "Lose"}
+from tests.tables.tablet.driver import BANK, OUTCOMES, SEATS, Tablet
 
 
 @pytest.fixture
