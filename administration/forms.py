@@ -137,9 +137,23 @@ class HouseForm(KeepsTyping, SeenForm, forms.ModelForm[House]):
         help_text="In dollars: how far a count may be from the recorded play before it is flagged.",
     )
 
+    picture_days = forms.IntegerField(
+        label="Keep cameras' pictures for",
+        min_value=1,
+        max_value=365,
+        help_text="In days. Older pictures are deleted, and only their hashes stay.",
+    )
+
     class Meta:
         model = House
-        fields = ["name", "day_starts", "chip_counts", "cage_steps", "variance_threshold_cents"]
+        fields = [
+            "name",
+            "day_starts",
+            "chip_counts",
+            "cage_steps",
+            "variance_threshold_cents",
+            "picture_days",
+        ]
         labels = {
             "name": "Property name",
             "chip_counts": "Count each table's chips",

@@ -19,6 +19,7 @@ _HOUSE_SETTINGS = (
     "chip_counts",
     "cage_steps",
     "variance_threshold_cents",
+    "picture_days",
 )
 
 
@@ -83,4 +84,5 @@ def house_settings(house: House) -> dict[str, str]:
         "Chip counts": "on" if house.chip_counts else "off",
         "The cage's steps": "on" if house.cage_steps else "off",
         "Variance threshold": dollars(house.variance_threshold_cents),
+        "Days that pictures are kept": str(house.picture_days),
     }

@@ -141,6 +141,9 @@ class House(models.Model):
     # Whether fills and credits go through the cage. Setting up a new house turns it on.
     cage_steps = models.BooleanField(default=False)
     variance_threshold_cents = models.BigIntegerField(default=25_00)
+    picture_days = models.PositiveSmallIntegerField(
+        default=7
+    )  # how long cameras' pictures are kept
 
     def __str__(self) -> str:
         return self.name

@@ -39,6 +39,7 @@ MENU = {
         Page("Tables", "pit:floor"),
         Page("Chips", "payouts:trays", only=(Role.PIT, Role.AUDITOR), needs_chip_counts=True),
         Page("Cage", "payouts:cage", only=(Role.PIT, Role.AUDITOR), needs_cage_steps=True),
+        Page("Cameras", "pit:cameras"),
         Page("Import rounds", "imports:upload"),
     ],
     "Cage": [Page("Cage", "payouts:cage", only=(Role.CAGE, Role.SECURITY))],

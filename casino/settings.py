@@ -52,6 +52,7 @@ CHUNG_ROUTINES = [
     "tables.imports.importer.queue_unfinished",
     "payouts.pending_drops.finish_cut_off",
     "casino.spreadsheet.upload.clear_old",
+    "tables.cameras.pictures.clear_old",
     "payouts.pack.queue_due",
     "integrity.nightly.queue_due",
 ]

@@ -16,6 +16,7 @@ from demo.dealer import Dealer
 from paigow import catalog
 from paigow.random_rounds import random_round
 from paigow.record import read_record
+from tables.cameras import setup
 from tables.live import play, whole_rounds
 from tables.models import Round, Table
 from tables.rounds import booking
@@ -42,6 +43,7 @@ ROUNDS_A_DAY = 36
 # The first table has a quiet month before those, which its hold is judged against.
 QUIET_DAYS, QUIET_ROUNDS_A_DAY = 32, 4
 COUNTED_BY_SHIFT = "T3"
+DRAWN = "T1"  # its camera is a drawn felt
 
 
 def exists() -> bool:
@@ -62,6 +64,7 @@ def build() -> None:
         tables = [
             play.create_table(code, catalog.game(game), depth=depth) for code, game, depth in TABLES
         ]
+        setup.choose(DRAWN, Table.Camera.DRAWN, "pit1")
         count, now = DAYS * ROUNDS_A_DAY, timezone.now()
         quiet = QUIET_DAYS * QUIET_ROUNDS_A_DAY
         for number in range(quiet):

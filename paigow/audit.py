@@ -10,6 +10,7 @@ from paigow.deal import HOUSE
 from paigow.limit_audit import limits
 from paigow.money import dollars
 from paigow.payment_audit import payments
+from paigow.reading_audit import overruled
 from paigow.record import Record
 from paigow.result import Finding, HandResult, Result
 from paigow.rules import RuleSet
@@ -131,6 +132,7 @@ CHECKS: Final[tuple[Callable[[Record, Result, RuleSet], Findings], ...]] = (
     mis_sets,
     fouls,
     wrong_calls,
+    overruled,
     payments,
     limits,
     seats_held,

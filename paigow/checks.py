@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from paigow.cards import JOKER, NAMES, Cards, parse, show
 from paigow.deal import HOUSE, check_dice
 from paigow.errors import BadInput, quote
+from paigow.houseway import low_size
 from paigow.piles import Bank, Hand, Moved, Pile
 from paigow.record import Record
 from paigow.rules import RuleSet
@@ -20,6 +21,7 @@ def check_record(record: Record, rules: RuleSet) -> None:
         raise BadInput("no-wager", "hands: a round needs at least one wagered seat")
     _check_meters(record, rules)
     _check_bank(record, rules)
+    _check_readings(record, rules)
     seats = Counter(hand.seat for hand in record.hands)
     for hand in record.hands:
         try:
@@ -81,6 +83,19 @@ def _check_meters(record: Record, rules: RuleSet) -> None:
             raise BadInput("unknown-side-bet", f"meters: {rules.name} has no meter {quote(name)}")
         if cents != record.stated_meters(rules)[name]:
             raise BadInput("field-repeated", f"meters: {name} differs from the record's meter")
+
+
+def _check_readings(record: Record, rules: RuleSet) -> None:
+    low, seats = low_size(rules.cards), Counter(read.seat for read in record.readings)
+    for read in record.readings:
+        where = f"readings: seat {read.seat}"
+        if seats[read.seat] > 1:
+            raise BadInput("seat-repeated", f"{where}: is given twice")
+        if len(read.low) > low or len(read.high) > rules.cards - low:
+            raise BadInput("wrong-card-count", f"{where}: has more cards than a hand holds")
+        if Counter(read.changed) - Counter(read.held):
+            raise BadInput("bad-field", f"{where}: changed has a card that was not read")
+        check_shoe([(where, read.held)], rules)
 
 
 def _check_bank(record: Record, rules: RuleSet) -> None:

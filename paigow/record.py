@@ -20,6 +20,7 @@ from paigow.documents import (
 from paigow.engine import ENGINES, Engine
 from paigow.errors import BadInput, quote
 from paigow.piles import Bank, Hand, Position, without_moved
+from paigow.readings import MAX_READINGS, Picture, ReadPile
 from paigow.rules import Remedy, RuleSet
 from paigow.table_limits import Limits
 
@@ -113,6 +114,8 @@ class Record(Document):
     irregularities: Annotated[tuple[Irregularity, ...], Field(max_length=500)] = ()
     approvals: Annotated[tuple[Approval, ...], Field(max_length=50)] = ()
     steps: Annotated[tuple[LoggedStep, ...], Field(max_length=500)] = ()
+    readings: Annotated[tuple[ReadPile, ...], Field(max_length=8)] = ()  # by a camera
+    pictures: Annotated[tuple[Picture, ...], Field(max_length=MAX_READINGS)] = ()
     corrections: Annotated[tuple[Correction, ...], Field(max_length=20)] = ()
 
     # Written by the books.

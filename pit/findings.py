@@ -22,6 +22,7 @@ KINDS: Final = {
     "house-way": "Mis-set",
     "foul": "Foul",
     "outcome": "Wrong call",
+    "camera": "Camera overruled",
     "payout": "Wrong payout",
     "commission": "Commission",
     "fee": "Fee",

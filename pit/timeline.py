@@ -125,6 +125,9 @@ def _known_step(kind: str, data: Mapping[str, Any]) -> str:
         case "cards":
             held = data.get("cards") or f"{data.get('low', '')} / {data.get('high', '')}"
             return f"{who}: {held}" + (", house way asked" if data.get("house_way") else "")
+        case "read":
+            hands = (_known_step("cards", hand) for hand in data["hands"])
+            return f"Accepted from the camera. {'. '.join(hands)}"
         case "declare":
             return f"{who} called {data['outcome']}"
         case "irregularity":

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from pit.views import (
+    cameras,
     corrections,
     dealers,
     findings,
@@ -19,10 +20,14 @@ urlpatterns = [
     path("floor/calls/<slug:code>/", floor.answer, name="answer"),
     path("floor/refused/", floor.dismiss, name="dismiss"),
     path("floor/tables/<slug:code>/limits/", limits.page, name="limits"),
+    path("cameras/", cameras.listing, name="cameras"),
+    path("cameras/<slug:code>/", cameras.page, name="camera"),
+    path("cameras/<slug:code>/newest/", cameras.newest, name="camera-newest"),
     path("findings/", findings.queue, name="findings"),
     path("findings/<int:finding_id>/", findings.review, name="review"),
     path("rounds/", search.page, name="search"),
     path("rounds/<slug:round_id>/", rounds.page, name="round"),
+    path("rounds/<slug:round_id>/pictures/<slug:sha256>/", cameras.picture, name="picture"),
     path("rounds/<slug:round_id>/adjust/", corrections.ask, name="adjust"),
     path("rounds/<slug:round_id>/void/", corrections.ask, {"void": True}, name="void"),
     path("findings/corrections/", corrections.listing, name="corrections"),

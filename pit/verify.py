@@ -1,10 +1,13 @@
-"""The check of the findings queue that `verify` runs."""
+"""The checks of the findings queue and the cameras' pictures that `verify` runs."""
+
+from itertools import islice
 
 from django.db.models import Exists, OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from integrity.verify.report import MAX_LISTED, Verification
 from pit.models import Review, State, Ticket
+from tables.cameras import pictures
 from tables.models import Finding
 
 
@@ -23,3 +26,10 @@ def check_queue(report: Verification) -> None:
     for round_id, kind in wrong[:MAX_LISTED]:
         what = f"its {kind} finding is missing from the queue, or is not there as it was sealed"
         report.add(f"round {round_id}", what, round_id=str(round_id))
+
+
+def check_pictures(report: Verification) -> None:
+    """A picture that is gone is no damage: they are kept for a time, and no backup has them."""
+    for round_id in islice(pictures.altered(), MAX_LISTED):
+        what = "a picture of its cards no longer matches its hash"
+        report.add(f"round {round_id}", what, round_id=round_id)

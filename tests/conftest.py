@@ -68,11 +68,12 @@ def _flush_past_the_triggers():
 
 
 @pytest.fixture(autouse=True)
-def _forget_the_last_verify():
-    """Its outcome is kept in the data folder, where it would outlive the test's database."""
-    folder = conf.settings.CHUNG_DATA / "last-runs"
+def _forget_the_files():
+    """The last verify and the pictures are in the data folder, and would outlive the database."""
+    folders = [conf.settings.CHUNG_DATA / name for name in ("last-runs", "pictures")]
     yield
-    shutil.rmtree(folder, ignore_errors=True)
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from django.conf import settings
 
 from casino import metrics
 from casino.refusals import DISK_FULL, refusal
-from casino.server.lanes import Busy, Lanes
+from casino.server.lanes import PICTURE, Busy, Lanes
 from casino.spreadsheet.limits import MAX_UPLOAD_BYTES
 
 logger = logging.getLogger("casino.requests")
@@ -137,7 +137,7 @@ class Gate:
 
 
 def _limit(path: str, stated: int) -> int:
-    if path.startswith("/api/"):
+    if path.startswith("/api/") and not PICTURE.fullmatch(path):
         return MAX_API_BYTES
     # A browser states an upload's size, so the disk can be asked for room before it is sent.
     return MAX_UPLOAD_BYTES + MIB if stated and path.endswith("/import/") else MAX_PAGE_BYTES

@@ -89,6 +89,15 @@ def cards(felt: Felt, move: moves.Cards, stamp: Stamp) -> Felt:
     return _draw(replace(felt, bank=felt.bank.model_copy(update=dict(pile))))
 
 
+def read(felt: Felt, move: moves.Read, stamp: Stamp) -> Felt:
+    by_seat = {felt.bank_seat if hand.seat is None else hand.seat: hand for hand in move.hands}
+    if len(by_seat) < len(move.hands):
+        raise BadInput("seat-repeated", "hands: a position is given twice")
+    for seat in sorted(by_seat, key=lambda seat: seat != felt.bank_seat):
+        felt = cards(felt, by_seat[seat], stamp)
+    return felt
+
+
 def declare(felt: Felt, move: moves.Declare, stamp: Stamp) -> Felt:
     hand = _hand_after_bank(felt, move.seat)
     if move.outcome == "surrender":

@@ -13,6 +13,7 @@ from paigow.felt.evidence import approve
 from paigow.felt.state import Depth, Ending, Felt, Opening, Place, Stamp, expect
 from paigow.payoff import pay_off
 from paigow.piles import Bank, Hand, Moved, WagerBehind
+from paigow.readings import read_piles
 from paigow.record import Record
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
@@ -89,6 +90,7 @@ def record_of(felt: Felt) -> Record:
 
     bank: Bank = felt.bank.model_copy(update=as_first_set(felt, felt.bank))
     voided = felt.void is not None or any(hand.void for hand in felt.hands.values())
+    hands = tuple(recorded(hand) for _, hand in sorted(felt.hands.items()))
     approvals = evidence.approvals
     return Record(
         id=felt.round_id,
@@ -97,13 +99,15 @@ def record_of(felt: Felt) -> Record:
         limits=to_record(felt.limits, felt.rules),
         dice=felt.dice or None,
         bank=bank,
-        hands=tuple(recorded(hand) for _, hand in sorted(felt.hands.items())),
+        hands=hands,
         void=felt.void,
         # Every void after cards were seen was approved, and none before needed it.
         cards_seen=voided and evidence.cards_seen and any(a.of == "void" for a in approvals),
         offers=felt.offers,
         irregularities=evidence.flags,
         approvals=approvals,
+        readings=read_piles(evidence.readings, (bank, *hands), felt.rules),
+        pictures=tuple(reading.picture for reading in evidence.readings),
     )
 
 

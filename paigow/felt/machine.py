@@ -7,6 +7,7 @@ from typing import Any
 from paigow.documents import Document
 from paigow.errors import Conflict
 from paigow.felt import banking, card_entry, dealing, endings, irregularities, moves, seats
+from paigow.felt.evidence import remember
 from paigow.felt.state import Felt, Opening, Stamp
 from paigow.rules import RuleSet
 
@@ -23,6 +24,7 @@ UNDOABLE: dict[type[Document], Handler] = {
     moves.Dragon: dealing.answer_dragon,
     moves.FirstThree: card_entry.first_three,
     moves.Cards: card_entry.cards,
+    moves.Read: card_entry.read,
     moves.Declare: card_entry.declare,
     moves.Withdraw: card_entry.withdraw,
 }
@@ -42,6 +44,8 @@ def begin(round_id: str, opening: Opening, rules: RuleSet) -> Felt:
 
 def apply(felt: Felt, move: Document, stamp: Stamp) -> Felt:
     """The felt after `move`. Raises BadInput, Conflict or NotAllowed."""
+    if stamp.readings:
+        felt = remember(felt, readings=felt.evidence.readings + stamp.readings)
     if handler := UNDOABLE.get(type(move)):
         return replace(handler(felt, move, stamp), before=felt, last_move=move)
     if handler := FINAL.get(type(move)):

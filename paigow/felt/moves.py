@@ -134,6 +134,16 @@ class Cards(Document):
     house_way: StrictBool = False
 
 
+class Read(Document):
+    """Accepts hands that a camera read, with any cards that the dealer added or changed.
+
+    Each is entered as by a `cards` step, the bank's first. One undo takes them all back.
+    """
+
+    reading: Slug
+    hands: Annotated[tuple[Cards, ...], Field(min_length=1, max_length=8)]
+
+
 class Declare(Document):
     """The outcome that the dealer calls for a seat."""
 
@@ -202,6 +212,7 @@ KINDS: dict[str, type[Document]] = {
     "dragon": Dragon,
     "first-three": FirstThree,
     "cards": Cards,
+    "read": Read,
     "declare": Declare,
     "withdraw": Withdraw,
     "irregularity": ReportIrregularity,

@@ -11,6 +11,7 @@ from paigow.documents import Amount, Bet, Document
 from paigow.engine import ENGINES, Engine
 from paigow.errors import Conflict
 from paigow.piles import Backer, Bank, Hand, Pile, WagerBehind
+from paigow.readings import Reading
 from paigow.record import Approval, Irregularity, Offer
 from paigow.rotation import Rotation
 from paigow.rules import RuleSet
@@ -27,6 +28,7 @@ class Stamp(NamedTuple):
     at: datetime
     approved_by: str | None = None
     by: str = ""
+    readings: tuple[Reading, ...] = ()  # of the round's pictures, since any that it has sealed
 
 
 class Place(Document):
@@ -96,6 +98,7 @@ class Evidence:
     first_threes: dict[int, Cards] = field(default_factory=dict)  # as each was last entered
     flags: tuple[Irregularity, ...] = ()
     approvals: tuple[Approval, ...] = ()
+    readings: tuple[Reading, ...] = ()
     cards_seen: bool = False
     drawn: int | None = None
     calls_at_draw: dict[int, str | None] = field(default_factory=dict)

@@ -11,6 +11,7 @@ from pit import access, findings, floor, replay, timeline
 from pit.changes import changes
 from pit.statement import statement
 from pit.views.guards import explains_refusal, visible_round
+from tables.cameras import pictures
 from tables.live import play
 from tables.models import RefusedStep, Round, Step, stored_rules
 from tables.rounds import records
@@ -67,6 +68,7 @@ def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
         "layout": replay.as_settled(record, result, rules),
         "checks": replay.setting_checks(result, rules),
         "statement": statement(record, result, rules),
+        "pictures": [pictures.find(round.id, picture) for picture in whole.pictures],
         "offers": timeline.bank_turns(round) + timeline.dragon_offers(whole),
         "holders": timeline.holders_up_to(round),
         "moments": timeline.moments(steps, whole),

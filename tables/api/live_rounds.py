@@ -26,6 +26,8 @@ _THE_SERVERS = (
     "imported_by",
     "unconfirmed",
     "limits",
+    "readings",
+    "pictures",
 )
 _NEEDS = {"void": "a void after cards were seen", "payout": "a payout this large"}
 

@@ -15,12 +15,13 @@ from paigow.documents import Document, Json
 from paigow.errors import Conflict, NotAllowed
 from paigow.felt import endings, limits, machine, moves, posted_limits
 from paigow.felt.state import Depth, Felt, Opening, Stamp
+from paigow.readings import Reading
 from paigow.record import LoggedStep, Record, read_record
 from paigow.rules import RuleSet
 from paigow.settlement import approvals_needed, settle
 from payouts import days, ledger
 from payouts.models import Booking, Tray
-from tables.live import admission, bars, buy_ins, held_prizes, seating, summary
+from tables.live import admission, bars, buy_ins, held_prizes, readings, seating, summary
 from tables.models import Round, Step, Table, stored_rules
 from tables.rounds import booking, round_ids
 from tables.rounds.rule_versions import store_rules
@@ -29,6 +30,7 @@ OPEN = "open"
 APPROVED_BY = "approved_by"
 SENT_BY = "sent_by"  # the relief who sent a step that was left waiting on the tablet
 SEEN = "seen"  # the version that a tablet last had, when its slip step came from behind
+READINGS = "readings"  # what the server itself read from the camera's pictures
 
 
 class StepRequest(NamedTuple):
@@ -120,6 +122,8 @@ def _take(table: Table, sender: Staff, request: StepRequest) -> Taken:
         table.version,
     ):
         data[SEEN] = request.version
+    if read := readings.to_seal(table, before, steps, request.move):
+        data[READINGS] = read
     step = _next_step(table, request.id, request.kind, data, by)
     felt = machine.apply(before, request.move, _stamp(step))
     if isinstance(request.move, moves.SetWager):
@@ -283,9 +287,10 @@ def rules_dealt_by(steps: Sequence[Step]) -> RuleSet:
 
 
 def _said(step: Step) -> Json:
-    added = (APPROVED_BY, SENT_BY, SEEN)
+    added = (APPROVED_BY, SENT_BY, SEEN, READINGS)
     return {name: value for name, value in step.data.items() if name not in added}
 
 
 def _stamp(step: Step) -> Stamp:
-    return Stamp(step.number, step.at, step.data.get(APPROVED_BY), step.by)
+    read = tuple(map(Reading.read, step.data.get(READINGS, ())))
+    return Stamp(step.number, step.at, step.data.get(APPROVED_BY), step.by, read)

@@ -9,7 +9,7 @@ from paigow.audit import PAYMENT_KINDS
 from tables.live import play
 from tables.models import Round, Step
 
-_ANSWERED_FOR = ("cards", "declare", "pay", "slip")
+_ANSWERED_FOR = ("cards", "read", "declare", "pay", "slip")
 
 
 class Authors(NamedTuple):
@@ -23,7 +23,12 @@ class Authors(NamedTuple):
         """Who answers for such a finding. None means the dealer who settled the round."""
         if finding_kind in PAYMENT_KINDS:
             return self.paid_by
-        by_seat = {"house-way": self.set_by, "foul": self.set_by, "outcome": self.called_by}
+        by_seat = {
+            "house-way": self.set_by,
+            "foul": self.set_by,
+            "camera": self.set_by,
+            "outcome": self.called_by,
+        }
         return by_seat.get(finding_kind, {}).get(seat)
 
 

@@ -1,3 +1,4 @@
+from tables.models.cameras import CameraSetup, StoredReading
 from tables.models.derived import BankTurn, CorrectedRound, OtherDealer, PlayedHand, Seat, Wager
 from tables.models.history import (
     Correction,
@@ -16,6 +17,7 @@ from tables.models.limits import LimitChange
 
 __all__ = [
     "BankTurn",
+    "CameraSetup",
     "CorrectedRound",
     "Correction",
     "Finding",
@@ -31,6 +33,7 @@ __all__ = [
     "RuleVersion",
     "Seat",
     "Step",
+    "StoredReading",
     "Table",
     "UnbookedRound",
     "Wager",

@@ -45,6 +45,13 @@ class Table(models.Model):
         SAMPLED = "sampled", "Sampled: the bank, bonus hits and one drawn seat"
         BANK = "bank", "Bank: the bank's cards, and each seat's outcome"
 
+    class Camera(models.TextChoices):
+        NONE = "", "None"
+        HAND = "hand", "Hand-held"
+        MOUNTED = "mounted", "Mounted"
+        FIXED = "fixed", "Fixed"
+        DRAWN = "drawn", "Drawn felt"  # only in the demo
+
     code = models.CharField(
         primary_key=True,
         max_length=64,
@@ -54,6 +61,7 @@ class Table(models.Model):
     rules = models.ForeignKey(RuleVersion, models.PROTECT, related_name="tables")
     depth = models.CharField("capture depth", max_length=8, choices=Depth, default=Depth.FULL)
     is_active = models.BooleanField("in service", default=True)
+    camera = models.CharField(max_length=8, choices=Camera, blank=True, editable=False)
 
     dealer = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+", editable=False)
     version = models.BigIntegerField(default=0, editable=False)  # the number of its last step

@@ -1,5 +1,7 @@
 """What the tablet's scripts need in order to carry on between the server's answers."""
 
+from django.urls import reverse
+
 from paigow import cards
 from paigow.documents import Json
 from paigow.felt import card_entry, moves
@@ -37,7 +39,13 @@ def state(
         "names": {stand_ins[card]: name for card, name in named.items()},
         "may_undo": felt.before is not None,
         "last": _last_hand(felt),
+        "camera": _camera(table) if table.camera else None,
     }
+
+
+def _camera(table: Table) -> Json:
+    urls = {name: reverse(f"tablet:camera-{name}", args=[table.code]) for name in ("read", "view")}
+    return {"kind": table.camera, "read_url": urls["read"], "view_url": urls["view"]}
 
 
 def _target(felt: Felt, kind: str, spot: Spot) -> Json:

@@ -16,7 +16,8 @@ USUAL_BUY_INS = ("40", "100", "200", "300", "500", "1000")  # dollars
 def mark(table: Table, meters_cents: dict[str, int]) -> str:
     """Changes whenever the screen would, so that a poll can be answered without drawing it."""
     meters = "-".join(map(str, meters_cents.values()))
-    return f"{table.version}-{int(bool(table.called_at))}-{int(table.is_active)}-{meters}"
+    flags = f"{int(bool(table.called_at))}-{int(table.is_active)}{table.camera}"
+    return f"{table.version}-{flags}-{meters}"
 
 
 def page(table: Table, felt: Felt, dealer: Staff) -> Json:

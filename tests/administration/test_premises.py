@@ -28,7 +28,12 @@ def edit_table(client, **fields):
 
 
 def house_form(*shifts, **fields):
-    form = {"name": "Riverside", "day_starts": 4, "variance_threshold_cents": "1,000"}
+    form = {
+        "name": "Riverside",
+        "day_starts": 4,
+        "variance_threshold_cents": "1,000",
+        "picture_days": 7,
+    }
     form |= {"form-TOTAL_FORMS": len(shifts), "form-INITIAL_FORMS": len(shifts)}
     for number, (name, start) in enumerate(shifts):
         form |= {f"form-{number}-name": name, f"form-{number}-start": start}

@@ -64,3 +64,13 @@ def test_the_server_gives_up_before_a_tablet_does(settings):
     script = (ROOT / "static/tables/tablet/server.js").read_text()
     [tablet_ms] = re.findall(r"TIMEOUT_MS = (\d+)", script)
     assert int(tablet_ms) / 1000 > lanes.TABLET_SECONDS + settings.CHUNG_LOCK_SECONDS
+
+
+def test_cameras_cannot_take_the_threads_that_steps_need(monkeypatch):
+    monkeypatch.setattr(lanes, "TABLET_SECONDS", 0.05)
+    monkeypatch.setattr(lanes, "READ_SECONDS", 0.05)
+    reads = [("POST", "/tablet/tables/stuck/camera/read/", f"T{number}") for number in range(20)]
+    posts = [("POST", "/api/v1/tables/stuck/picture/", f"T{number}") for number in range(20)]
+    steps = [("POST", "/tablet/stuck/", f"T{number}") for number in range(lanes.WRITING_THREADS)]
+    _, statuses = flood([*reads, *posts, *steps, ("GET", "/pit/", "pit")])
+    assert statuses == [200] * 2 + [503] * 18 + [200] + [503] * 19 + [200] * 11

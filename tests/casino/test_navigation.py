@@ -45,7 +45,7 @@ def test_the_menu_marks_the_open_section_and_page(who, path, sections, pages, ca
 def test_a_house_without_chip_counts_is_offered_no_chips(cast):
     bars = navigation.bars(cast.pit1, House(chip_counts=False), "/pit/floor/")
 
-    assert labels(bars.pages) == ["[Tables]", "Import rounds"]
+    assert labels(bars.pages) == ["[Tables]", "Cameras", "Import rounds"]
 
 
 @pytest.mark.parametrize("who", PEOPLE)

@@ -33,6 +33,8 @@ PUBLIC = {
     "/api/v1/schema/",
     "/api/v1/docs/",
 }
+# No member of staff may use this one, but only a camera. tests/tables/cameras covers it.
+CAMERAS = "/api/v1/tables/T1/picture/"
 
 
 class Address(NamedTuple):
@@ -48,7 +50,7 @@ def addresses(patterns=None, prefix="/"):
             yield from addresses(pattern.url_patterns, path)
         elif hasattr(pattern.callback, "roles"):
             yield Address(path, pattern.callback.roles, is_api=False)
-        else:
+        elif path != CAMERAS:
             route = getattr(pattern.callback, "cls", None)
             yield Address(
                 path, with_auditor(getattr(route, "roles", ())) or UNDECLARED, is_api=True

@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.simulator import invariants
-from tests.simulator.actions import ACTIONS, accountant, cage, dealer, paper, pit, players, time  # noqa: F401
+from tests.simulator.actions import (
+    ACTIONS,
+    accountant,
+)
 from tests.simulator.house import DEALERS, House
 from tests.simulator.model.clock import START, Clock
 from tests.simulator.model.reckoner import GAMES

@@ -51,3 +51,14 @@ def test_wagers_behind_and_backers_get_their_due_by_every_route(game, transactio
     state.import_a_slip(which=0)
     state.correct_the_cards(which=0, seat=0, held="king-high", twice=False)
     state.teardown()
+
+
+@pytest.mark.parametrize("game", ["standard", "fortune", "mania", "cardroom-fortune"])
+def test_a_camera_that_misreads_moves_no_money(game, transactional_db):
+    state = simulation()()
+    state.open_the_house(games=(game, "standard"), depths=("full", "bank"))
+    deal = Deal(bank="nines", hands=("aces", "sixes"), offer="take")
+    for misread, mend in ((None, "at once"), ("king-high", "at once"), ("trips", "after undo")):
+        state.deal_by_camera(table="T1", deal=deal, which=0, misread=misread, mend=mend, twice=True)
+    state.correct_the_cards(which=0, seat=0, held="king-high", twice=False)
+    state.teardown()

@@ -37,6 +37,9 @@ PAGES = {
     "table-day": "payouts:table-day",
     "void-buy-in": "desk:void-buy-in",
     "limits": "pit:limits",
+    "camera": "pit:camera",
+    "camera-read": "tablet:camera-read",
+    "camera-view": "tablet:camera-view",
     "meters": "payouts:meters",
     "jackpot": "desk:jackpot",
 }

@@ -1,0 +1,1 @@
+"""Table cameras: their set-up, their pictures, and the cards that are proposed from them."""
