@@ -9,9 +9,16 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.simulator import invariants
-from tests.simulator.actions import (
+from tests.simulator.actions import (  # noqa: F401
     ACTIONS,
     accountant,
+    cage,
+    camera,
+    dealer,
+    paper,
+    pit,
+    players,
+    time,
 )
 from tests.simulator.house import DEALERS, House
 from tests.simulator.model.clock import START, Clock
