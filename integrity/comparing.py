@@ -14,6 +14,7 @@ FOUND_BY_SETTLING: Final = PAYMENT_KINDS | {
     "house-way",
     "foul",
     "outcome",
+    "camera",
     "limit",
     "void",
     "irregularity",

@@ -166,6 +166,11 @@ class Record(Document):
             )
             if fix.void:
                 record = record.paid_as_due()
+        if self.corrections and self.readings:
+            # Where the pit has had the last word on a hand, its dealer overruled no camera.
+            was, now = ({pile.seat: _play(pile) for pile in r.piles} for r in (self, record))
+            kept = tuple(read for read in self.readings if was.get(read.seat) == now.get(read.seat))
+            record = record.model_copy(update={"readings": kept})
         return record
 
     def as_of(self, corrections: int) -> "Record":
@@ -181,6 +186,11 @@ class Record(Document):
         """The same round with no note of what really moved."""
         hands = tuple(map(without_moved, self.hands))
         return self.model_copy(update={"bank": without_moved(self.bank), "hands": hands})
+
+
+def _play(pile: Bank | Hand) -> object:
+    shown = sorted(pile.low or ()), sorted(pile.held)
+    return shown if pile.held or isinstance(pile, Bank) else pile.declared
 
 
 def read_record(data: Json) -> Record:

@@ -68,6 +68,7 @@ def _settled(round: Round, steps: list[Step], asked: str | None) -> Json:
         "layout": replay.as_settled(record, result, rules),
         "checks": replay.setting_checks(result, rules),
         "statement": statement(record, result, rules),
+        "readings": whole.readings,
         "pictures": [pictures.find(round.id, picture) for picture in whole.pictures],
         "offers": timeline.bank_turns(round) + timeline.dragon_offers(whole),
         "holders": timeline.holders_up_to(round),

@@ -80,5 +80,4 @@ def _as_set(play):
 
 
 def _money(play):
-    dues = reckoner.dues(play)
-    return {seat: dues[seat].total for seat in play.hands}
+    return {seat: due.total for seat, due in reckoner.dues(play).items()}

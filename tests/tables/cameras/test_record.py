@@ -20,7 +20,7 @@ from tables.live import booked_result, play
 from tables.rounds import records
 from tests.pit.support import correct
 from tests.refusals import refused
-from tests.support import BANK, LOSER, MIS_SET_BANK, WINNER, a_record, book, step
+from tests.support import BANK, LOSER, MIS_SET_BANK, PUSHER, WINNER, a_record, book, step
 from tests.tables.cameras.support import ANOTHER_WINNER, DEALT, TABLE, accept, finish, read
 
 
@@ -157,6 +157,15 @@ def test_a_round_that_was_read_survives_correction_verify_export_and_import(tabl
     for name in ("readings", "pictures"):
         assert copy.record[name] == round.record[name]
     assert found(copy) == found(round)
+
+
+def test_the_pits_correction_of_a_hand_is_not_put_down_to_the_dealer(tablet, cast):
+    accept(cast.d1, read(tablet), DEALT | {1: WINNER | {"high": "8s 8h 8c 4d 2h"}})
+    round = finish(cast.d1)
+    hands = [{"seat": 1, "wager": 25, **PUSHER}, {"seat": 2, "wager": 10, "declared": "win"}]
+    correct(round.id, hands=hands)
+    assert found(round) == []
+    assert verify().intact
 
 
 def test_a_program_cannot_claim_that_a_live_round_was_read(cast, table, api_of):
