@@ -3,6 +3,8 @@
 import secrets
 import uuid
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import accumulate
 from typing import NamedTuple, cast
 
 from django.db import IntegrityError
@@ -73,7 +75,7 @@ def change_table(code: str, by: str, rules: RuleSet | None = None, **fields: obj
 
 
 def felt_of(table: Table) -> Felt:
-    return felt_after(_open_steps(table))
+    return _replay(table).felt
 
 
 class Taken(NamedTuple):
@@ -99,8 +101,7 @@ def take_step(code: str, sender: Staff, request: StepRequest) -> Taken:
 
 
 def _take(table: Table, sender: Staff, request: StepRequest) -> Taken:
-    data, steps = request.move.to_json(), _open_steps(table)
-    before = felt_after(steps)
+    data, (steps, before) = request.move.to_json(), _replay(table)
     if (version := _already_taken(table, request, data)) is not None:
         return Taken(table, before, version)
     by = admission.admit(
@@ -257,6 +258,35 @@ def _save(table: Table, felt: Felt) -> None:
     sql.update(table, "version", "round_id", "dealer", "seen_at", "summary")
 
 
+class _Replayed(NamedTuple):
+    steps: list[Step]
+    felt: Felt
+
+
+_last_replayed: dict[str, _Replayed] = {}  # by table
+
+
+def _replay(table: Table) -> _Replayed:
+    """The open round. Steps are only ever added, so it goes on from this process's last replay."""
+    known = _last_replayed.get(table.code)
+    if known and (newer := _steps_after(table, known.steps[-1])) is not None:
+        replayed = _Replayed(known.steps + newer, reduce(_after, newer, known.felt))
+    else:
+        steps = _open_steps(table)
+        replayed = _Replayed(steps, felt_after(steps))
+    _last_replayed[table.code] = replayed
+    return replayed
+
+
+def _steps_after(table: Table, step: Step) -> list[Step] | None:
+    """None unless `step` stands in the open round: it may be older, or have been rolled back."""
+    if step.round_id != table.round_id:
+        return None
+    clause = "WHERE table_id = %s AND number BETWEEN %s AND %s ORDER BY number"
+    found = sql.select(Step, clause, table.code, step.number, table.version)
+    return found[1:] if found and (found[0].id, found[0].at) == (step.id, step.at) else None
+
+
 def _open_steps(table: Table) -> list[Step]:
     steps = sql.select(Step, "WHERE table_id = %s AND round_id = %s", table.code, table.round_id)
     return sorted((step for step in steps if step.number <= table.version), key=lambda s: s.number)
@@ -271,13 +301,18 @@ def felt_after(steps: Sequence[Step]) -> Felt:
 
 def felts_after_each(steps: Sequence[Step]) -> Iterator[Felt]:
     """The first of `steps` opens a round."""
-    for step in steps:
-        if step.kind == OPEN:
-            opening = Opening.read(step.data)
-            felt = machine.begin(step.round_id, opening, stored_rules(opening.rules))
-        else:
-            felt = machine.apply(felt, moves.KINDS[step.kind].read(_said(step)), _stamp(step))
-        yield felt
+    return accumulate(steps[1:], _after, initial=_begun(steps[0])) if steps else iter(())
+
+
+def _begun(step: Step) -> Felt:
+    opening = Opening.read(step.data)
+    return machine.begin(step.round_id, opening, stored_rules(opening.rules))
+
+
+def _after(felt: Felt, step: Step) -> Felt:
+    if step.kind == OPEN:
+        return _begun(step)
+    return machine.apply(felt, moves.KINDS[step.kind].read(_said(step)), _stamp(step))
 
 
 def rules_dealt_by(steps: Sequence[Step]) -> RuleSet:
