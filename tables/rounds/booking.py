@@ -21,7 +21,7 @@ from payouts import days, ledger, postings
 from payouts.ledger import Posting
 from payouts.models import Account, Booking
 from tables import models
-from tables.models import Correction, Payment, Round, Wager, stored_rules
+from tables.models import Correction, OtherDealer, Payment, Round, Wager, stored_rules
 from tables.rounds import bank_runs, derived_rows, meter, records, seats
 from tables.rounds.records import Version
 
@@ -195,10 +195,11 @@ def confirm_payment(
     posting = _posting(round, record, Booking.Event.PAY, at, round.day, due.played_on)
     history = [Payment(round=round, by=by, at=at, changes=changes), *rows]
     history += records.finding_rows(round.id, round.day, _new_findings(round, result))
-    entered, derived = (
-        [_paid(posting, record, result)],
-        _replacing(round, [Version(record, result)]),
-    )
+    # A payment changes no card and no turn of the bank.
+    for model in (Wager, OtherDealer):
+        model.objects.filter(round=round).delete()
+    derived = [*derived_rows.wagers(record, result, paid=True), *derived_rows.other_dealers(record)]
+    entered = [_paid(posting, record, result)]
     ledger.post(round.table_id, f"round {round.id}", entered, history, derived)
 
 

@@ -24,7 +24,7 @@ def of(versions: Sequence[Version], *, paid: bool) -> list[Row]:
         *_hands_of_every_version(versions),
         *wagers(record, result, paid=paid),
         *bank_turns(record),
-        *_other_dealers(record),
+        *other_dealers(record),
     ]
     if len(versions) > 1:
         rows.append(CorrectedRound(round_id=record.id, **totals(record, result)))
@@ -221,7 +221,7 @@ def _hands_of_every_version(versions: Sequence[Version]) -> list[PlayedHand]:
     return rows
 
 
-def _other_dealers(record: Record) -> Iterator[OtherDealer]:
+def other_dealers(record: Record) -> Iterator[OtherDealer]:
     dealers = {step.by for step in record.steps if step.by and step.kind != "handover"}
     for dealer in sorted(dealers):
         if dealer != record.dealer:
