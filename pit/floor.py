@@ -1,9 +1,11 @@
 """The floor as it stands. Every open floor view asks for this each few seconds: keep it cheap."""
 
+import json
 from datetime import date, datetime, timedelta
 from typing import Final, NamedTuple
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from casino.db import locks
@@ -15,7 +17,7 @@ from paigow.rules import RuleSet
 from paigow.table_limits import Limits
 from payouts import bookings, figures
 from payouts.query import Query
-from pit import access, findings
+from pit import findings
 from pit.models import Dismissal
 from tables.models import Payment, RefusedStep, Round, Step, Table, stored_rules
 
@@ -44,7 +46,7 @@ class Tile(NamedTuple):
     name: str
     dealer_username: str | None
     dealer_name: str | None
-    felt: Json  # see `tables.live.summary`
+    summary: str  # as JSON, which only a tile that is drawn needs to read
     calling: bool
     silent: bool
     # Only where players are seated, and a tablet that was working has stopped answering.
@@ -55,6 +57,11 @@ class Tile(NamedTuple):
     win_cents: int | None  # None while it holds the round of its reader's second look
     findings: int
     posted: Json | None  # see `Table.limits`
+
+    @property
+    def felt(self) -> Json:
+        """See `tables.live.summary`."""
+        return dict(json.loads(self.summary))
 
     @property
     def dealer(self) -> str:
@@ -71,22 +78,24 @@ class Tile(NamedTuple):
 
     @property
     def stage(self) -> str:
-        return _STAGES.get(self.felt["stage"], "") if self.felt["seats"] else "No players"
+        felt = self.felt
+        return _STAGES.get(felt["stage"], "") if felt["seats"] else "No players"
 
     @property
     def chairs(self) -> list[SeatOnFloor]:
-        taken = {seat: (True, wager, player) for seat, wager, player in self.felt["seats"]}
+        felt = self.felt
+        taken = {seat: (True, wager, player) for seat, wager, player in felt["seats"]}
         return [
-            SeatOnFloor(seat, seat == self.felt["banker"], *taken.get(seat, ()))
+            SeatOnFloor(seat, seat == felt["banker"], *taken.get(seat, ()))
             for seat in range(1, self.rules.seats + 1)
         ]
 
 
-def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
+def tiles(staff: Staff, hidden_round: str | None, day: date, now: datetime) -> list[Tile]:
     today = figures.read(Query(day, day), [figures.ROUNDS, figures.RECORDED], "table")
     wins = {code: sums["recorded"] for (code,), sums in today.items()}
     # Subtracting the hidden round would reveal it to a reviewer who had just seen the total.
-    hidden = bookings.hidden(Query(day, day, hidden_round=access.hidden_from(staff)))
+    hidden = bookings.hidden(Query(day, day, hidden_round=hidden_round))
     withheld = {booking.table for booking in hidden}
     recent = Round.objects.filter(at__range=(now - timedelta(hours=1), now))
     pace = dict(recent.order_by().values_list("table").annotate(count=Count("*")))
@@ -97,23 +106,23 @@ def tiles(staff: Staff, day: date, now: datetime) -> list[Tile]:
         "name",
         "dealer__username",
         "dealer__name",
-        "summary",
+        Cast("summary", TextField()),
         "rules",
-        "seen_at",
         "called_at",
         "limits",
     )
+    unheard = Table.objects.filter(Q(seen_at=None) | Q(seen_at__lt=now - QUIET_AFTER))
+    silent = dict(unheard.values_list("code", "seen_at"))
     found = []
-    for code, name, username, dealer, stored, rules, seen_at, called_at, posted in in_service:
+    for code, name, username, dealer, stored, rules, called_at, posted in in_service:
         # A table has no summary only if its steps are too damaged to replay.
-        felt = stored or {"rules": rules, "banker": None, "seats": []}
-        silent = seen_at is None or now - seen_at > QUIET_AFTER
-        quiet_since = seen_at if silent and felt["seats"] else None
+        summary = stored or json.dumps({"rules": rules, "banker": None, "seats": []})
+        quiet_since = silent[code] if code in silent and json.loads(summary)["seats"] else None
         found.append(
             Tile(
-                *(code, name, username, dealer, felt),
+                *(code, name, username, dealer, summary),
                 calling=called_at is not None,
-                silent=silent,
+                silent=code in silent,
                 quiet_since=quiet_since,
                 quiet_minutes=(now - quiet_since) // timedelta(minutes=1) if quiet_since else 0,
                 rounds_today=today[code,]["rounds"] if (code,) in today else 0,

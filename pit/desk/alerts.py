@@ -11,10 +11,11 @@ from django.utils import timezone
 from casino.db import locks
 from casino.history import chain
 from paigow.money import chips, dollars
+from payouts.models import BuyIn
 from pit.desk import cash, jackpots
-from pit.desk.directory import Directory, Entered
+from pit.desk.directory import Directory, Entered, visits
 from pit.desk.reports import cash_sheet_url
-from players.models import SeenAlert, Thresholds, TurnedAway, share_cents
+from players.models import Naming, Player, SeenAlert, Thresholds, TurnedAway, folded, share_cents
 from tables.models import Seat
 
 
@@ -29,7 +30,7 @@ class Alert(NamedTuple):
 
 
 def standing(day: date, hidden_round: str | None) -> list[Alert]:
-    directory = Directory(day, day)
+    directory = Directory(day, day, _tables_to_read(day))
     found = [*_wins(hidden_round), *_barred(directory, day), *_cash(directory, day)]
     rows = SeenAlert.objects.filter(day=day).order_by("at") if found else ()
     seen = {(row.code, row.about): row.at for row in rows}
@@ -45,6 +46,18 @@ def mark_seen(day: date, code: str, about: str, by: str) -> None:
         if about and any((code, about) == alert[:2] for alert in standing(day, None)):
             row = SeenAlert(day=day, code=code, about=about, by=by, at=timezone.now())
             chain.seal(chain.PROPERTY, "an alert was seen", [row])
+
+
+def _tables_to_read(day: date) -> set[str]:
+    """Where a guest has bought in, or a barred player may be: the floor page asks too often to
+    read every seat.
+    """
+    tables = set(BuyIn.objects.filter(day=day, player="").values_list("table", flat=True))
+    if barred := set(Player.objects.filter(barred=True).values_list("folded_card", flat=True)):
+        entered = visits(day, day).exclude(player="").values_list("table", "player")
+        named = Naming.objects.values_list("table", "card")
+        tables |= {table for table, text in entered.union(named) if folded(text) in barred}
+    return tables
 
 
 def _wins(hidden_round: str | None) -> Iterator[Alert]:

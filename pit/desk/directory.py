@@ -2,11 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from casino import seen
@@ -46,15 +46,23 @@ class Who(NamedTuple):
         return f"{self.name} ({self.key})" if self.player else self.key
 
 
+def visits(first: date, last: date) -> QuerySet[Seat]:
+    """The seats taken at a tablet during some gaming days, and a few on either side."""
+    start = timezone.make_aware(datetime.combine(max(first, date(1970, 1, 1)), time()))
+    end = timezone.make_aware(datetime.combine(min(last, date(9000, 1, 1)), time()))
+    return Seat.objects.exclude(visit="").filter(
+        Q(until=None) | Q(until__gte=start), since__lt=end + timedelta(days=3)
+    )
+
+
 class Directory:
     """The people of some gaming days."""
 
-    def __init__(self, first: date, last: date) -> None:
-        start = timezone.make_aware(datetime.combine(max(first, date(1970, 1, 1)), time()))
-        end = timezone.make_aware(datetime.combine(min(last, date(9000, 1, 1)), time()))
-        seats = Seat.objects.exclude(visit="").filter(
-            Q(until=None) | Q(until__gte=start), since__lt=end + timedelta(days=3)
-        )
+    def __init__(self, first: date, last: date, tables: Collection[str] | None = None) -> None:
+        """With `tables`, it knows nothing of who sat at any other."""
+        seats = visits(first, last)
+        if tables is not None:
+            seats = seats.filter(table__in=tables)
         rows = seats.order_by("since", "id").values_list(
             "table", "visit", "player", "number", "since", "until"
         )

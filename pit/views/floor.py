@@ -22,14 +22,15 @@ def page(request: StaffRequest) -> HttpResponse:
     """A poll sends the marks of what its page shows, and gets only the pieces that differ."""
     now = timezone.now()
     day = days.gaming_day(now, House.get())
-    tiles = floor.tiles(request.user, day, now)
+    hidden = access.hidden_from(request.user)
+    tiles = floor.tiles(request.user, hidden, day, now)
     context = {
         "now": now,
         "day": day,
         "win_cents": floor.house_win_cents(tiles),
         "calls": floor.calls(),
-        "player_alerts": alerts.standing(day, access.hidden_from(request.user)),
-        **_attention(request),
+        "player_alerts": alerts.standing(day, hidden),
+        **_attention(hidden),
     }
     drawing = FloorDrawing(context, tiles, get_token(request))
     if request.htmx:
@@ -37,9 +38,8 @@ def page(request: StaffRequest) -> HttpResponse:
     return render(request, "pit/floor.html", {"floor": drawing.whole()})
 
 
-def _attention(request: StaffRequest) -> dict[str, object]:
+def _attention(hidden: str | None) -> dict[str, object]:
     """For templates/pit/floor_attention.html."""
-    hidden = access.hidden_from(request.user)
     return {
         "transfers": transfers.unfinished()[:LISTED],
         "slips": floor.awaited_slips()[:LISTED],

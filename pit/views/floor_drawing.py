@@ -23,7 +23,7 @@ _BELOW: Final = ("attention",)
 
 class FloorDrawing:
     def __init__(self, context: dict[str, object], tiles: list[Tile], csrf_token: str) -> None:
-        self.tiles = {_mark(tile): tile for tile in tiles}
+        self.tiles = {_mark(tuple(tile)): tile for tile in tiles}
         self.layout_mark = _mark([tile.code for tile in tiles])
         context = context | {"csrf_token": csrf_token}
         self.html = {

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from integrity.verify import verify
+from pit.desk import directory
 from players import importing
 from players.models import Player, Thresholds
 from tests.pit.support import as_typed, text
@@ -77,3 +78,16 @@ def test_new_thresholds_leave_earlier_days_alone(floor, client_of):
     now, before = Thresholds.on(today()), Thresholds.on(today().replace(year=2000, day=1))
     assert (now.cash_log_cents, now.comp_rate, now.withhold_rate) == (2_500_00, 12_50, 24_00)
     assert before.cash_log_cents == 3_000_00
+
+
+def test_a_guest_who_is_named_as_a_barred_player_raises_an_alert(floor):
+    guest = step(floor.d1, "seat", seat=1, wager=20).seats[1].key
+    assert alerted() == []
+    directory.name(directory.Entered("T1", guest, ""), "666", "pit1")
+    assert alerted() == [("barred", "T1 666")]
+
+
+def test_a_bar_finds_a_seated_card_in_any_case(floor):
+    step(floor.d1, "seat", seat=1, wager=20, player="a-22")
+    Player.objects.filter(card="A-22").update(barred=True)
+    assert alerted() == [("barred", "T1 A-22")]
