@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import IO
 
-from a2wsgi.asgi_typing import ASGIApp, HTTPScope, Receive, ReceiveEvent, Scope, Send, SendEvent
+from a2wsgi.asgi_typing import HTTPScope, Receive, Send, SendEvent
 from django.conf import settings
 
 from casino import metrics
@@ -51,7 +51,9 @@ class RateLimit:
 
 class Gate:
     def __init__(
-        self, app: ASGIApp, is_idle: Callable[[HTTPScope], Awaitable[bool]] | None = None
+        self,
+        app: Callable[[HTTPScope, IO[bytes], Send], Awaitable[None]],
+        is_idle: Callable[[HTTPScope], Awaitable[bool]] | None = None,
     ) -> None:
         """`is_idle` says whether a request can be answered with 204, and so needs no thread."""
         self.app, self.is_idle = app, is_idle
@@ -59,9 +61,7 @@ class Gate:
         self.lanes = Lanes()
         self.arriving_bytes = 0
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send)
+    async def __call__(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
         address, started = (scope.get("client") or ("",))[0], time.monotonic()
         # Not the query string, which can hold the set-up code or a player's name.
         fields: dict[str, object] = {"method": scope["method"], "path": scope["path"]}
@@ -124,14 +124,9 @@ class Gate:
         if size != stated:  # it came in chunks, which Django would read as empty
             scope["headers"] = [*scope["headers"], (b"content-length", b"%d" % size)]
         body.seek(0)
-
-        async def next_piece() -> ReceiveEvent:
-            piece = body.read(MIB)
-            return {"type": "http.request", "body": piece, "more_body": body.tell() < size}
-
         try:
             async with self.lanes.thread_for(scope):
-                return await self.app(scope, next_piece, send)
+                return await self.app(scope, body, send)
         except Busy:
             return await _refuse(scope, send, HTTPStatus.SERVICE_UNAVAILABLE, BUSY, 1)
 

@@ -7,9 +7,10 @@ they arrived. Any that is not plainly idle goes on to `views.poll`, which has th
 import asyncio
 import logging
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Final, NamedTuple
+from functools import lru_cache
+from typing import Any, Final, NamedTuple
 from urllib.parse import parse_qs
 
 from a2wsgi.asgi_typing import HTTPScope
@@ -31,9 +32,10 @@ from tables.tablet.views import HEARTBEAT
 
 logger = logging.getLogger(__name__)
 
-GATHER_SECONDS: Final = 0.3
+GATHER_SECONDS: Final = 0.5
 _LONGEST_SECONDS: Final = 1.5
 _MOST_AT_ONCE: Final = 500
+_REMEMBERED: Final = 2048  # tablets
 _PATH: Final = re.compile(r"/tablet/tables/([\w-]{1,64})/poll/", re.ASCII)
 
 
@@ -71,14 +73,14 @@ class IdlePolls:
 def idle_among(polls: Collection[Poll]) -> set[Poll]:
     now = timezone.now()
     live = Session.objects.filter(pk__in={poll.session for poll in polls}, expire_date__gt=now)
-    decode = SessionStore().decode
-    sessions = {key: decode(data) for key, data in live.values_list("pk", "session_data")}
+    sessions = {key: _decoded(data) for key, data in live.values_list("pk", "session_data")}
     people = {session[SESSION_KEY] for session in sessions.values() if SESSION_KEY in session}
     dealers = Staff.objects.filter(pk__in=people, role=Role.DEALER, is_active=True)
-    hashes = {str(dealer.pk): dealer.get_session_auth_hash() for dealer in dealers}
+    secrets = dealers.order_by().values_list("pk", "password", "session_stamp")
+    hashes = {str(pk): _auth_hash(password, stamp) for pk, password, stamp in secrets}
     # One whose heartbeat is due is left for the view, which writes it.
     heard = Table.objects.filter(pk__in={p.table for p in polls}, seen_at__gte=now - HEARTBEAT)
-    tables = list(heard.defer("summary"))
+    tables = list(heard.order_by().defer("summary", "limits", "seen_at"))
     in_force = {table.rules_id for table in tables}
     meters = {rules: booked_result.meters_cents(stored_rules(rules)) for rules in in_force}
     marks = {table.code: screen.mark(table, meters[table.rules_id]) for table in tables}
@@ -91,6 +93,16 @@ def idle_among(polls: Collection[Poll]) -> set[Poll]:
         return constant_time_compare(due, session.get(HASH_SESSION_KEY, ""))
 
     return {poll for poll in polls if marks.get(poll.table) == poll.mark and is_signed_in(poll)}
+
+
+@lru_cache(_REMEMBERED)
+def _decoded(session_data: str) -> Mapping[str, Any]:
+    return SessionStore().decode(session_data)
+
+
+@lru_cache(_REMEMBERED)
+def _auth_hash(password: str, stamp: str) -> str:
+    return Staff(password=password, session_stamp=stamp).get_session_auth_hash()
 
 
 def _idle_or_none(polls: Collection[Poll]) -> set[Poll]:

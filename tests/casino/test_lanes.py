@@ -16,7 +16,7 @@ def flood(requests):
     async def main():
         go_on = asyncio.Event()
 
-        async def app(scope, receive, send):
+        async def app(scope, body, send):
             reached.append(scope["path"])
             if "stuck" in scope["path"]:
                 await go_on.wait()
