@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Floats: TypeAlias = NDArray[np.float32]
 
 WEIGHTS: Final = Path(__file__).parent / "weights"
-LONG_SIDES: Final = (1024, 640, 400)
+LONG_SIDES: Final = (1024, 640, 400, 256)
 LARGEST_SIDE: Final = 2048
 MOST_PLACES: Final = 300  # bounds the time that any picture can take
 PROPOSED: Final = 0.25  # the detector's score for a place to be looked at
