@@ -47,7 +47,7 @@ def mis_sets(record: Record, result: Result, rules: RuleSet) -> Findings:
             unknown = "The cost is unknown: some outcomes were declared without their cards."
             yield replace(finding, message=message + unknown)
         else:
-            stood = {due.seat: replace(shown, plays=shown.attempt)}
+            stood = {due.seat: shown._replace(plays=shown.attempt)}
             outcomes = what_if.outcomes_with(record, result, rules, stood)
             yield what_if.priced(finding, record, result, rules, outcomes)
 
@@ -63,7 +63,7 @@ def fouls(record: Record, result: Result, rules: RuleSet) -> Findings:
             message += f"It was reset the house way, {_split(shown.plays)}."
             yield Finding("foul", due.seat, message, rule, 0)
             continue
-        instead = {due.seat: replace(shown, plays=shown.house_way)}
+        instead = {due.seat: shown._replace(plays=shown.house_way)}
         reset = what_if.outcomes_with(record, result, rules, instead)
         cost = what_if.changes(record, result, rules, reset)[due.seat]
         if cost > 0:

@@ -32,6 +32,7 @@ FIELD_CODES: Final = {"extra_forbidden": "unknown-field", "missing": "field-miss
 
 # Neither database can store a NUL or half a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
 
 def load_json(source: str | bytes) -> Json:
@@ -76,7 +77,7 @@ def check_storable(value: object, depth: int = 0) -> None:
 
 def canonical(document: object) -> str:
     """The one spelling of a document that hashes are taken over. It can never change."""
-    return json.dumps(document, sort_keys=True, separators=(",", ":"))
+    return _CANONICAL.encode(document)
 
 
 def _number(text: str) -> Decimal | int:

@@ -12,6 +12,8 @@ from paigow.showdown import Outcome, Shown, gross_cents, outcome_of, pushes_all,
 from paigow.side_settlement import SideResults, flagged_for_tax, settle_side_bets
 from paigow.stakes import Claim, Stakes
 
+_OF_A_WAGER = [field.name for field in fields(WagerResult) if field.name != "shown"]
+
 
 def pay_off(record: Record, rules: RuleSet, outcomes: dict[int, Outcome] | None = None) -> Result:
     """Give `outcomes`, by seat, to see what would be due had the hands been called so."""
@@ -188,7 +190,8 @@ def _hand(
     own: WagerResult, behind: list[WagerResult], side: dict[str, SideResult], shown: Shown | None
 ) -> HandResult:
     return HandResult(
-        **{field.name: getattr(own, field.name) for field in fields(own)} | {"shown": shown},
+        **{name: getattr(own, name) for name in _OF_A_WAGER},
+        shown=shown,
         behind=tuple(behind),
         side=side,
         envy_cents=sum(bet.envy_cents for bet in side.values()),

@@ -175,6 +175,8 @@ class Record(Document):
 
     def as_of(self, corrections: int) -> "Record":
         """The round as it stood after so many of its corrections."""
+        if not self.corrections:
+            return self
         return self.model_copy(update={"corrections": self.corrections[:corrections]}).corrected()
 
     def approved(self, kinds: Iterable[Approvable], by: str, at: datetime) -> "Record":

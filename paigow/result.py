@@ -1,7 +1,12 @@
-"""What a round settles to. Every amount is what is due, from the player's side."""
+"""What a round settles to. Every amount is what is due, from the player's side.
 
-from collections.abc import Sequence
+`paigow.result_json` gives the shape of its JSON. Its parts are not frozen only because that makes
+them several times as slow to build: nothing changes one.
+"""
+
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
 from typing import Final, NamedTuple
 
 from paigow.cards import show
@@ -9,18 +14,8 @@ from paigow.documents import Json
 from paigow.engine import Engine
 from paigow.meters import MeterResult
 from paigow.money import plain
-from paigow.piles import Hand, Moved
+from paigow.piles import Bank, Hand, Moved
 from paigow.record import Record
-from paigow.result_json import (
-    BackerJson,
-    BankJson,
-    FindingJson,
-    HandJson,
-    MeetingJson,
-    PositionJson,
-    ResultJson,
-    WagerJson,
-)
 from paigow.showdown import Outcome, Shown
 from paigow.stakes import Meeting
 
@@ -51,20 +46,17 @@ class Finding:
     def kind(self) -> str:
         return FINDING_KINDS.get(self.code, self.code)
 
-    def written(self) -> FindingJson:
-        return FindingJson(
-            code=self.code,
-            kind=self.kind,
-            seat=self.seat,
-            message=self.message,
-            rule=self.rule,
-            cost=None if self.cost_cents is None else plain(self.cost_cents),
-            gained_by=self.gained_by,
-            lost_by=self.lost_by,
-        )
-
     def to_json(self) -> Json:
-        return self.written().model_dump()
+        return {
+            "code": self.code,
+            "kind": self.kind,
+            "seat": self.seat,
+            "message": self.message,
+            "rule": self.rule,
+            "cost": None if self.cost_cents is None else plain(self.cost_cents),
+            "gained_by": self.gained_by,
+            "lost_by": self.lost_by,
+        }
 
 
 class PaymentErrors(NamedTuple):
@@ -75,7 +67,10 @@ class PaymentErrors(NamedTuple):
     fee_cents: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+_NO_ERRORS: Final = PaymentErrors(0, 0, 0)
+
+
+@dataclass(slots=True, kw_only=True)
 class Due:
     """The money of one main wager, or of one stake in the bank."""
 
@@ -97,6 +92,8 @@ class Due:
 
     def payment_errors(self, moved: Moved) -> PaymentErrors:
         taken, fee, paid = moved.commission_taken_cents, moved.fee_taken_cents, moved.paid_cents
+        if taken is None and fee is None and paid is None:
+            return _NO_ERRORS
         taken = self.commission_cents if taken is None else taken
         return PaymentErrors(
             0 if paid is None else paid + taken - self.gross_cents,
@@ -104,19 +101,16 @@ class Due:
             0 if fee is None else self.fee_cents - fee,
         )
 
-    def written(self) -> PositionJson:
-        plays = self.shown and self.shown.plays
-        return PositionJson(
-            seat=self.seat,
-            net=plain(self.net_cents),
-            commission=plain(self.commission_cents),
-            fee=plain(self.fee_cents),
-            low=show(plays.low) if plays else None,
-            high=show(plays.high) if plays else None,
-        )
-
     def to_json(self) -> Json:
-        return self.written().model_dump(exclude_defaults=True)
+        plays = self.shown and self.shown.plays
+        return {
+            "seat": self.seat,
+            "net": plain(self.net_cents),
+            "commission": plain(self.commission_cents),
+            "fee": plain(self.fee_cents),
+            "low": show(plays.low) if plays else None,
+            "high": show(plays.high) if plays else None,
+        }
 
 
 class Payment(NamedTuple):
@@ -125,7 +119,7 @@ class Payment(NamedTuple):
     behind: int  # 0 for the seat's own wager or the banker's own stake, 1 for the first behind it
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class SideResult:
     stake_cents: int
     net_cents: int
@@ -140,7 +134,7 @@ class SideResult:
         return max(self.net_cents, 0) + (self.envy_cents if engine.tax_counts_envy else 0)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class WagerResult(Due):
     outcome: Outcome
     action_cents: int = 0  # how much of the wager was in play
@@ -149,18 +143,18 @@ class WagerResult(Due):
     waived_cents: int = 0  # the commission that it would have paid
     tip: bool = False  # a bet for the dealer
 
-    def written_behind(self) -> WagerJson:
-        return WagerJson(
-            outcome=self.outcome,
-            action=plain(self.action_cents),
-            net=plain(self.net_cents),
-            commission=plain(self.commission_cents),
-            fee=plain(self.fee_cents),
-            tip=self.tip,
-        )
+    def to_json_behind(self) -> Json:
+        return {
+            "outcome": self.outcome,
+            "action": plain(self.action_cents),
+            "net": plain(self.net_cents),
+            "commission": plain(self.commission_cents),
+            "fee": plain(self.fee_cents),
+            **_if_any(tip=self.tip),
+        }
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class HandResult(WagerResult):
     """The seat's own bets. Each wager behind it has its own owner, and so its own result."""
 
@@ -188,21 +182,27 @@ class HandResult(WagerResult):
         side = sum(max(bet.net_cents, 0) for bet in self.side.values())
         return max(self.net_cents, 0) + side + self.envy_cents
 
-    def written(self) -> HandJson:
-        return HandJson(
-            **vars(Due.written(self)),
-            outcome=self.outcome,
-            basis="computed" if self.shown else "declared",
-            action=plain(self.action_cents),
-            side={name: plain(bet.net_cents) for name, bet in self.side.items()},
-            lines={name: bet.line for name, bet in self.side.items() if bet.line},
-            envy=plain(self.envy_cents),
-            tax=any(bet.taxable for bet in self.side.values()),
-            behind=[wager.written_behind() for wager in self.behind],
-        )
+    def to_json(self) -> Json:
+        side, lines, tax = {}, {}, False
+        for name, bet in self.side.items():
+            side[name], tax = plain(bet.net_cents), tax or bet.taxable
+            if bet.line:
+                lines[name] = bet.line
+        written = Due.to_json(self) | {
+            "outcome": self.outcome,
+            "basis": "computed" if self.shown else "declared",
+            "action": plain(self.action_cents),
+            "side": side,
+            "lines": lines,
+            "envy": plain(self.envy_cents),
+            "tax": tax,
+        }
+        if self.behind:
+            written["behind"] = [wager.to_json_behind() for wager in self.behind]
+        return written
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class BankResult(Due):
     house_share_cents: int = 0  # the house's half of a co-bank
     behind: tuple[Due, ...] = ()  # its backers
@@ -213,15 +213,15 @@ class BankResult(Due):
         """The banker's own, then each backer's."""
         return (self, *self.behind)
 
-    def written(self) -> BankJson:
+    def to_json(self) -> Json:
         backers = [
-            BackerJson(net=plain(backer.net_cents), commission=plain(backer.commission_cents))
+            {"net": plain(backer.net_cents), "commission": plain(backer.commission_cents)}
             for backer in self.behind
         ]
-        return BankJson(**vars(Due.written(self)), behind=backers)
+        return Due.to_json(self) | _if_any(behind=backers)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Result:
     id: str
     first_seat: int | None
@@ -233,7 +233,11 @@ class Result:
     meetings: tuple[Meeting, ...] = ()  # against limited stakes: which met which bet, in order
 
     def hand(self, seat: int) -> HandResult:
-        return next(hand for hand in self.hands if hand.seat == seat)
+        return self._by_seat[seat]
+
+    @cached_property
+    def _by_seat(self) -> dict[int, HandResult]:
+        return {hand.seat: hand for hand in self.hands}
 
     def beside(self, record: Record) -> list[tuple[Hand, HandResult]]:
         """Each hand of the record that this settles, with its result, in seat order."""
@@ -241,18 +245,15 @@ class Result:
 
     def payments(self, record: Record) -> list[Payment]:
         """Every stake and main wager of that record: what really moved, beside what was due."""
-        bank = record.bank
-        piles: list[tuple[Sequence[Moved], Sequence[Due]]] = [
-            ((bank, *bank.behind), self.bank.stakes)
-        ]
-        piles += [(hand.wagers, due.wagers) for hand, due in self.beside(record)]
-        return [
-            Payment(moved, due, behind)
-            for pile in piles
-            for behind, (moved, due) in enumerate(zip(*pile, strict=True))
-        ]
+        piles: list[tuple[Bank | Hand, BankResult | HandResult]] = [(record.bank, self.bank)]
+        payments = []
+        for pile, due in (*piles, *self.beside(record)):
+            payments.append(Payment(pile, due, 0))
+            if pile.behind:
+                payments += map(Payment, pile.behind, due.behind, count(1))
+        return payments
 
-    @property
+    @cached_property
     def dues(self) -> list[Due]:
         """Every stake in the bank, and every main wager."""
         return [*self.bank.stakes, *(wager for hand in self.hands for wager in hand.wagers)]
@@ -265,27 +266,32 @@ class Result:
     def fees_cents(self) -> int:
         return sum(due.fee_cents for due in self.dues)
 
-    @property
+    @cached_property
     def house_cents(self) -> int:
         return -sum(due.total_cents for due in self.dues if due.seat)
 
     def to_json(self) -> Json:
         meters = {bet: plain(meter.after_cents) for bet, meter in self.meters.items()}
-        return ResultJson(
-            id=self.id,
-            first_seat=self.first_seat,
-            bank=self.bank.written(),
-            hands=[hand.written() for hand in self.hands],
-            commission=plain(self.commission_cents),
-            fees=plain(self.fees_cents),
-            house=plain(self.house_cents),
-            meter=next(iter(meters.values()), None),
-            meters=meters if len(meters) > 1 else {},
-            findings=[finding.written() for finding in self.findings],
+        return {
+            "id": self.id,
+            "first_seat": self.first_seat,
+            "bank": self.bank.to_json(),
+            "hands": [hand.to_json() for hand in self.hands],
+            "commission": plain(self.commission_cents),
+            "fees": plain(self.fees_cents),
+            "house": plain(self.house_cents),
+            **_if_any(meter=next(iter(meters.values()), None), meters=len(meters) > 1 and meters),
+            "findings": [finding.to_json() for finding in self.findings],
             # Without backers, each hand's own figures already say what the one stake met.
-            meetings=list(map(_written, self.meetings)) if self.bank.behind else [],
-        ).model_dump(exclude_defaults=True)
+            **_if_any(meetings=self.bank.behind and list(map(_meeting_json, self.meetings))),
+        }
 
 
-def _written(meeting: Meeting) -> MeetingJson:
-    return MeetingJson(**meeting.claim._asdict(), stake=meeting.stake, net=plain(meeting.cents))
+def _meeting_json(meeting: Meeting) -> Json:
+    seat, on, behind, bet = meeting.claim
+    which = {"seat": seat, "on": on, **_if_any(behind=behind, bet=bet)}
+    return which | {"stake": meeting.stake, "net": plain(meeting.cents)}
+
+
+def _if_any(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value}

@@ -1,7 +1,6 @@
 """From cards as they were set to the setting that plays, and from two settings to an outcome."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from paigow.cards import RANK, Cards, show
 from paigow.deal import HOUSE
@@ -14,8 +13,7 @@ from paigow.setting import Setting
 Outcome: TypeAlias = Literal["win", "push", "lose", "trips", "no-action", "void"]
 
 
-@dataclass(frozen=True, slots=True)
-class Shown:
+class Shown(NamedTuple):
     """A pile whose cards are known."""
 
     attempt: Setting | None  # as first set; None if only the cards were recorded
@@ -44,7 +42,10 @@ def reveal(pile: Pile, rules: RuleSet) -> Shown:
     if pile.cards:
         return Shown(None, way, way, bound, None)
     low, high = pile.low or (), pile.high or ()
-    attempt, foul = Setting(low, high), setter.is_foul(low, high)
+    attempt = Setting(low, high)
+    if low == way.low and high == way.high:
+        return Shown(attempt, way, attempt, bound, None)
+    foul = setter.is_foul(low, high)
     if bound and (foul or setter.strengths(low, high) != right):
         return Shown(attempt, way, way, bound, "house-way")
     if foul:

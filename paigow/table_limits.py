@@ -1,5 +1,6 @@
 """The limits that the pit has set on a table's main wagers, inside its rules' own."""
 
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -30,7 +31,12 @@ class Limits(Document):
 
 
 def published(rules: RuleSet) -> Limits:
-    return Limits.model_construct(min_cents=rules.min_wager_cents, max_cents=rules.max_wager_cents)
+    return _between(rules.min_wager_cents, rules.max_wager_cents)
+
+
+@lru_cache(maxsize=64)
+def _between(min_cents: int, max_cents: int) -> Limits:
+    return Limits.model_construct(min_cents=min_cents, max_cents=max_cents)
 
 
 def in_force(limits: Limits | None, rules: RuleSet) -> Limits:

@@ -1,7 +1,9 @@
 from django.db import models
 
+from casino.db.plentiful import Plentiful
 
-class Link(models.Model):
+
+class Link(Plentiful):
     """One link of a hash chain: it covers the rows of one transaction, and the link before."""
 
     chain = models.CharField(max_length=64)
@@ -20,7 +22,7 @@ class Link(models.Model):
         return f"{self.chain}:{self.number}:{self.digest}"
 
 
-class Sealed(models.Model):
+class Sealed(Plentiful):
     """A row of history. `chain.seal` writes it, and triggers refuse to change or delete it.
 
     Every column is hashed except an automatic id and nulls. So a column added after a release must

@@ -7,6 +7,7 @@ A migration that changes what they hold deletes every `PlayedHand`, and all are 
 
 from django.db import models
 
+from casino.db.plentiful import Plentiful
 from tables.models.history import Round, Table
 
 
@@ -17,7 +18,7 @@ def _round(related_name: str) -> "models.ForeignKey[Round, Round]":
     )
 
 
-class Seat(models.Model):
+class Seat(Plentiful):
     """Who sat where, from when to when.
 
     At a tablet it runs from the step that seated the player to the one that took them off, moved
@@ -58,7 +59,7 @@ class Seat(models.Model):
         return found.filter(player=self.player, round__day=self.day) if self.day else found
 
 
-class Wager(models.Model):
+class Wager(Plentiful):
     """An owner, an amount and what became of it, as the round stands after its corrections.
 
     Results are from the owner's side. The time, gaming day and rules are the round's.
@@ -100,7 +101,7 @@ class Wager(models.Model):
         return self.won_cents + self.envy_cents - self.commission_cents - self.fee_cents
 
 
-class BankTurn(models.Model):
+class BankTurn(Plentiful):
     """One stop on the bank's way round the table. In each round, exactly one holds the chung."""
 
     class Answer(models.TextChoices):
@@ -128,7 +129,7 @@ class BankTurn(models.Model):
         return f"{self.round_id} seat {self.seat} {self.answer or self.chung}"
 
 
-class PlayedHand(models.Model):
+class PlayedHand(Plentiful):
     """The cards at one position, the bank's included, in each version of a round."""
 
     round = _round("played_hands")
@@ -157,7 +158,7 @@ class PlayedHand(models.Model):
         return f"{self.round_id} seat {self.seat}"
 
 
-class CorrectedRound(models.Model):
+class CorrectedRound(Plentiful):
     """What a round's own columns would say after its corrections, had they not been sealed."""
 
     round = models.OneToOneField(
@@ -172,7 +173,7 @@ class CorrectedRound(models.Model):
         return f"{self.round_id} as corrected"
 
 
-class OtherDealer(models.Model):
+class OtherDealer(Plentiful):
     """A dealer who took a step in a round that someone else settled."""
 
     round = _round("other_dealers")
