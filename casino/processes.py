@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, Pipe
 from typing import Any, Final
 
 import django
@@ -13,6 +15,12 @@ from django.utils.module_loading import import_string
 
 # Any lower, and work that holds a lock could be starved while a dealer waits for that lock.
 NICENESS: Final = 10
+# What a pipe raises once the process at its other end has ended.
+GONE: Final = (EOFError, OSError)
+
+
+def cores() -> int:
+    return os.cpu_count() or 1
 
 
 def give_way(pid: int = 0) -> None:
@@ -38,6 +46,25 @@ def start(function: Callable[..., None], *arguments: str, **popen: Any) -> subpr
     child = subprocess.Popen(command, stdin=subprocess.PIPE, env=env, process_group=0, **popen)
     give_way(child.pid)
     return child
+
+
+@contextmanager
+def helper(assist: Callable[[Connection], None]) -> Iterator[Connection]:
+    """A pipe to a new process, which calls `assist` with the other end. Leaving ends it."""
+    ours, theirs = Pipe()
+    with theirs:
+        path, end = f"{assist.__module__}.{assist.__name__}", theirs.fileno()
+        child = start(_help, path, str(end), pass_fds=[end])
+    with ours, child:
+        try:
+            yield ours
+        finally:
+            child.kill()  # it writes nothing, and may not even have finished starting
+
+
+def _help(path: str, end: str) -> None:
+    with suppress(*GONE), Connection(int(end)) as leader:
+        import_string(path)(leader)
 
 
 def _end_with_parent() -> None:

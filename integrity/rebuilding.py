@@ -74,7 +74,7 @@ def _fill(ids: list[str]) -> int:
             rows += derived_rows.of(records.versions(round), paid=hasattr(round, "payment"))
     except UNREADABLE:
         return sum(_fill([one]) for one in ids) if len(ids) > 1 else 0
-    sql.insert(rows)
+    sql.insert(sql.pack(rows))
     return len(ids)
 
 

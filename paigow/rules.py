@@ -4,8 +4,10 @@ docs/administrators/rule-files.md lists the settings.
 """
 
 import hashlib
+import json
+from collections.abc import Callable
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import (
@@ -161,7 +163,15 @@ class RuleSet(Document):
     @cached_property
     def digest(self) -> str:
         """The content hash that a stored round keeps."""
-        return hashlib.sha256(canonical(self.to_json()).encode()).hexdigest()
+        return hashlib.sha256(self._spelt.encode()).hexdigest()
+
+    @cached_property
+    def _spelt(self) -> str:
+        return canonical(self.to_json())
+
+    def __reduce__(self) -> tuple[Callable[[str], "RuleSet"], tuple[str]]:
+        """Another process is sent only its content, and keeps what it works out from that."""
+        return _from_spelling, (self._spelt,)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -203,3 +213,8 @@ class RuleSet(Document):
         if name not in self.bets:
             raise BadInput("unknown-side-bet", f"{self.name} has no side bet {quote(name)}")
         return self.bets[name]
+
+
+@lru_cache(maxsize=64)
+def _from_spelling(text: str) -> RuleSet:
+    return RuleSet.read(json.loads(text))

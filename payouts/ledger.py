@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from django.db import connection
@@ -24,6 +25,7 @@ BY_BET = {
     Account.METER_RESERVE,
     Account.METER_ADJUSTED,
 }
+_FILED = attrgetter(*FILED_BY)
 
 
 @dataclass
@@ -41,8 +43,10 @@ class Posting:
         if cents < 0:
             debit, credit = credit, debit
         if cents:
-            row = {"debit": debit, "credit": credit, "cents": abs(cents), "seat": seat, "bet": bet}
-            self.entries.append(Entry(booking_id=self.booking.id, **row))
+            of, cents = self.booking.id, abs(cents)
+            self.entries.append(
+                Entry(booking_id=of, debit=debit, credit=credit, cents=cents, seat=seat, bet=bet)
+            )
 
 
 class Draft:
@@ -60,7 +64,7 @@ class Draft:
         self.changes: list[tuple[tuple[Any, ...], Counter[str]]] = []
         for posting in postings:
             sealed += [posting.booking, *posting.entries, *posting.tax_flags]
-            filed = tuple(getattr(posting.booking, name) for name in FILED_BY)
+            filed = _FILED(posting.booking)
             self.changes.append((filed, sums(posting.booking, posting.entries)))
         self.link = chain.Draft(table, subject, sealed, derived)
 

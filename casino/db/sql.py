@@ -4,19 +4,22 @@ The ORM takes several times longer to build one of these than the database takes
 give and take ordinary model instances. Anywhere else, use the ORM.
 """
 
-import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from pydantic_core import to_json
 
 M = TypeVar("M", bound=models.Model)
+# By model, each row's values as the database takes them.
+Packed: TypeAlias = dict[type[models.Model], list[list[Any]]]
 
-# Columns whose values SQLite takes as they are.
+# Columns whose values either database takes as they are.
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField)
-_to_json = json.JSONEncoder(default=str).encode
 
 
 def select(model: type[M], clause: str, *values: Any) -> list[M]:
@@ -56,46 +59,56 @@ def update(row: models.Model, *names: str) -> None:
         cursor.execute(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {key}", values)
 
 
-def insert(rows: Sequence[models.Model]) -> None:
-    """As `bulk_create`, for rows of any models. Call it in a transaction."""
-    batches: dict[type[models.Model], list[models.Model]] = {}
-    for row in rows:
-        batches.setdefault(type(row), []).append(row)
-    write = _write_at_once if connections[DEFAULT_DB_ALIAS].vendor == "postgresql" else _write_each
-    if batches:
-        write(list(batches.values()))
-
-
-def _write_at_once(batches: Sequence[Sequence[models.Model]]) -> None:
-    """One trip to PostgreSQL, with one JSON parameter for each batch."""
-    plans = [_plan(type(batch[0]), "postgresql") for batch in batches]
-    data = (
-        [{field.column: getattr(row, field.attname) for field in plan.given} for row in batch]
-        for plan, batch in zip(plans, batches, strict=True)
-    )
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        # As text, a time or a UUID is what its column expects.
-        cursor.execute("; ".join(plan.insert for plan in plans), list(map(_to_json, data)))
-        for batch in batches:
-            _give_ids(batch, [new_id for (new_id,) in cursor.fetchall()])
-            cursor.nextset()
-
-
-def _write_each(batches: Sequence[Sequence[models.Model]]) -> None:
+def pack(rows: Iterable[models.Model]) -> Packed:
+    """All that `insert` can do before it has the database. The result is quick to pickle."""
     connection = connections[DEFAULT_DB_ALIAS]
+    packed: Packed = {}
+    for model, alike in groupby(rows, type):
+        plan, batch = _plan(model, connection.vendor), packed.setdefault(model, [])
+        for row in alike:
+            batch.append(values := list(plan.values_of(row)))
+            for index, adapt in plan.adapters:
+                if values[index] is not None:
+                    values[index] = adapt(values[index], connection, True)
+    return packed
+
+
+def place_of(model: type[models.Model], column: str) -> int:
+    """Where a packed row has this column."""
+    return _given(model).index(column)
+
+
+def insert(packed: Packed) -> dict[type[models.Model], Sequence[int]]:
+    """As `bulk_create`, for any models. Gives their automatic ids. Call it in a transaction."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    plans = {model: _plan(model, connection.vendor) for model in packed}
+    ids: dict[type[models.Model], Sequence[int]] = {}
     with connection.cursor() as cursor:
-        for batch in batches:
-            plan = _plan(type(batch[0]), "sqlite")
-            cursor.executemany(plan.insert, [_for_sqlite(plan, row, connection) for row in batch])
+        if packed and connection.vendor == "postgresql":
+            # One trip, with one JSON parameter for each model.
+            each = [_as_json(_given(model), rows) for model, rows in packed.items()]
+            cursor.execute("; ".join(plan.insert for plan in plans.values()), each)
+            for model in packed:
+                ids[model] = [new_id for (new_id,) in cursor.fetchall()]
+                cursor.nextset()
+            return ids
+        for model, rows in packed.items():
+            cursor.executemany(plans[model].insert, rows)
             # Ids count up, and the transaction keeps any other writer from coming between.
             (last,) = connection.connection.execute("SELECT last_insert_rowid()").fetchone()
-            _give_ids(batch, range(last - len(batch) + 1, last + 1))
+            ids[model] = range(last - len(rows) + 1, last + 1)
+    return ids
 
 
-def _give_ids(batch: Sequence[models.Model], ids: Sequence[int]) -> None:
-    for row, new_id in zip(batch, ids, strict=True):
-        if row._meta.auto_field:
-            row.pk = new_id
+def _as_json(columns: list[str], rows: list[list[Any]]) -> str:
+    return to_json([dict(zip(columns, row, strict=True)) for row in rows]).decode()
+
+
+@cache
+def _given(model: type[models.Model]) -> list[str]:
+    """All of its columns but an automatic id."""
+    meta = model._meta
+    return [field.column for field in meta.concrete_fields if field is not meta.auto_field]
 
 
 class _Plan(NamedTuple):
@@ -103,9 +116,8 @@ class _Plan(NamedTuple):
     names: list[str]
     converters: list[tuple[int, Any, Any]]  # a column's place, the column, and a function
     insert: str
-    given: "list[models.Field[Any, Any]]"  # all but an automatic id
-    given_names: list[str]
-    to_adapt: "list[tuple[int, models.Field[Any, Any]]]"  # those that are not plain, by place
+    values_of: Callable[[models.Model], tuple[Any, ...]]
+    adapters: list[tuple[int, Callable[..., Any]]]  # for the columns that are not plain, by place
 
 
 @cache
@@ -131,18 +143,22 @@ def _plan(model: type[models.Model], vendor: str) -> _Plan:
         names=[field.attname for field in fields],
         converters=converters,
         insert=f"INSERT INTO {table} ({columns}) {source}",
-        given=given,
-        given_names=[field.attname for field in given],
-        to_adapt=[(index, field) for index, field in enumerate(given) if not _is_plain(field)],
+        values_of=attrgetter(*(field.attname for field in given)),
+        adapters=[(at, adapt) for at, f in enumerate(given) if (adapt := _adapter(f, vendor))],
     )
 
 
-def _is_plain(field: "models.Field[Any, Any]") -> bool:
-    return isinstance(field.target_field if isinstance(field, models.ForeignKey) else field, _PLAIN)
+def _adapter(field: "models.Field[Any, Any]", vendor: str) -> Callable[..., Any] | None:
+    held = field.target_field if isinstance(field, models.ForeignKey) else field
+    if held.choices and isinstance(held, models.CharField):
+        return _text  # a member of an enumeration is slow to pickle, and to bind
+    if isinstance(held, _PLAIN):
+        return None
+    if vendor != "postgresql":
+        return held.get_db_prep_value
+    # As text, a time or a UUID is what its column expects.
+    return None if isinstance(held, models.JSONField) else _text
 
 
-def _for_sqlite(plan: _Plan, row: models.Model, connection: Any) -> list[Any]:
-    values = [getattr(row, name) for name in plan.given_names]
-    for index, field in plan.to_adapt:
-        values[index] = field.get_db_prep_save(values[index], connection)
-    return values
+def _text(value: object, *_: object) -> str:
+    return str.__str__(value) if isinstance(value, str) else str(value)

@@ -5,6 +5,8 @@ How a row is spelt and hashed here is part of the stored format, and can never c
 
 import hmac
 import json
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import cache
@@ -15,6 +17,7 @@ from uuid import UUID
 from django.apps import apps
 from django.db import models
 from django.dispatch import Signal
+from pydantic_core import to_json
 
 from casino.db import locks, sql
 from casino.history import keyring
@@ -36,6 +39,8 @@ _ALREADY_RIGHT: Final[dict[type, type]] = {
     models.UUIDField: UUID,
 }
 _SPELT_AS_IT_IS: Final = (str, int, dict)
+# A draft's link, until it has one. Neither database stores a NaN, so no other value is spelt so.
+_UNNUMBERED: Final[Any] = math.nan
 
 
 def sealed_models() -> list[type[Sealed]]:
@@ -55,42 +60,73 @@ class Draft:
         rows: Sequence[Sealed],
         derived: Sequence[models.Model] = (),
     ) -> None:
-        self.chain, self.subject, self.rows, self.derived = chain, subject[:100], rows, derived
+        self.chain, self.subject = chain, subject[:100]
+        self.rows: dict[type[models.Model], list[Sealed]] = {}
         for row in rows:
             row.chain, row.link = chain, 0
             _as_it_will_be_read(row)
+            row.link = _UNNUMBERED
+            self.rows.setdefault(type(row), []).append(row)
+        self.spelt = list(map(canonical_row, rows))
+        self.sealed, self.derived = sql.pack(rows), sql.pack(derived)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """One that is put by for later keeps only those of its instances that are listened for."""
+        heard = {model: rows for model, rows in self.rows.items() if written.has_listeners(model)}
+        return vars(self) | {"rows": heard}
+
+    def numbered(self, number: int) -> list[str]:
+        """Gives its rows their link's number, and returns their spellings."""
+        for model, packed in self.sealed.items():
+            place = sql.place_of(model, "link")
+            for values in packed:
+                values[place] = number
+            for row in self.rows.get(model, ()):
+                row.link = number
+        spelt = f'"link":{number}'
+        return [row.replace('"link":NaN', spelt) for row in self.spelt]
 
 
 def seal(
     chain: str, subject: str, rows: Sequence[Sealed], derived: Sequence[models.Model] = ()
-) -> Link:
+) -> None:
     """Writes `rows` as the next link of a chain. Call it in a transaction that holds that table."""
-    return seal_all([Draft(chain, subject, rows, derived)])[0]
+    seal_all([Draft(chain, subject, rows, derived)])
 
 
-def seal_all(drafts: Sequence[Draft], derived: Sequence[models.Model] = ()) -> list[Link]:
+def seal_all(drafts: Sequence[Draft], derived: Sequence[models.Model] = ()) -> None:
     """As `seal` for each draft in turn, with one insert for all the rows of each model."""
     key = keyring.sealing_key()
     key_id = keyring.id_of(key)
     last = {name: _last_link(name) for name in {draft.chain for draft in drafts}}
     links = []
-    by_model: dict[type[Sealed], list[Sealed]] = {}
     for draft in drafts:
         previous = last[draft.chain]
         number = previous.number + 1 if previous else 1
         link = Link(chain=draft.chain, number=number, subject=draft.subject, key_id=key_id)
-        for row in draft.rows:
-            row.link = number
-            by_model.setdefault(type(row), []).append(row)
-        spelt = map(canonical_row, draft.rows)
-        link.digest = digest(key, previous.digest if previous else "", link, spelt)
+        link.digest = digest(key, previous.digest if previous else "", link, draft.numbered(number))
         last[draft.chain] = link
         links.append(link)
-    rows = [row for draft in drafts for row in (*draft.rows, *draft.derived)]
-    sql.insert([*rows, *derived, *links])
-    for model, batch in by_model.items():
-        written.send(model, rows=batch)
-    return links
+    _write(drafts, sql.pack([*derived, *links]))
+
+
+def _write(drafts: Sequence[Draft], others: sql.Packed) -> None:
+    together: sql.Packed = defaultdict(list)
+    placed: dict[type[models.Model], dict[int, Sealed]] = defaultdict(dict)
+    for draft in drafts:
+        for model, rows in draft.rows.items():
+            placed[model].update(enumerate(rows, len(together[model])))
+        for model, packed in (*draft.sealed.items(), *draft.derived.items()):
+            together[model] += packed
+    for model, packed in others.items():
+        together[model] += packed
+    ids = sql.insert(together)
+    for model, by_place in placed.items():
+        if model._meta.auto_field:
+            for place, row in by_place.items():
+                row.pk = ids[model][place]
+    for model, by_place in placed.items():
+        written.send(model, rows=list(by_place.values()))
 
 
 def _last_link(chain: str) -> Link | None:
@@ -163,7 +199,7 @@ def _as_it_will_be_read(row: Sealed) -> None:
             # An automatic id is not known until its row is written, which is too late to hash it.
             raise ValueError(f"a row cannot be sealed before its {field.name} is saved")
         if isinstance(field, models.JSONField):
-            setattr(row, column, json.loads(json.dumps(value), parse_float=_number))
+            setattr(row, column, _read_back(to_json(value).decode()))
         elif (typed := field.to_python(value)) is not value:
             setattr(row, column, typed)
 
@@ -172,6 +208,9 @@ def _number(text: str) -> float:
     """PostgreSQL gives back 1e+22 as a whole number, and -0.0 as 0.0."""
     number = float(text)
     return int(number) if number.is_integer() else number
+
+
+_read_back: Final = json.JSONDecoder(parse_float=_number).decode
 
 
 def _plain(value: Any) -> Any:

@@ -1,11 +1,10 @@
 """Shares a verification's parts among processes, which all read the same snapshot."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Connection
 from typing import Final, NamedTuple
 
 from django.db import connection
@@ -20,7 +19,6 @@ LINKS_A_HELPER = 1500
 # Each helper takes a database connection, which dealers need more.
 MAX_HELPERS: Final = 15
 _TRIES_TO_JOIN: Final = 50
-_HELPER_GONE: Final = (EOFError, OSError)
 
 
 class Part(NamedTuple):
@@ -41,18 +39,14 @@ class Part(NamedTuple):
 def helpers_for(links: int) -> int:
     if connection.in_atomic_block:
         return 0  # no other process could see what this transaction has written
-    return min(cores() - 1, links // LINKS_A_HELPER, MAX_HELPERS)
-
-
-def cores() -> int:
-    return os.cpu_count() or 1
+    return min(processes.cores() - 1, links // LINKS_A_HELPER, MAX_HELPERS)
 
 
 @contextmanager
 def in_one_snapshot(count: int) -> Iterator[list[Connection]]:
     """Opens a snapshot, and gives up to `count` helper processes that read it too."""
     with ExitStack() as stack:
-        started = [stack.enter_context(_helper()) for _ in range(count)]
+        started = [stack.enter_context(processes.helper(assist)) for _ in range(count)]
         ready = _ask(started, connection.settings_dict["NAME"])
         if not ready:
             stack.enter_context(snapshot.snapshot())
@@ -80,7 +74,7 @@ def run(
                 yield waiting.popleft()
 
     def keep_busy(helper: Connection) -> None:
-        with suppress(*_HELPER_GONE):
+        with suppress(*processes.GONE):
             for number in next_numbers():
                 helper.send(parts[number])
                 # A helper that has lost the database finds damage everywhere, so it only clears.
@@ -106,37 +100,27 @@ def run(
     return [found[number] for number in range(len(parts))]
 
 
-def assist(descriptor: str) -> None:
+def assist(leader: Connection) -> None:
     """A helper's whole life. It is sent a database's name, a moment to join, and then parts."""
-    with suppress(*_HELPER_GONE), Connection(int(descriptor)) as leader:
-        connection.settings_dict["NAME"] = leader.recv()
-        time_zone.follow_the_house()
-        leader.send(True)
-        message = leader.recv()
-        while True:
-            with snapshot.snapshot():
-                leader.send(snapshot.join(message))
-                while isinstance(message := leader.recv(), Part):
-                    leader.send(message.run())
-
-
-@contextmanager
-def _helper() -> Iterator[Connection]:
-    ours, theirs = Pipe()
-    with theirs:
-        child = processes.start(assist, str(theirs.fileno()), pass_fds=[theirs.fileno()])
-    with child, ours:
-        yield ours
+    connection.settings_dict["NAME"] = leader.recv()
+    time_zone.follow_the_house()
+    leader.send(True)
+    message = leader.recv()
+    while True:
+        with snapshot.snapshot():
+            leader.send(snapshot.join(message))
+            while isinstance(message := leader.recv(), Part):
+                leader.send(message.run())
 
 
 def _ask(helpers: Sequence[Connection], message: object) -> list[Connection]:
     """Those that answer yes."""
     for helper in helpers:
-        with suppress(*_HELPER_GONE):
+        with suppress(*processes.GONE):
             helper.send(message)
     agreed = []
     for helper in helpers:
-        with suppress(*_HELPER_GONE):
+        with suppress(*processes.GONE):
             if helper.recv():
                 agreed.append(helper)
     return agreed

@@ -7,6 +7,7 @@ no bearing on is written as drafted. Any other is examined again and booked by i
 import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import takewhile
 from typing import Final, NamedTuple
 
 from django.conf import settings
@@ -15,42 +16,36 @@ from django.utils import timezone
 
 from casino.db import locks
 from paigow.errors import BadInput
-from paigow.meters import Pot
+from paigow.meters import MeterResult, Pot
+from paigow.record import read_record
 from payouts import days, ledger
 from tables.imports import look_ahead, one_round
 from tables.imports.checking import Summary
+from tables.imports.drafting import Draft
 from tables.imports.incoming import Action, Examiner
-from tables.imports.spool import Checked, Stored
+from tables.imports.spool import Stored
 from tables.live import play
-from tables.models import Import, Round, Table, UnbookedRound
+from tables.models import Import, Round, Table, UnbookedRound, stored_rules
 from tables.rounds import bank_runs, booking, round_ids
 
-ROUNDS_AT_ONCE = 30
+ROUNDS_AT_ONCE = 60
 # After this long, a transaction takes on no more of the rounds that need looking into.
 _MOST_SECONDS: Final = 0.03
 
 
-class Drafted(NamedTuple):
+class Due(NamedTuple):
+    """A record that is still to be booked."""
+
     position: int
     stored: Stored
-    settled: booking.Settled | None
-    draft: booking.RoundDraft | None
-
-
-def drafted(position: int, checked: Checked) -> Drafted:
-    stored, settled, findings = checked
-    if settled is None:
-        return Drafted(position, stored, None, None)
-    round = booking.round_of(settled, Round.Source.IMPORT)
-    draft = booking.draft(round, settled, paid=not settled.unconfirmed, findings=findings)
-    return Drafted(position, stored, settled, draft)
+    draft: Draft | None
 
 
 def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.CHUNG_LEASE_SECONDS)
 
 
-def book(of: Import, batch: Sequence[Drafted], examiner: Examiner) -> Import:
+def book(of: Import, batch: Sequence[Due], examiner: Examiner) -> Import:
     """Books the first of `batch` or more, unless another process has. Gives the import as it is."""
     with locks.background_transaction(*(each.stored.table for each in batch)):
         of = Import.objects.select_for_update().get(pk=of.pk)
@@ -70,45 +65,42 @@ def book(of: Import, batch: Sequence[Drafted], examiner: Examiner) -> Import:
     return of
 
 
-def _book_together(batch: Sequence[Drafted]) -> int:
+def _book_together(batch: Sequence[Due]) -> int:
     """Writes rounds as they were drafted, up to the first that cannot be. Gives how many."""
-    new = []
-    for each in batch:
-        if not (each.settled and each.draft):
-            break
-        new.append((each.settled, each.draft))
+    new = [each.draft for each in takewhile(lambda each: each.draft, batch) if each.draft]
     if not new:
         return 0
-    until, rounds = time.monotonic() + _MOST_SECONDS, [draft.round for _, draft in new]
+    until, rounds = time.monotonic() + _MOST_SECONDS, [draft.rows.round for draft in new]
     codes = set(Table.objects.values_list("code", flat=True))
     known = look_ahead.known_keys([(round.id, round.table_id) for round in rounds], codes)
     closed, neighbours = days.closed_through(), bank_runs.Neighbours(rounds)
     meters: dict[str, int | None] = {}
     drafts: list[booking.RoundDraft] = []
     written = 0
-    for settled, draft in new:
+    for draft, played in new:
         round = draft.round
         if round_ids.key(round.id) in known or (closed and round.day <= closed):
             break
-        if not _only_adds_to(meters, settled):
+        if not _only_adds_to(meters, played):
             break
-        if neighbours.may_run_on(round, settled.record):
+        if neighbours.may_run_on(round):
             written += _write(drafts[written:])
             is_late = written and time.monotonic() > until
-            if is_late or bank_runs.findings(round, settled.record, settled.rules):
+            record, rules = read_record(round.record), stored_rules(round.rules_id)
+            if is_late or bank_runs.findings(round, record, rules):
                 break
-        neighbours.add(round, settled.record)
+        neighbours.add(round)
         drafts.append(draft)
     _write(drafts[written:])
     _move_tablets_on(rounds[: len(drafts)])
     return len(drafts)
 
 
-def _only_adds_to(meters: dict[str, int | None], settled: booking.Settled) -> bool:
+def _only_adds_to(meters: dict[str, int | None], of_round: dict[str, MeterResult]) -> bool:
     """Whether a round moves the ledger's meters as it was drafted to. It adds to `meters`."""
-    for bet, played in settled.result.meters.items():
+    for bet, played in of_round.items():
         stood = meters[bet] if bet in meters else ledger.claim_meter(bet)
-        if stood is None or played.won_cents:
+        if stood is None:
             return False
         after = Pot(stood + played.added_cents, played.reserved_cents)
         if played.leaves(Pot(stood, 0)) != after:

@@ -1,24 +1,23 @@
 """Checks a whole file of rounds. It writes nothing, and raises BadInput at the first fault."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache, partial
 from typing import Final, TypeAlias
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
-from casino.models import House, Role, Staff
+from casino import sharing
+from casino.models import Role, Staff
 from paigow import catalog
 from paigow.documents import Json
 from paigow.errors import BadInput, quote
 from paigow.rules import RuleSet
-from paigow.settlement import check_bookable, settle
-from payouts import days
-from tables.imports import one_round
+from tables.imports.drafting import Drafter, Examined
 from tables.imports.incoming import Action, Examiner, Incoming
-from tables.imports.spool import Checked, Spool, Stored, as_text
+from tables.imports.spool import Spool, Stored, as_text
 from tables.models import Round
 from tables.rounds import booking
 
@@ -55,53 +54,27 @@ class CheckedFile:
     rules: dict[str, RuleSet] = field(default_factory=dict)
 
 
-class Settler:
-    """Settles rounds as an import by `by` would book them now."""
-
-    def __init__(self, by: str) -> None:
-        self._by, self._house = by, House.get()
-        self.open_day = cache(partial(days.open_day, house=self._house))
-
-    def settled(self, incoming: Incoming) -> booking.Settled:
-        record = one_round.as_first_played(incoming.record, self._by)
-        stamped = booking.stamp(record, incoming.rules, self._house, self.open_day, live=False)
-        return one_round.approved(stamped, self._by)
-
-
-def checked_round(
-    stored: Stored, incoming: Incoming, settled: booking.Settled, table_rules: RuleSet
-) -> Checked:
-    if incoming.action != Action.BOOK or incoming.record.corrections:
-        return Checked(stored)
-    return Checked(stored, settled, one_round.findings(settled, table_rules))
-
-
 @contextmanager
 def checked(
-    source: Source, *, create: bool = False, by: str = "", watch: Watcher | None = None
+    source: Source,
+    *,
+    create: bool = False,
+    by: str = "",
+    to_book: bool = True,
+    watch: Watcher | None = None,
+    passed: Callable[[], None] = lambda: None,
 ) -> Iterator[CheckedFile]:
-    file, examiner, settler = CheckedFile(Spool(), by), Examiner(), Settler(by)
+    """`passed` is called for each round, and costs less than `watch`."""
+    file, examiner = CheckedFile(Spool(), by), Examiner()
+    drafter = Drafter(by, examiner.house, timezone.get_current_timezone(), to_book, bool(watch))
     try:
-        for where, data in _looked_up(source, examiner):
-            try:
-                incoming = _examined(data, examiner, file.spool)
-                settled = settler.settled(incoming)
-                for count in range(len(incoming.record.corrections)):
-                    check_bookable(settle(incoming.record.as_of(count + 1), incoming.rules))
-                _note_who_is_new(file, incoming, examiner, create)
-            except BadInput as error:
-                raise error.at(where) from None
-            file.summary.count(incoming.action)
-            if incoming.action != Action.SKIP:
-                day = settler.open_day(_first_day(incoming, settled))
-                _keep(
-                    file,
-                    Stored(where, settled.record.id, settled.table, day, as_text(data)),
-                    incoming,
-                    settled,
-                )
-            if watch:
-                watch(where, incoming, settled)
+        with closing(sharing.mapped(drafter, _in_turn(source, file, examiner, create))) as rounds:
+            for (where, incoming, *_), (draft, settled) in rounds:
+                if incoming.action != Action.SKIP:
+                    file.spool.add_draft(draft)
+                if watch and settled:
+                    watch(where, incoming, settled)
+                passed()
         if file.summary == Summary():
             raise BadInput("file-empty", "the file has no rounds: fill in a row for each hand")
         yield file
@@ -122,23 +95,30 @@ def new_staff(username: str, role: Role) -> Staff:
     return staff
 
 
-def _looked_up(source: Source, examiner: Examiner) -> Iterator[tuple[str, Json]]:
-    some: list[tuple[str, Json]] = []
-
-    def passed_on() -> Iterator[tuple[str, Json]]:
-        examiner.look_ahead([data for _, data in some])
-        yield from some
-        some.clear()
-
-    try:
-        for each in source():
-            some.append(each)
-            if len(some) == _LOOKED_UP_TOGETHER:
-                yield from passed_on()
-    except BadInput:
-        yield from passed_on()  # one of these may have an earlier fault
-        raise
-    yield from passed_on()
+def _in_turn(
+    source: Source, file: CheckedFile, examiner: Examiner, create: bool
+) -> Iterator[Examined]:
+    """The part of the check that needs the books, or the file's earlier rounds."""
+    for lot in sharing.in_lots(source(), _LOOKED_UP_TOGETHER):
+        if isinstance(lot, BadInput):
+            raise lot
+        examiner.look_ahead([data for _, data in lot])
+        for where, data in lot:
+            try:
+                incoming = _examined(data, examiner, file.spool)
+                _note_who_is_new(file, incoming, examiner, create)
+            except BadInput as error:
+                raise error.at(where) from None
+            record, rules, day = incoming.record, incoming.rules, examiner.day_of(incoming.record)
+            table = str(record.table)
+            file.summary.count(incoming.action)
+            if incoming.action != Action.SKIP:
+                first = examiner.open_day(_first_day(incoming, day))
+                file.spool.add(Stored(where, record.id, table, first, as_text(data)), rules)
+                file.first_day = min(file.first_day, first)
+                file.rules.setdefault(rules.digest, rules)
+            table_rules = incoming.table_rules or file.new_tables.get(table, rules)
+            yield Examined(where, incoming, day, table_rules)
 
 
 def _examined(data: Json, examiner: Examiner, spool: Spool) -> Incoming:
@@ -171,16 +151,8 @@ def _note_who_is_new(
         file.new_dealers.add(dealer)
 
 
-def _first_day(incoming: Incoming, settled: booking.Settled) -> date:
+def _first_day(incoming: Incoming, day: date) -> date:
     """The earliest day that it would be booked on, if that day is open."""
-    known = Round.objects.filter(pk=settled.record.id) if incoming.action != Action.BOOK else []
+    known = Round.objects.filter(pk=incoming.record.id) if incoming.action != Action.BOOK else []
     corrected = (fix.day for fix in incoming.record.corrections if fix.day)
-    return min([settled.day, *corrected, *(round.day for round in known)])
-
-
-def _keep(file: CheckedFile, stored: Stored, incoming: Incoming, settled: booking.Settled) -> None:
-    rules = incoming.rules
-    table_rules = incoming.table_rules or file.new_tables.get(stored.table, rules)
-    file.spool.add(checked_round(stored, incoming, settled, table_rules), rules)
-    file.first_day = min(file.first_day, stored.day)
-    file.rules.setdefault(rules.digest, rules)
+    return min([day, *corrected, *(round.day for round in known)])

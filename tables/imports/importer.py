@@ -5,6 +5,7 @@ process can take it up from there, and two at once book nothing twice.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import timedelta
 from itertools import islice
 from typing import Final, TypeAlias
@@ -20,10 +21,12 @@ from casino.history.models import Change
 from casino.models import Role, Staff
 from paigow.documents import Json
 from paigow.errors import BadInput
-from tables.imports import batches, checking, parts
+from tables.imports import batches, checking, drafting, parts
+from tables.imports.batches import Due
 from tables.imports.checking import CheckedFile, Source, Summary
+from tables.imports.drafting import Drafter, Examined
 from tables.imports.incoming import Examiner
-from tables.imports.spool import Checked
+from tables.imports.spool import Stored
 from tables.live import play
 from tables.models import Import
 from tables.rounds.rule_versions import store_rules
@@ -37,7 +40,7 @@ _ABANDONED: Final = timedelta(days=1)
 
 
 def check(source: Source, *, create: bool = False) -> Summary:
-    with checking.checked(source, create=create) as file:
+    with checking.checked(source, create=create, to_book=False) as file:
         return file.summary
 
 
@@ -67,12 +70,13 @@ def book(
     if not of.total:
         return of
     _begin(of, file)
-    return _book(of, enumerate(file.spool.checked()), progress)
+    queue = (_due(position, *each) for position, each in enumerate(file.spool.drafted()))
+    return _book(of, queue, progress)
 
 
 def finish(of: Import, progress: Progress | None = None) -> Import:
     """Books the rest of an import that was cut off."""
-    return _book(of, _checked_again(of), progress)
+    return _book(of, _drafted_again(of), progress)
 
 
 def finish_as_job(run: jobs.Run, id: str) -> Json:
@@ -129,28 +133,30 @@ def _add_what_is_new(file: CheckedFile) -> None:
         store_rules(rules, file.by)
 
 
-def _checked_again(of: Import) -> Iterator[tuple[int, Checked]]:
-    examiner, settler = Examiner(), checking.Settler(of.by)
+def _drafted_again(of: Import) -> Iterator[Due]:
+    examiner = Examiner()
+    drafter = Drafter(of.by, examiner.house, timezone.get_current_timezone())
     for position, stored in parts.read(of):
-        try:
+        draft = None
+        with suppress(BadInput):  # its turn will say why
             incoming = examiner.examine(stored.data)
-            table_rules = incoming.table_rules or incoming.rules
-            checked = checking.checked_round(
-                stored, incoming, settler.settled(incoming), table_rules
-            )
-        except BadInput:
-            checked = Checked(stored)  # its turn will say why
-        yield position, checked
+            day, rules = examiner.day_of(incoming.record), incoming.table_rules or incoming.rules
+            [(draft, _)] = drafter([Examined(stored.place, incoming, day, rules)])
+        yield _due(position, stored, draft)
 
 
-def _book(of: Import, queue: Iterator[tuple[int, Checked]], progress: Progress | None) -> Import:
-    examiner, batch, tries = Examiner(), list[batches.Drafted](), 0
+def _due(position: int, stored: Stored, draft: bytes | None) -> Due:
+    return Due(position, stored, drafting.read(draft) if draft else None)
+
+
+def _book(of: Import, queue: Iterator[Due], progress: Progress | None) -> Import:
+    examiner, batch, tries = Examiner(), list[Due](), 0
     while of.position < of.total:
-        still_due = (each for each in queue if each[0] >= of.position)
-        for position, checked in islice(still_due, batches.ROUNDS_AT_ONCE - len(batch)):
-            batch.append(batches.drafted(position, checked))
+        still_due = (each for each in queue if each.position >= of.position)
+        for due in islice(still_due, batches.ROUNDS_AT_ONCE - len(batch)):
+            batch.append(due)
             # Years of steps may have to be read for this, and no table should wait for that.
-            examiner.read_rules_back_to(checked.stored.table, checked.stored.day)
+            examiner.read_rules_back_to(due.stored.table, due.stored.day)
         if not batch:  # another process has booked the rest
             return Import.objects.get(pk=of.pk)
         try:

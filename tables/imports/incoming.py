@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from enum import Enum, auto
+from functools import cache, partial
 
 from django.utils import timezone
 
-from casino.models import Role, Staff
+from casino.models import House, Role, Staff
 from casino.spreadsheet.names import spelt_as, table_among
 from paigow.documents import Json
 from paigow.errors import BadInput, Conflict, quote
@@ -16,6 +17,7 @@ from paigow.record import Record, read_record
 from paigow.rules import RuleSet
 from paigow.settlement import settle
 from paigow.table_limits import to_record
+from payouts import days
 from tables.imports import look_ahead
 from tables.imports.spool import Stored
 from tables.live import limits, play, whole_rounds
@@ -50,6 +52,8 @@ class Examiner:
         self.tables = set(Table.objects.values_list("code", flat=True))
         self.roles = dict(Staff.objects.values_list("username", "role"))
         self._table, self._dealer = table_among(self.tables), spelt_as(self.roles)
+        self.house = House.get()
+        self.open_day = cache(partial(days.open_day, house=self.house))
         self._past = PastRules()
         self._limits = limits.WholeRounds()
         self._unknown: set[str] = set()
@@ -59,6 +63,9 @@ class Examiner:
         ids = [(str(data.get("id"))[:64], str(data.get("table"))) for data in records]
         known = look_ahead.known_keys(ids, self.tables) if ids else set()
         self._unknown = {id for id, _ in ids if round_ids.key(id) not in known}
+
+    def day_of(self, record: Record) -> date:
+        return self.open_day(booking.own_day(record, self.house))
 
     def read_rules_back_to(self, table: str, day: date) -> None:
         self._past.at(table, datetime.combine(day - timedelta(days=1), time(), UTC))

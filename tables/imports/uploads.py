@@ -39,7 +39,8 @@ def check_or_book(run: jobs.Run, upload: uploads.Upload) -> Json:
         def allowed() -> Iterator[tuple[str, Json]]:
             return _allowed(source(), hidden_round(pit_boss))
 
-        with checking.checked(allowed, by=pit_boss.username, watch=watch) as file:
+        by, is_agreed = pit_boss.username, bool(upload.seen)
+        with checking.checked(allowed, by=by, to_book=is_agreed, watch=watch) as file:
             if not upload.agrees_to(preview.shown):
                 template = "tables/imports/preview.html"
                 return upload.previewed(template, {"preview": preview}, preview.shown, preview.new)

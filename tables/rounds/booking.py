@@ -1,6 +1,6 @@
 """Writes rounds into the books. Call each function in a command that holds the round's table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, NamedTuple, Self
@@ -69,17 +69,19 @@ def prepare(record: Record, rules: RuleSet, *, live: bool) -> Settled:
         seeds = {bet: rule.seed_cents for bet, rule in rules.meters.items()}
         seeded = {bet: cents for bet, cents in stood.items() if cents is not None}
         record = record.with_meters(seeds | seeded, rules)
-    settled = stamp(record, rules, house, lambda day: days.open_day(day, house), live=live)
+    settled = stamp(record, rules, house, days.open_day(own_day(record, house), house), live=live)
     return replace(settled, meters_cents=stood)
 
 
-def stamp(
-    record: Record, rules: RuleSet, house: House, open_day: Callable[[date], date], *, live: bool
-) -> Settled:
-    """`prepare` with no lock: as if the ledger's meters stood where the record has them."""
+def own_day(record: Record, house: House) -> date:
+    """The gaming day that it is booked on, unless that day is closed."""
+    return record.day or days.gaming_day(table_dealer_and_time(record)[2], house)
+
+
+def stamp(record: Record, rules: RuleSet, house: House, day: date, *, live: bool) -> Settled:
+    """`prepare` with no database: as if the ledger's meters stood where the record has them."""
     table, dealer, at = table_dealer_and_time(record)
     played_on = days.gaming_day(at, house)
-    day = open_day(record.day or played_on)
     added: dict[str, Any] = {
         "game": rules.name,
         "rule_set": None,
@@ -102,6 +104,7 @@ def stamp(
 class RoundDraft(NamedTuple):
     round: Round
     rows: ledger.Draft
+    seated: list[seats.Sitter]
 
 
 def book(
@@ -120,11 +123,7 @@ def book(
 
 
 def write(drafts: Sequence[RoundDraft]) -> None:
-    whole = [
-        (round, [row for row in rows.link.derived if isinstance(row, Wager)])
-        for round, rows in drafts
-        if round.source != Round.Source.TABLET
-    ]
+    whole = [(round, seated) for round, _, seated in drafts if round.source != Round.Source.TABLET]
     ledger.post_all([each.rows for each in drafts], seats.extend(whole))
 
 
@@ -178,7 +177,8 @@ def draft(
         entered.append(_paid(posting(Booking.Event.PAY), record, result))
     derived = derived_rows.of([Version(record, result)], paid=paid)
     subject = f"round {round.id}"
-    return RoundDraft(round, ledger.Draft(round.table_id, subject, entered, history, derived))
+    link = ledger.Draft(round.table_id, subject, entered, history, derived)
+    return RoundDraft(round, link, seats.sitters(row for row in derived if isinstance(row, Wager)))
 
 
 def confirm_payment(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from casino.db import sql
 from paigow.deal import HOUSE
@@ -14,6 +14,8 @@ LONGEST_PAUSE: Final = timedelta(minutes=20)
 
 _FROM_OWN_SEAT: Final = (Wager.Kind.MAIN, Wager.Kind.BANK)
 
+Sitter: TypeAlias = tuple[int, str]  # a seat's number, and its player
+
 
 class _Stay(NamedTuple):
     since: datetime
@@ -21,17 +23,23 @@ class _Stay(NamedTuple):
     stored: int | None = None  # its row's id
 
 
-def extend(played: Iterable[tuple[Round, list[Wager]]]) -> list[Seat]:
+def sitters(wagers: Iterable[Wager]) -> list[Sitter]:
+    """Who played one round from a seat."""
+    own = (wager for wager in wagers if wager.kind in _FROM_OWN_SEAT and not wager.behind)
+    return [(wager.seat, wager.player) for wager in own if wager.seat != HOUSE]
+
+
+def extend(played: Iterable[tuple[Round, list[Sitter]]]) -> list[Seat]:
     """Carries on the rows of those who played again, and returns any new ones, unsaved."""
-    by_day: dict[tuple[str, date], list[tuple[datetime, list[Wager]]]] = defaultdict(list)
-    for round, wagers in played:
-        by_day[round.table_id, round.day].append((round.at.astimezone(UTC), wagers))
+    by_day: dict[tuple[str, date], list[tuple[datetime, list[Sitter]]]] = defaultdict(list)
+    for round, seated in played:
+        by_day[round.table_id, round.day].append((round.at.astimezone(UTC), seated))
     replaced: list[int] = []
     lengthened: dict[datetime, list[int]] = defaultdict(list)
     new: list[Seat] = []
     for (table, day), rounds in by_day.items():
         times = [at for at, _ in rounds]
-        stays: dict[tuple[int, str], list[_Stay]] = defaultdict(list)
+        stays: dict[Sitter, list[_Stay]] = defaultdict(list)
         near = sql.select(
             Seat,
             "WHERE table_id = %s AND day = %s AND until >= %s AND since <= %s",
@@ -41,10 +49,9 @@ def extend(played: Iterable[tuple[Round, list[Wager]]]) -> list[Seat]:
             stays[seat.number, seat.player].append(
                 _Stay(seat.since, seat.until or seat.since, seat.pk)
             )
-        for at, wagers in rounds:
-            for wager in wagers:
-                if wager.kind in _FROM_OWN_SEAT and not wager.behind and wager.seat != HOUSE:
-                    replaced += _join(stays[wager.seat, wager.player], at)
+        for at, seated in rounds:
+            for sitter in seated:
+                replaced += _join(stays[sitter], at)
         now = {stay.stored: stay.until for theirs in stays.values() for stay in theirs}
         for seat in near:
             if (until := now.get(seat.pk)) and until != seat.until:
@@ -64,9 +71,11 @@ def extend(played: Iterable[tuple[Round, list[Wager]]]) -> list[Seat]:
 
 def _join(stays: list[_Stay], at: datetime) -> list[int]:
     """A late round can come before a stay, fall inside it, or join two. Gives the rows replaced."""
-    near = [
-        stay for stay in stays if stay.since - LONGEST_PAUSE <= at <= stay.until + LONGEST_PAUSE
-    ]
+    earliest, latest = at - LONGEST_PAUSE, at + LONGEST_PAUSE
+    near = [stay for stay in stays if stay.until >= earliest and stay.since <= latest]
+    if not near:
+        stays.append(_Stay(at, at))
+        return []
     times = [at, *(time for stay in near for time in (stay.since, stay.until))]
     kept = next((stay.stored for stay in near if stay.since == min(times)), None)
     stays[:] = [*(stay for stay in stays if stay not in near), _Stay(min(times), max(times), kept)]

@@ -34,7 +34,7 @@ def test_select_reads_a_whole_house_as_the_orm_does(transactional_db, settings, 
 def test_insert_and_update_write_what_the_orm_reads_back(cast):
     values = {"title": AWKWARD, "arguments": {AWKWARD: [1, None]}, "result": "text", "roles": []}
     job = Job(owner=cast.d1, made_at=timezone.localtime(), **values)
-    sql.insert([job])
+    sql.insert(sql.pack([job]))
     assert model_to_dict(Job.objects.get()) == model_to_dict(job)
     job.lease_until, job.owner, job.title = timezone.now(), cast.d2, "not saved"
     sql.update(job, "lease_until", "owner")
@@ -43,8 +43,8 @@ def test_insert_and_update_write_what_the_orm_reads_back(cast):
 
 def test_insert_gives_each_row_its_own_id(db):
     people = [Staff(username=f"dealer{number}") for number in range(5)]
-    sql.insert(people)
-    assert [sql.get(Staff, person.pk).username for person in people] == list(map(str, people))
+    ids = sql.insert(sql.pack(people))[Staff]
+    assert [sql.get(Staff, id).username for id in ids] == list(map(str, people))
 
 
 def test_a_row_cannot_be_sealed_before_it_knows_the_id_that_it_points_to(db):

@@ -50,7 +50,8 @@ class Command(ChungCommand):
                 with checking.checked(
                     source,
                     create=create,
-                    watch=lambda *_: line.show("Checked", next(seen), source.size),
+                    to_book=not check,
+                    passed=lambda: line.show("Checked", next(seen), source.size),
                 ) as checked:
                     if check:
                         self._report("Would book", checked.summary)
