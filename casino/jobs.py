@@ -21,9 +21,7 @@ from django.db import Error, InterfaceError, OperationalError, connection, trans
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from kombu.exceptions import OperationalError as BrokerDown
 
-from casino import celery
 from casino.db import wal
 from casino.models import Job, Role, Staff
 from casino.refusals import is_disk_full
@@ -188,6 +186,11 @@ def _announce(job_id: str) -> None:
     if not settings.CELERY_BROKER_URL:
         announced.release()
         return
+    # They are slow to import, and most commands never need them.
+    from kombu.exceptions import OperationalError as BrokerDown
+
+    from casino import celery
+
     try:
         celery.app.send_task("casino.run", (job_id,), retry=False)
     except BrokerDown:

@@ -22,10 +22,10 @@ def check_record(record: Record, rules: RuleSet) -> None:
     _check_meters(record, rules)
     _check_bank(record, rules)
     _check_readings(record, rules)
-    seats = Counter(hand.seat for hand in record.hands)
+    seats = [hand.seat for hand in record.hands]
     for hand in record.hands:
         try:
-            if seats[hand.seat] > 1:
+            if seats.count(hand.seat) > 1:
                 raise BadInput("seat-repeated", "has two hands")
             _check_seat(hand, record, rules)
             _check_bets(hand, rules)

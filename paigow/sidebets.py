@@ -8,6 +8,7 @@ from pydantic import Field, StrictInt, model_validator
 from paigow.cards import Card
 from paigow.documents import Amount, Bet, Document, Name, Slug
 from paigow.errors import BadInput
+from paigow.holdings import holdings
 from paigow.meters import MeterRule, Percent
 from paigow.money import chips, span
 from paigow.patterns import Pattern, Reading
@@ -109,11 +110,16 @@ class SideBet(Document):
         pile = (*cards, *bank) if self.judged_on == "hand-and-bank" else tuple(cards)
         reading = self.reading(setter)
         made: dict[str | None, list[PayLine]] = {}
+        held = holdings(pile, reading.wild)
         for line in self.lines:
-            if (line.hand is None or line.hand.matches(pile, reading)) and (
+            if line.hand and line.hand.holds and line.hand.holds not in held:
+                continue  # as most lines are, for most hands
+            if (line.hand is None or line.hand.matches(pile, reading, held)) and (
                 line.bank is None or line.bank.matches(bank, reading)
             ):
                 made.setdefault(line.group, []).append(line)
+        if not made:
+            return ()
         stake = stake_cents or self.min_cents
         meter = meter_cents or (self.meter.seed_cents if self.meter else 0)
         return tuple(

@@ -5,7 +5,7 @@ docs/programmers/architecture.md has a worked example.
 `verify` works these out again for old rounds, so a change here needs a new `paigow.engine`.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from paigow.deal import HOUSE
 from paigow.payment_audit import side_bet_errors
@@ -59,7 +59,8 @@ def enter_payment_errors(posting: Posting, record: Record, result: Result) -> No
         places.append((record.bank, result.bank))
     places += [(moved, due) for moved, due, behind in result.payments(record) if behind]
     for moved, due in places:
-        errors = due.payment_errors(moved)
+        if not any(errors := due.payment_errors(moved)):
+            continue
         # What the house's own hand is overpaid comes into the tray.
         payout = -errors.payout_cents if due.seat == HOUSE else errors.payout_cents
         posting.move(Account.PAYOUT_ERRORS, Account.TRAY, payout, due.seat)
@@ -85,6 +86,8 @@ def enter_reversal(posting: Posting, bookings: list[Booking]) -> None:
 
 
 def _enter_charges(posting: Posting, due: Due) -> None:
+    if not (due.commission_cents or due.rounding_cents or due.fee_cents):
+        return
     exact = due.commission_cents - due.rounding_cents
     posting.move(Account.TRAY, Account.COMMISSION, exact, due.seat)
     posting.move(Account.TRAY, Account.ROUNDING, due.rounding_cents, due.seat)
@@ -92,7 +95,7 @@ def _enter_charges(posting: Posting, due: Due) -> None:
 
 
 def _figures(record: Record, result: Result) -> dict[str, int]:
-    figures = Counter({"voids" if record.void else "rounds": 1})
+    figures = defaultdict(int, {"voids" if record.void else "rounds": 1})
     placed = {hand.seat: hand for hand in record.hands}
     for hand in result.hands:
         for name, bet in hand.side.items():
@@ -109,7 +112,8 @@ def _figures(record: Record, result: Result) -> dict[str, int]:
             continue
         figures["hands"] += 1
         for wager, due in zip(placed[hand.seat].wagers, hand.wagers, strict=True):
-            figures.update(_wager_figures(wager.wager_cents, due))
+            for name, value in _wager_figures(wager.wager_cents, due).items():
+                figures[name] += value
         action = sum(wager.action_cents for wager in hand.wagers)
         figures["wagered"] += action
         figures["wagered-co-banked"] += action if record.bank.co_bank else 0

@@ -216,4 +216,4 @@ _read_back: Final = json.JSONDecoder(parse_float=_number).decode
 def _plain(value: Any) -> Any:
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat()
-    return str(value) if isinstance(value, date | UUID) else value
+    return str(value) if isinstance(value, (UUID, date)) else value

@@ -1,7 +1,7 @@
 """Checks that seats, hands, wagers and bank turns are what history gives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from operator import attrgetter
 from typing import Any, TypeAlias
@@ -17,26 +17,29 @@ from tables.models import Round, Seat, Step, Table
 from tables.rounds import derived_rows, seats
 from tables.rounds.records import Version
 
-# Each row's values, by model.
-Stored: TypeAlias = dict[type[Model], Counter[tuple[Any, ...]]]
+Rows: TypeAlias = list[tuple[Any, ...]]  # each row's values
+Stored: TypeAlias = dict[type[Model], Rows]
 
 _REMEDY = "(if history is sound, rebuild mends this)"
 _SEATS_DIFFER = f"its seats do not match its steps and rounds {_REMEDY}"
 
 
 def stored_for(round_ids: list[str]) -> dict[str, Stored]:
-    found: dict[str, Stored] = defaultdict(lambda: defaultdict(Counter))
+    found: dict[str, Stored] = defaultdict(lambda: defaultdict(list))
     for model in derived_rows.MODELS:
         rows = model.objects.filter(round__in=round_ids)
-        for values in rows.values_list("round", *_columns(model)):
-            found[values[0]][model][values[1:]] += 1
+        of_round = _columns(model).index("round_id")
+        for values in rows.values_list(*_columns(model)):
+            found[values[of_round]][model].append(values)
     return found
 
 
 def faults(stored: Stored, versions: Sequence[Version], *, paid: bool) -> Iterator[str]:
-    due = derived_rows.of(versions, paid=paid)
+    due: Stored = defaultdict(list)
+    for row in derived_rows.of(versions, paid=paid):
+        due[type(row)].append(_getter(type(row))(row))
     for model in derived_rows.MODELS:
-        if stored[model] != _values(model, (row for row in due if type(row) is model)):
+        if not alike(stored[model], due[model]):
             yield f"its {model._meta.verbose_name_plural} do not match its record {_REMEDY}"
 
 
@@ -81,19 +84,29 @@ def check_new_seats(report: Verification, table: str, scope: Scope) -> None:
         if came := [seat for seat in replayed if seat.since != opened.at]:
             since = min(seat.since for seat in came)
             stored = Seat.objects.filter(table=table, day=None, since__gte=since)
-            if _values(Seat, came) - _values(Seat, stored):
+            if Counter(_values(Seat, came)) - Counter(_values(Seat, stored)):
                 report.add(f"table {table}", _SEATS_DIFFER)
 
 
 def _compare_seats(
     report: Verification, table: str, stored: QuerySet[Seat], due: list[Seat]
 ) -> None:
-    if Counter(stored.values_list(*_columns(Seat))) != _values(Seat, due):
+    if not alike(list(stored.values_list(*_columns(Seat))), _values(Seat, due)):
         report.add(f"table {table}", _SEATS_DIFFER)
 
 
-def _values(model: type[Model], rows: Iterable[Model]) -> Counter[tuple[Any, ...]]:
-    return Counter(map(attrgetter(*_columns(model)), rows))
+def alike(stored: Rows, due: Rows) -> bool:
+    """Whether they are the same rows in any order. Most are in the same order, which is quick."""
+    return stored == due or Counter(stored) == Counter(due)
+
+
+def _values(model: type[Model], rows: Iterable[Model]) -> Rows:
+    return list(map(_getter(model), rows))
+
+
+@cache
+def _getter(model: type[Model]) -> Callable[[Model], tuple[Any, ...]]:
+    return attrgetter(*_columns(model))
 
 
 @cache

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from operator import attrgetter
 from typing import Any, Final
 from uuid import UUID
@@ -13,6 +15,7 @@ from casino.history.models import Link, Sealed
 from integrity import comparing
 from integrity.unreadable import UNREADABLE
 from integrity.verify import derived, windows
+from integrity.verify.derived import Rows, alike
 from integrity.verify.report import MAX_LISTED, Verification
 from integrity.verify.scope import Scope
 from integrity.verify.windows import Window
@@ -34,8 +37,8 @@ _FLAG: Final = attrgetter("seat", "player", "bet", "stake_cents", "win_cents")
 _HAND: Final = attrgetter(
     "seat", "is_bank", "player", "wager_cents", "total_cents", "cards", "mis_set"
 )
-
-Rows = Counter[tuple[Any, ...]]
+_SETTLED_TOGETHER: Final = 50
+_NO_ID: Final = UUID(int=0)
 
 
 @dataclass
@@ -44,20 +47,21 @@ class BookingRows:
 
     event: str
     figures: dict[str, int]
-    entries: Rows = field(default_factory=Counter)
-    tax_flags: Rows = field(default_factory=Counter)
+    entries: Rows = field(default_factory=list)
+    tax_flags: Rows = field(default_factory=list)
 
 
 @dataclass
 class RoundRows:
     """The rows that follow from one round."""
 
-    hands: Rows = field(default_factory=Counter)
+    payment: Payment | None = None
+    hands: Rows = field(default_factory=list)
     findings: list[tuple[int, str, int]] = field(default_factory=list)  # link, kind and seat
     bookings: list[BookingRows] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
     filed: set[tuple[str, ...]] = field(default_factory=set)
-    for_reading: derived.Stored = field(default_factory=lambda: defaultdict(Counter))
+    for_reading: derived.Stored = field(default_factory=lambda: defaultdict(list))
 
 
 def check(report: Verification, window: Window) -> None:
@@ -75,10 +79,10 @@ def check(report: Verification, window: Window) -> None:
         return
     for link in window.links:
         _check_kept_together(report, link, window.rows.get(link.number, []))
-    for round in rounds:
+    for round, first in _settled_ahead(rounds):
         report.rounds += 1
         try:
-            faults = list(_faults(round, stored[round.id]))
+            faults = list(_faults(round, first or _settled([round])[0], stored[round.id]))
         except UNREADABLE as error:
             faults = [f"it can no longer be settled: {error}"]
         for fault in faults:
@@ -110,11 +114,11 @@ def check_none_is_lost(report: Verification, scope: Scope) -> None:
 
 def _check_kept_together(report: Verification, link: Link, rows: list[Sealed]) -> None:
     """Hands are sealed with their round, and ledger rows with their booking: `_gather` needs it."""
-    owners = {row.id for row in rows if isinstance(row, Round | Booking)}
+    owners = {row.id for row in rows if isinstance(row, (Round, Booking))}
     for row in rows:
         if isinstance(row, Hand) and row.round_id not in owners:
             report.add_at(link, "a hand is sealed apart from its round", f"round {row.round_id}")
-        elif isinstance(row, Entry | TaxFlag) and row.booking_id not in owners:
+        elif isinstance(row, (Entry, TaxFlag)) and row.booking_id not in owners:
             report.add_at(link, "a ledger row is sealed apart from its booking")
 
 
@@ -122,16 +126,21 @@ def _gather(window: Window, rounds: list[Round]) -> dict[str, RoundRows]:
     """Most of a round's rows are in its window. Only those outside it are read again."""
     stored: dict[str, RoundRows] = defaultdict(RoundRows)
     ids = [round.id for round in rounds]
-    prefetch_related_objects(rounds, "payment")
+    paid = {payment.round_id: payment for payment in window.of(Payment)}
+    paid |= Payment.objects.in_bulk(set(ids) - paid.keys())
+    for round in rounds:
+        stored[round.id].payment = paid.get(round.id)
     for correction in Correction.objects.filter(round__in=ids):
         stored[correction.round_id].corrections.append(correction)
     # Only these need their whole record, which asks each round for its corrections.
-    changed = [one for one in rounds if hasattr(one, "payment") and one.payment.changes]
+    changed = [round for round in rounds if round.id in paid and paid[round.id].changes]
+    for round in changed:
+        round.payment = paid[round.id]
     prefetch_related_objects(changed, "corrections")
     for round_id, rows in derived.stored_for(ids).items():
         stored[round_id].for_reading = rows
     for hand in window.of(Hand):
-        stored[hand.round_id].hands[_HAND(hand)] += 1
+        stored[hand.round_id].hands.append(_HAND(hand))
     findings = Finding.objects.filter(round__in=ids).values_list("round", "link", "kind", "seat")
     for round_id, link, kind, seat in findings:
         stored[round_id].findings.append((link, kind, seat))
@@ -147,23 +156,35 @@ def _gather(window: Window, rounds: list[Round]) -> dict[str, RoundRows]:
         stored[one.round_id].filed.add((one.table, one.dealer, one.game, one.rules))
     for entry in (*window.of(Entry), *Entry.objects.filter(booking__in=outside)):
         if booked := by_id.get(entry.booking_id):
-            booked.entries[_ENTRY(entry)] += 1
+            booked.entries.append(_ENTRY(entry))
     for flag in (*window.of(TaxFlag), *TaxFlag.objects.filter(booking__in=outside)):
         if booked := by_id.get(flag.booking_id):
-            booked.tax_flags[_FLAG(flag)] += 1
+            booked.tax_flags.append(_FLAG(flag))
     return stored
 
 
-def _faults(round: Round, stored: RoundRows) -> Iterator[str]:
-    rules = stored_rules(round.rules_id)
-    record = read_record(round.record)
-    result = settle(record, rules)
+def _settled_ahead(rounds: list[Round]) -> Iterator[tuple[Round, Version | None]]:
+    """Several at a time, which is quicker: each stage's code stays in the processor's cache."""
+    for start in range(0, len(rounds), _SETTLED_TOGETHER):
+        some = rounds[start : start + _SETTLED_TOGETHER]
+        versions: list[Version] = []
+        with suppress(*UNREADABLE):  # each is then tried by itself
+            versions = _settled(some)
+        yield from zip_longest(some, versions)
+
+
+def _settled(rounds: list[Round]) -> list[Version]:
+    read = [(stored_rules(round.rules_id), read_record(round.record)) for round in rounds]
+    return [Version(record, settle(record, rules)) for rules, record in read]
+
+
+def _faults(round: Round, first: Version, stored: RoundRows) -> Iterator[str]:
+    rules, (record, result) = stored_rules(round.rules_id), first
     yield from _check_copies(round, record, result, stored)
     due = [_booked(Event.SETTLE, record, result)]
     found, links = comparing.findings_of(result), {round.link}
 
-    payment: Payment | None = getattr(round, "payment", None)
-    corrections = stored.corrections
+    payment, corrections = stored.payment, stored.corrections
     changes = set(payment.changes) if payment else set()
     if corrections or changes:
         record = records.full_record(round)
@@ -215,7 +236,9 @@ def _check_copies(round: Round, record: Record, result: Result, stored: RoundRow
     for name, (column, recorded) in copies.items():
         if column != recorded:
             yield f"its {name} does not match its record"
-    if stored.hands and stored.hands != Counter(map(_HAND, derived_rows.hands(record, result))):
+    if stored.hands and not alike(
+        stored.hands, list(map(_HAND, derived_rows.hands(record, result)))
+    ):
         yield "its sealed hands do not match its record"
     if stored.filed - {(round.table_id, round.dealer_id, round.game, round.rules_id)}:
         yield "the ledger files it under another table, dealer or game"
@@ -227,13 +250,17 @@ def _check_ledger(stored: list[BookingRows], due: list[BookingRows]) -> Iterator
         yield f"the ledger holds {has} for it, and should hold {needs}"
         return
     for kept, worked in zip(stored, due, strict=True):
-        for part, name in (("entries", "rows"), ("tax_flags", "tax flags"), ("figures", "counts")):
-            if getattr(kept, part) != getattr(worked, part):
+        for name, agree in (
+            ("rows", alike(kept.entries, worked.entries)),
+            ("tax flags", alike(kept.tax_flags, worked.tax_flags)),
+            ("counts", kept.figures == worked.figures),
+        ):
+            if not agree:
                 yield f"the ledger's {name} for its {kept.event} are not what its record gives"
 
 
 def _booked(event: Booking.Event, record: Record, result: Result) -> BookingRows:
-    posting = Posting(Booking())
+    posting = Posting(Booking(id=_NO_ID))
     if event != Event.PAY:
         postings.enter_due(posting, record, result)
     if event != Event.SETTLE:
@@ -242,7 +269,7 @@ def _booked(event: Booking.Event, record: Record, result: Result) -> BookingRows
     if event != Event.CORRECTION:
         figures["unconfirmed"] = 1 if event == Event.SETTLE else -1
     entries, flags = map(_ENTRY, posting.entries), map(_FLAG, posting.tax_flags)
-    return BookingRows(event, figures, Counter(entries), Counter(flags))
+    return BookingRows(event, figures, list(entries), list(flags))
 
 
 def _reversal(standing: list[BookingRows]) -> BookingRows:
@@ -251,9 +278,9 @@ def _reversal(standing: list[BookingRows]) -> BookingRows:
     figures: Counter[str] = Counter()
     for booked in standing:
         figures.subtract(booked.figures)
-        for debit, credit, *rest in booked.entries.elements():
-            reversal.entries[credit, debit, *rest] += 1
-        for *rest, stake, win in booked.tax_flags.elements():
-            reversal.tax_flags[*rest, -stake, -win] += 1
+        for debit, credit, *rest in booked.entries:
+            reversal.entries.append((credit, debit, *rest))
+        for *rest, stake, win in booked.tax_flags:
+            reversal.tax_flags.append((*rest, -stake, -win))
     reversal.figures = {name: value for name, value in figures.items() if value}
     return reversal

@@ -22,7 +22,7 @@ class Window(NamedTuple):
     rows: dict[int, list[Sealed]]
 
     def of(self, model: type[S]) -> list[S]:
-        return [row for rows in self.rows.values() for row in rows if isinstance(row, model)]
+        return [row for rows in self.rows.values() for row in rows if type(row) is model]
 
 
 def read(report: Verification, links: list[Link], models: Collection[type[Sealed]]) -> Window:
