@@ -49,14 +49,16 @@ def one(model: type[M], pk: object) -> M:
     raise model.DoesNotExist(pk)  # type: ignore[attr-defined]
 
 
-def update(row: models.Model, *names: str) -> None:
-    """As `row.save(update_fields=names)`."""
-    connection, meta = connections[DEFAULT_DB_ALIAS], row._meta
-    fields = [*(field for field in meta.concrete_fields if field.name in names), meta.pk]
-    *changes, key = (f'"{field.column}" = %s' for field in fields)
-    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+def update(rows: Sequence[models.Model], *names: str) -> None:
+    """As `save(update_fields=names)` of each row. They must all have the same values for those."""
+    connection, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
+    fields = [field for field in meta.concrete_fields if field.name in names]
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    values = [f.get_db_prep_save(getattr(rows[0], f.attname), connection) for f in fields]
+    values += (meta.pk.get_db_prep_save(row.pk, connection) for row in rows)
+    which = f'"{meta.pk.column}" IN ({", ".join(["%s"] * len(rows))})'
     with connection.cursor() as cursor:
-        cursor.execute(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {key}", values)
+        cursor.execute(f"UPDATE {meta.db_table} SET {changes} WHERE {which}", values)
 
 
 def pack(rows: Iterable[models.Model]) -> Packed:

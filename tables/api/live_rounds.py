@@ -84,8 +84,11 @@ def _book(sent: Record, table: Table, approver: Staff | None) -> Json:
             )
         settled = settled.approved(approver.username, now)
     round = whole_rounds.book_whole(table, settled, Round.Source.API)
-    # Booking audits a player's bank against the rounds before it, and may add a finding.
-    return settled.result.to_json() if round.banker == HOUSE else records.current_result(round)
+    if round.banker != HOUSE:
+        # Booking audits a player's bank against the rounds before it, and may add a finding.
+        return records.current_result(round)
+    result: Json = round.result
+    return result | {"findings": [finding.to_json() for finding in settled.result.findings]}
 
 
 def _is_sent_again(sent: Record, stored: Round) -> bool:

@@ -255,7 +255,7 @@ def _write(table: Table, steps: list[Step]) -> None:
 
 def _save(table: Table, felt: Felt) -> None:
     table.summary = summary.of(felt)
-    sql.update(table, "version", "round_id", "dealer", "seen_at", "summary")
+    sql.update([table], "version", "round_id", "dealer", "seen_at", "summary")
 
 
 class _Replayed(NamedTuple):

@@ -35,7 +35,7 @@ def extend(played: Iterable[tuple[Round, list[Sitter]]]) -> list[Seat]:
     for round, seated in played:
         by_day[round.table_id, round.day].append((round.at.astimezone(UTC), seated))
     replaced: list[int] = []
-    lengthened: dict[datetime, list[int]] = defaultdict(list)
+    lengthened: dict[datetime, list[Seat]] = defaultdict(list)
     new: list[Seat] = []
     for (table, day), rounds in by_day.items():
         times = [at for at, _ in rounds]
@@ -55,7 +55,8 @@ def extend(played: Iterable[tuple[Round, list[Sitter]]]) -> list[Seat]:
         now = {stay.stored: stay.until for theirs in stays.values() for stay in theirs}
         for seat in near:
             if (until := now.get(seat.pk)) and until != seat.until:
-                lengthened[until].append(seat.pk)
+                seat.until = until
+                lengthened[until].append(seat)
         new += [
             Seat(table_id=table, day=day, number=number, player=player, since=since, until=until)
             for (number, player), theirs in stays.items()
@@ -64,8 +65,8 @@ def extend(played: Iterable[tuple[Round, list[Sitter]]]) -> list[Seat]:
         ]
     if replaced:
         Seat.objects.filter(pk__in=replaced).delete()
-    for until, ids in lengthened.items():
-        Seat.objects.filter(pk__in=ids).update(until=until)
+    for alike in lengthened.values():
+        sql.update(alike, "until")
     return new
 
 

@@ -37,7 +37,7 @@ def test_insert_and_update_write_what_the_orm_reads_back(cast):
     sql.insert(sql.pack([job]))
     assert model_to_dict(Job.objects.get()) == model_to_dict(job)
     job.lease_until, job.owner, job.title = timezone.now(), cast.d2, "not saved"
-    sql.update(job, "lease_until", "owner")
+    sql.update([job], "lease_until", "owner")
     assert model_to_dict(Job.objects.get()) == model_to_dict(job) | {"title": AWKWARD}
 
 
