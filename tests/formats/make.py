@@ -1,4 +1,4 @@
-"""Writes the stored data set for a format: `python -m tests.formats.make 1`.
+"""Writes the stored data set for a format: `python -m tests.formats.make 3`.
 
 Run it once for each release that changes the format, and never again for a released one: its data
 set is what holds every later release to reading it.
@@ -17,10 +17,12 @@ def make(number):
     os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings", "DATABASE_URL": ""}
     django.setup()
     from casino.house import ready_database
+    from tests.formats import more_history
     from tests.integrity import house
 
     ready_database()
     house.build()
+    more_history.add()
     folder = Path(__file__).parent / str(number)
     folder.mkdir(exist_ok=True)
     (folder / "chain-key.txt").unlink(missing_ok=True)
