@@ -24,7 +24,7 @@ def state(
     return {
         "version": table.version,
         "round": felt.round_id,
-        "rules": f"{felt.rules.digest} {felt.limits}",  # the page is drawn again if this changes
+        "rules": f"{felt.rules.digest} {felt.limits} {table.camera}",  # a change reloads the page
         "stage": felt.stage,
         "decks": felt.rules.decks,
         "bank_entered": bool(felt.bank.held),
@@ -74,10 +74,12 @@ def _bets(place: Place) -> Json:
 
 
 def _last_hand(felt: Felt) -> Json | None:
-    """The step that Undo would take back, if its cards should go back on the pad."""
+    """The step that Undo would take back, if its cards should go back to the dealer."""
     last = felt.last_move
     if isinstance(last, moves.FirstThree):
         return {"kind": "first-three", "data": last.to_json()}
+    if isinstance(last, moves.Read):
+        return {"kind": "read", "data": {"reading": last.reading}}
     if isinstance(last, moves.Cards) and last.low and last.high:
         return {"kind": "cards", "data": last.to_json()}
     return None

@@ -47,14 +47,11 @@ export class Pad {
     return card ? { card } : ended && word ? { wrong: word } : {};
   }
 
-  // `used` holds every card already on the table, once for each time.
   draw(target, used, decks) {
-    const all = [...used, ...this.cards];
-    for (const [name, key] of keys) key.disabled = all.filter((card) => card === name).length >= decks;
-
+    Pad.light([...used, ...this.cards], decks);
     const slots = Array.from({ length: target.count }, (_, place) => {
       const name = this.cards[place];
-      const slot = name ? keys.get(name).firstElementChild.cloneNode(true) : document.createElement("span");
+      const slot = name ? Pad.face(name) : document.createElement("span");
       if (!name) slot.className = place === this.cards.length ? "slot next" : "slot";
       slot.classList.toggle("first-high", place > 0 && place === target.low);
       return slot;
@@ -69,6 +66,20 @@ export class Pad {
     ask.setAttribute("aria-pressed", this.houseWay);
     document.getElementById("surrender").hidden = !target.may_surrender;
     document.getElementById("leave-pad").hidden = !this.picked;
+  }
+
+  // `used` holds every card already on the table, once for each time. A card that a camera has
+  // only `proposed` is dimmed, and can still be tapped.
+  static light(used, decks, proposed = []) {
+    const isGone = (name, cards) => cards.filter((card) => card === name).length >= decks;
+    for (const [name, key] of keys) {
+      key.disabled = isGone(name, used);
+      key.classList.toggle("proposed", isGone(name, [...used, ...proposed]));
+    }
+  }
+
+  static face(name) {
+    return keys.get(name).firstElementChild.cloneNode(true);
   }
 
   static isFree(name) {

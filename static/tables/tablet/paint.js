@@ -1,15 +1,20 @@
 // Shows a view (see view.js) on the page, over the server's last screen.
 import { short } from "./amounts.js";
+import { paintProposal } from "./paint_proposal.js";
+import * as reader from "./reader.js";
 
 const TOAST_MS = 7000;
 const all = (selector) => document.querySelectorAll(selector);
 
-export function paint(view, state, queue, pad, faces) {
+export function paint(view, state, queue, pad, proposal, faces) {
   const { body } = document;
   body.dataset.mode = view.mode;
   body.dataset.busy = view.steps.length > 0 || queue.unsent > 0;
-  if (view.target) pad.draw(view.target, view.used, state.decks);
-  document.getElementById("undo").disabled = !(view.mayUndo || pad.cards.length || faces.length);
+  if (view.mode === "proposal") paintProposal(proposal, view, state);
+  else if (view.target) pad.draw(view.target, view.used, state.decks);
+  body.classList.toggle("reading", reader.isBusy());
+  for (const key of all("[data-read]")) key.disabled = !view.mayRead || reader.isBusy();
+  document.getElementById("undo").disabled = !(view.mayUndo || pad.cards.length || faces.length || proposal.isOpen);
   const rolled = document.getElementById("faces");
   rolled?.classList.toggle("rolling", faces.length > 0);
   rolled?.replaceChildren(faces.join(" · ") || "or three faces");

@@ -9,7 +9,7 @@ const GRACE_MS = 3000;
 // A step that the server has failed on so often is not going to be taken.
 const TRIES = 3;
 
-const pause = () => new Promise((resume) => setTimeout(resume, RETRY_MS));
+const pause = (ms = RETRY_MS) => new Promise((resume) => setTimeout(resume, ms));
 
 // crypto.randomUUID needs TLS, which a pit's own network may not have.
 export const newId = () =>
@@ -17,7 +17,7 @@ export const newId = () =>
 
 export class Queue {
   // `saved` is from store.js. `listener` hears `changed()`, `answered(screen, stepTaken)` and
-  // `refused(message)`.
+  // `refused(message, step)`.
   constructor(saved, version, listener) {
     this.listener = listener;
     this.steps = saved.steps.map((step) => ({ ...step, waited: true }));
@@ -70,6 +70,11 @@ export class Queue {
     }
   }
 
+  // Waits until every step has been answered, or the server is out of reach.
+  async sent() {
+    while (this.steps.length && !this.down) await pause(30);
+  }
+
   // For a step that cannot wait, such as one with a PIN, which is never stored.
   async sendNow(kind, data, id) {
     if (!this.idle) return { error: "Earlier steps are still unsent. Try again in a moment." };
@@ -110,7 +115,7 @@ export class Queue {
     const forThePit = step.waited || this.steps.length > 1 || step.kind === "slip";
     this.drop(forThePit && error);
     this.listener.answered(screen, null);
-    this.listener.refused(forThePit ? `${error} What was unsent is kept for the pit.` : error);
+    this.listener.refused(forThePit ? `${error} What was unsent is kept for the pit.` : error, step);
   }
 
   // Gives up on the steps that the server keeps failing on.

@@ -6,14 +6,17 @@ const PASSING = [429, 502, 503, 504, 507];
 
 export const NO_NETWORK = "This needs the network, which is down.";
 
-// Gives `status` and the JSON that came with it. With no connection, `status` is 0.
+// `body` is a picture, or data to send as JSON. Gives `status` and the JSON that came with it.
+// With no connection, `status` is 0.
 export async function ask(path, body) {
+  const isPicture = body instanceof Blob;
   const headers = {
     Accept: "application/json",
-    "Content-Type": "application/json",
+    "Content-Type": isPicture ? "image/jpeg" : "application/json",
     "X-CSRFToken": document.cookie.match(/csrftoken=(\w+)/)?.[1],
   };
-  const options = { headers, signal: AbortSignal.timeout(TIMEOUT_MS), ...(body && { method: "POST", body: JSON.stringify(body) }) };
+  const post = body && { method: "POST", body: isPicture ? body : JSON.stringify(body) };
+  const options = { headers, signal: AbortSignal.timeout(TIMEOUT_MS), ...post };
   let response, text;
   try {
     response = await fetch(path, options);

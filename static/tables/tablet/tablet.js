@@ -3,12 +3,15 @@ import { dropBounces } from "../taps.js";
 import * as amounts from "./amounts.js";
 import "./awake.js";
 import * as buyIn from "./buy_in.js";
+import * as camera from "./camera.js";
 import { copiedAt, keep } from "./copy.js";
 import * as dialogs from "./dialogs.js";
 import { Pad } from "./pad.js";
 import { paint, toast } from "./paint.js";
 import { poll } from "./poll.js";
+import { Proposal } from "./proposal.js";
 import { Queue } from "./queue.js";
+import * as reader from "./reader.js";
 import "./scanner.js";
 import { NO_NETWORK } from "./server.js";
 import { newSlipNumber } from "./slips.js";
@@ -39,9 +42,14 @@ let faces = [];
 let onPaperSince = null;
 
 const pad = new Pad(state.round);
+const proposal = new Proposal(state.round);
 const queue = new Queue(saved, state.version, {
   changed: refresh,
-  refused: toast,
+  refused(message, step) {
+    toast(message);
+    if (step.kind === "read") proposal.reopen(step);
+    refresh();
+  },
   answered(screen, step) {
     receive(screen);
     if (step) taken.push(step);
@@ -69,13 +77,15 @@ function refresh() {
   // A screen that changed under a finger would lose its tap. Behind a dialog, it would let the
   // dialog's step be taken on a table that the dealer has not seen.
   if (!queue.steps.length && !fingerDown && !dialogs.isOpen()) showNextScreen();
-  view = project(state, [...taken, ...queue.steps], pad, queue);
+  if (!taken.length && !queue.steps.length) proposal.follow(state);
+  view = project(state, [...taken, ...queue.steps], pad, proposal, queue);
   const { target } = view;
   watchPaper();
   if (!view.steps.length && pad.seat !== null && pad.seat !== target?.seat && !queue.down) pad.clear();
   if (target && pad.cards.length >= target.count) return enter(target.kind, pad.take(target));
   pad.save();
-  paint(view, state, queue, pad, faces);
+  proposal.save();
+  paint(view, state, queue, pad, proposal, faces);
 }
 
 // A dealer who was sent to paper with Settle tapped, or for long enough, may have paid from the slip.
@@ -105,6 +115,7 @@ function adoptScreen() {
   if (state.rules !== before.rules) Promise.resolve(queue.saved).then(() => location.reload());
   if (state.round !== before.round) {
     pad.clear();
+    proposal.startRound(state.round);
     onPaperSince = null;
     document.getElementById("slip-number").hidden = true;
   }
@@ -113,22 +124,58 @@ function adoptScreen() {
 
 function enter(kind, data = {}) {
   if (kind === "dice") faces = [];
+  if (!/buy-in|dragon/.test(kind)) reader.giveUp();
   queue.add(kind, kind === "slip" ? { round: state.round } : data, state);
   refresh();
 }
 
 function addCard(card) {
-  if (view.mode !== "pad") return;
+  if (!/pad|proposal/.test(view.mode)) return;
+  if (view.mode === "proposal" && !proposal.slot) return toast("First tap the card that you want to change.");
   if (!Pad.isFree(card)) return toast(`${card} is already on the table.`);
-  pad.cards.push(card);
-  // Until the server has had the dice, whose cards these are is only a guess.
-  if (view.target && state.stage === "cards") pad.seat = view.target.seat;
+  reader.giveUp();
+  if (view.mode === "proposal") proposal.put(card, state.decks);
+  else {
+    pad.cards.push(card);
+    // Until the server has had the dice, whose cards these are is only a guess.
+    if (view.target && state.stage === "cards") pad.seat = view.target.seat;
+  }
+  refresh();
+}
+
+async function readCards() {
+  dialogs.closeAll();
+  toast();
+  const reading = reader.read(state.camera, view.target?.seat, queue);
+  refresh();
+  const answer = await reading;
+  if (answer?.signedOut) await queue.goToSignIn();
+  if (answer?.error) toast(`${answer.error} The pad still works.`);
+  else if (answer?.round === state.round) {
+    const begun = view.target && { seat: view.target.seat, cards: pad.cards, houseWay: pad.houseWay };
+    if (!proposal.open(answer, state, begun)) toast("No cards were found. Read again, or use the pad.");
+  }
+  refresh();
+}
+
+function accept() {
+  if (proposal.has(view.target?.seat)) pad.clear();
+  const { kind, data } = proposal.accept();
+  enter(kind, data);
+}
+
+function inProposal(change) {
+  reader.giveUp();
+  change();
   refresh();
 }
 
 // Undoing a hand puts all but its last card back on the pad: a slip of the finger costs two taps.
+// Undoing Accept puts its proposal back.
 function undo() {
-  if (faces.length) faces.pop();
+  reader.giveUp();
+  if (view.mode === "proposal") proposal.undo();
+  else if (faces.length) faces.pop();
   else if (pad.cards.length) pad.cards.pop();
   else if (pad.picked) pad.clear();
   else if (view.mayUndo) {
@@ -136,6 +183,7 @@ function undo() {
     queue.add("undo", {}, state);
     pad.clear();
     if (hand) Object.assign(pad, hand, { cards: hand.cards.slice(0, -1) });
+    if (view.lastRead) proposal.reopen(view.lastRead);
   }
   refresh();
 }
@@ -146,6 +194,8 @@ function pickSeat(seat) {
   // Until the server has had the dice, any taken seat may have a hand.
   const inPlay = state.stage === "cards" ? state.hands[seat] : view.seats[seat];
   if (!inPlay || !view.bankEntered || view.mode === "pay") return;
+  reader.giveUp();
+  if (view.mode !== "paper" && !pad.cards.length && proposal.amend(seat, { ...state, piles: view.piles })) return refresh();
   // Cards begun at the wrong seat go with the dealer to the right one.
   Object.assign(pad, { seat, picked: true, houseWay: pad.houseWay || Boolean(inPlay.asked) });
   refresh();
@@ -183,7 +233,21 @@ const TAPS = {
   "#open-buy-in": () => buyIn.open(view.seats),
   "[data-buy]": buyIn.pick,
   "#undo": undo,
+  "[data-read]": readCards,
+  "[data-proposed] button"(key) {
+    const { place } = key.dataset;
+    inProposal(() => proposal.pick(Number(key.closest("[data-proposed]").dataset.proposed), place && Number(place)));
+  },
+  "#accept": accept,
+  "#discard": () => inProposal(() => proposal.close()),
+  "#leave-out": () => inProposal(() => proposal.leaveOut()),
+  async "#send-view"() {
+    const said = document.getElementById("view-sent");
+    said.textContent = "Sending…";
+    said.textContent = (await reader.sendView(state.camera)) || "The pit has it.";
+  },
   "#ask-house-way"() {
+    if (view.mode === "proposal") return inProposal(() => proposal.toggleHouseWay());
     Object.assign(pad, { houseWay: !pad.houseWay, seat: view.target.seat });
     refresh();
   },
@@ -192,6 +256,7 @@ const TAPS = {
     enter("declare", { seat: view.target.seat, outcome: "surrender" });
   },
   "#leave-pad"() {
+    reader.giveUp();
     pad.clear();
     refresh();
   },
@@ -227,7 +292,7 @@ const TAPS = {
 // from a card to a whole step.
 dropBounces((key) => {
   const undoes = key.id === "undo" && (pad.cards.length || faces.length ? "card" : `step ${queue.version} ${view.steps.length}`);
-  const whose = key.closest(".console.pad") && `${view.target?.kind} ${view.target?.seat}`;
+  const whose = key.closest(".console.pad") && `${view.target?.kind} ${view.target?.seat} ${proposal.at?.seat} ${proposal.at?.place}`;
   return [view.mode, document.querySelector("dialog[open]")?.id, undoes, whose].join();
 });
 
@@ -278,7 +343,7 @@ async function sendNow(form, said) {
 document.addEventListener("keydown", (event) => {
   if (dialogs.isOpen() || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "Backspace") return undo();
-  if (view.mode !== "pad" || (event.key.length > 1 && event.key !== "Enter")) return;
+  if (!/pad|proposal/.test(view.mode) || (event.key.length > 1 && event.key !== "Enter")) return;
   // A scanner ends with Enter, which must not press whichever key was tapped last.
   event.preventDefault();
   document.activeElement.blur();
@@ -298,3 +363,4 @@ if (copiedAt) queue.giveUp();
 else keep(document.getElementById("screen").outerHTML);
 refresh();
 queue.send();
+camera.start();

@@ -13,6 +13,9 @@ function standing(steps) {
   return kept;
 }
 
+// An accepted reading enters each of its hands.
+const handByHand = (step) => (step.kind === "read" ? step.data.hands.map((data) => ({ ...step, kind: "cards", data })) : step);
+
 // Whose cards come first. A player may have taken the bank since the server's last screen.
 function bankOf(state, steps) {
   const taker = steps.find(({ kind, data }) => kind === "bank" && /take|co-bank/.test(data.answer));
@@ -31,9 +34,10 @@ function seatsAfter(state, steps) {
 
 // Of the queue: `gone` says that the server has been out of reach for long enough to go to paper,
 // `stuck` that it keeps failing on a step, and `maybePaid` names a round that may have been paid.
-export function project(state, entered, pad, { gone, stuck, maybePaid }) {
+export function project(state, entered, pad, proposal, { gone, stuck, maybePaid }) {
   // A buy-in changes nothing on the felt, and Undo passes over it.
-  const steps = standing(entered.filter(({ kind }) => kind !== "buy-in"));
+  const whole = standing(entered.filter(({ kind }) => kind !== "buy-in"));
+  const steps = whole.flatMap(handByHand);
   const has = (...kinds) => steps.some((step) => kinds.includes(step.kind));
   const bank = bankOf(state, steps);
   const seatOf = (step) => step.data.seat ?? bank.seat;
@@ -59,6 +63,7 @@ export function project(state, entered, pad, { gone, stuck, maybePaid }) {
   // A copy of the page holds no amounts.
   else if (state.stage === "settled") mode = state.copiedAt || holdPayout ? "paper" : "pay";
   else if (gone && (ended || bankEntered)) mode = "paper";
+  else if (proposal.isOpen) mode = "proposal";
   else if (target) mode = "pad";
   else if (state.stage === "cards") mode = "outcomes";
   // The bank's cards are in ahead of the server's answer to the dice: hold the pad open.
@@ -71,12 +76,17 @@ export function project(state, entered, pad, { gone, stuck, maybePaid }) {
   const closed = has("settle", "pay", "slip");
   const mayUndo = !closed && !state.relieved && (state.may_undo || steps.length > 0);
   // The hand that an undo would take back, whether or not the server has had it.
-  const last = steps.length ? steps.at(-1) : state.last;
+  const last = whole.at(-1) ?? state.last;
   const lastHand = /cards|first-three/.test(last?.kind) && {
     seat: seatOf(last),
     cards: cardsOf(last.data),
     houseWay: Boolean(last.data.house_way),
     picked: last.kind === "cards",
   };
-  return { mode, paper, target, used, steps, seats, closed, bankEntered, mayUndo, lastHand };
+  const lastRead = last?.kind === "read" && last;
+  // A camera reads whole hands. One over the table reads only those that are not yet entered.
+  const readable = target ? target.kind === "cards" && piles[target.seat]?.length !== target.count : mode !== "pad";
+  const inHand = state.camera?.kind === "hand";
+  const mayRead = /pad|proposal|outcomes/.test(mode) && !closed && !proposal.amends && (inHand ? target?.kind === "cards" : readable);
+  return { mode, paper, target, piles, used, steps, seats, closed, bankEntered, mayUndo, mayRead, lastHand, lastRead };
 }
