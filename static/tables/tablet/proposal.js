@@ -23,10 +23,10 @@ function merge(read, typed) {
 }
 
 export class Proposal {
-  constructor(round) {
+  constructor({ round, camera }) {
     const saved = JSON.parse(localStorage.getItem(STORED_AS));
     this.startRound(round);
-    if (saved?.round === round) Object.assign(this, saved);
+    if (camera && saved?.round === round) Object.assign(this, saved);
   }
 
   startRound(round) {
@@ -83,7 +83,7 @@ export class Proposal {
       const own = before ?? (begun?.seat === seat && { ...begun, slots: begun.cards.map((card) => ({ card, typed: true })) });
       const typed = (start, end) => (own ? own.slots.slice(start, end).filter((slot) => slot.typed) : []);
       // No other hand can be entered without the bank's.
-      if (!target || !(seen || (before && typed().length) || (target.bank && !state.bank_entered))) return [];
+      if (!target || !(seen || typed().length || (target.bank && !state.bank_entered))) return [];
       const slots = [...merge(low, typed(0, low.length)), ...merge(high, typed(low.length))];
       return { ...target, slots, area, houseWay: Boolean(own ? own.houseWay : target.asked), replaces: onRecord(state, seat) };
     });

@@ -42,7 +42,7 @@ let faces = [];
 let onPaperSince = null;
 
 const pad = new Pad(state.round);
-const proposal = new Proposal(state.round);
+const proposal = new Proposal(state);
 const queue = new Queue(saved, state.version, {
   changed: refresh,
   refused(message, step) {
@@ -146,12 +146,15 @@ function addCard(card) {
 async function readCards() {
   dialogs.closeAll();
   toast();
+  const entered = () => Object.values(view.piles).flat().join();
+  const before = entered();
   const reading = reader.read(state.camera, view.target?.seat, queue);
   refresh();
   const answer = await reading;
   if (answer?.signedOut) await queue.goToSignIn();
   if (answer?.error) toast(`${answer.error} The pad still works.`);
-  else if (answer?.round === state.round) {
+  // Another tablet may have dealt on meanwhile.
+  else if (answer?.round === state.round && entered() === before) {
     const begun = view.target && { seat: view.target.seat, cards: pad.cards, houseWay: pad.houseWay };
     if (!proposal.open(answer, state, begun)) toast("No cards were found. Read again, or use the pad.");
   }
