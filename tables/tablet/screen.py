@@ -66,7 +66,9 @@ def screen(table: Table, felt: Felt, dealer: Staff) -> Json:
     if felt.stage == "cards":
         return context | {
             "needs": needs,
-            "unseen_hands": any(not hand.held and hand.declared != "surrender" for hand in felt.live),
+            "unseen_hands": any(
+                not hand.held and hand.declared != "surrender" for hand in felt.live
+            ),
             "all_push": card_entry.all_push(felt),
             "pays_envy": any(bet.envy_from_cents for bet in felt.rules.side_bets),
             "losing_unseen": notices.bets_at(side_bets.losing_unseen(felt)),

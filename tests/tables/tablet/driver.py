@@ -132,6 +132,12 @@ class Tablet:
         """Waits until the server has answered every step."""
         expect(self.page.locator("body")).to_have_attribute("data-busy", "false")
 
+    def has_picture(self):
+        """Waits until the tablet's camera is running."""
+        view = self.page.locator("#viewfinder video")
+        expect(view).to_have_js_property("readyState", 4)
+        expect(view).to_have_js_property("paused", False)
+
     def at_round(self, round_id):
         expect(self.page.locator("#round")).to_have_text(round_id)
 
