@@ -168,6 +168,7 @@ function accept() {
 }
 
 function inProposal(change) {
+  toast();
   reader.giveUp();
   change();
   refresh();
