@@ -57,7 +57,7 @@ def read_piles(
     """Each position's last reading, beside its cards as they were entered."""
     last: dict[int, SureCards] = {}
     for sure in (hand for reading in readings for hand in reading.hands):
-        earlier = last.get(sure.seat, SureCards(seat=sure.seat))
+        earlier = last.setdefault(sure.seat, sure)
         # A poorer picture of the same hand takes nothing back.
         if _not_in(sure, earlier.low, earlier.high):
             last[sure.seat] = sure

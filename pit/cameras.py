@@ -1,6 +1,6 @@
 """How well each table's camera reads the house's own decks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from paigow.readings import ReadPile
@@ -11,12 +11,13 @@ ROUNDS: Final = 200  # the latest at each table
 
 @dataclass
 class Accuracy:
-    """Counts of cards, in the hands that the camera was sure of any card in."""
+    """Counts of cards, in the hands that the camera saw."""
 
     rounds: int = 0
     sure: int = 0
     asked: int = 0
     changed: int = 0
+    changed_in: list[str] = field(default_factory=list)  # rounds, the latest first
 
     @property
     def asked_percent(self) -> float:
@@ -24,15 +25,18 @@ class Accuracy:
 
     @property
     def changed_percent(self) -> float:
-        return 100 * self.changed / self.sure
+        return 100 * self.changed / self.sure if self.sure else 0
 
 
 def accuracy(table: Table) -> Accuracy:
     latest = Round.objects.filter(table=table).order_by("-at")[:ROUNDS]
     found = Accuracy()
-    for rules, readings in latest.values_list("rules", "record__readings"):
+    for round_id, rules, stored in latest.values_list("id", "rules", "record__readings"):
+        readings = [ReadPile.read(each) for each in stored or ()]
         found.rounds += bool(readings)
-        for read in map(ReadPile.read, readings or ()):
+        if any(read.changed for read in readings):
+            found.changed_in.append(round_id)
+        for read in readings:
             found.sure += len(read.held)
             found.asked += stored_rules(rules).cards - len(read.held)
             found.changed += len(read.changed)

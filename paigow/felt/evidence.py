@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from paigow.felt.state import Felt, Stamp
+from paigow.readings import Reading
 from paigow.record import Approval, Irregularity
 from paigow.rules import Remedy
 
@@ -17,6 +18,13 @@ def flag(
 ) -> Felt:
     event = Irregularity(reason=reason, seat=seat, note=note and note[:500], remedy=remedy)
     return remember(felt, flags=(*felt.evidence.flags, event))
+
+
+def note_readings(felt: Felt, readings: tuple[Reading, ...]) -> Felt:
+    """Cards that a camera has read were face up, whether or not the dealer accepts them."""
+    read = any(hand.held for reading in readings for hand in reading.hands)
+    seen = felt.evidence.cards_seen or read
+    return remember(felt, readings=felt.evidence.readings + readings, cards_seen=seen)
 
 
 def approve(felt: Felt, what: Literal["void", "payout"], stamp: Stamp) -> Felt:

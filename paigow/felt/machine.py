@@ -7,7 +7,7 @@ from typing import Any
 from paigow.documents import Document
 from paigow.errors import Conflict
 from paigow.felt import banking, card_entry, dealing, endings, irregularities, moves, seats
-from paigow.felt.evidence import remember
+from paigow.felt.evidence import note_readings
 from paigow.felt.state import Felt, Opening, Stamp
 from paigow.rules import RuleSet
 
@@ -45,7 +45,7 @@ def begin(round_id: str, opening: Opening, rules: RuleSet) -> Felt:
 def apply(felt: Felt, move: Document, stamp: Stamp) -> Felt:
     """The felt after `move`. Raises BadInput, Conflict or NotAllowed."""
     if stamp.readings:
-        felt = remember(felt, readings=felt.evidence.readings + stamp.readings)
+        felt = note_readings(felt, stamp.readings)
     if handler := UNDOABLE.get(type(move)):
         return replace(handler(felt, move, stamp), before=felt, last_move=move)
     if handler := FINAL.get(type(move)):

@@ -108,6 +108,7 @@ def _page(request: StaffRequest, code: str, status: int = 200, **more: object) -
         "frame": frame,
         "boxes": view.to_json()["boxes"] if view else {},
         "positions": [(seat, position(seat)) for seat in sorted(table.rule_set.positions)],
+        "changed_in": cameras.accuracy(table).changed_in,
         "changes": changes.filter(what__startswith=setup.LOGGED_AS)[:RECENT],
     }
     return render(request, "pit/camera.html", context | more, status=status)

@@ -61,7 +61,7 @@ def read(code: str, sent: bytes, seat: int | None = None) -> Read:
     reading = Reading(
         id=uuid.uuid4().hex,
         picture=pictures.keep(table.round_id, jpeg, cast(CameraKind, table.camera)),
-        hands=tuple(hand.sure for hand in proposed if hand.sure.held),
+        hands=tuple(hand.sure for hand in proposed if hand.seen),
     )
     _store(table, reading)
     areas = [cropping.around(h.seen, picture).within(area) if h.seen else None for h in proposed]

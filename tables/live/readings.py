@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 
+from casino.db import sql
 from paigow.documents import Document, Json
 from paigow.errors import Conflict
 from paigow.felt import moves
@@ -12,11 +13,15 @@ from tables.models import Step, StoredReading, Table
 
 
 def to_seal(table: Table, felt: Felt, steps: Sequence[Step], move: Document) -> list[Json]:
-    """Every reading of the round so far: one that the dealer turned down is evidence too."""
-    accepts = isinstance(move, moves.Read)
-    if not (accepts or (table.camera and isinstance(move, moves.Settle))):
+    """Any step seals the readings before it: one that the dealer turned down is evidence too."""
+    if not (table.camera or isinstance(move, moves.Read)) or felt.stage != "cards":
         return []
-    stored = list(StoredReading.objects.filter(table=table, round_id=table.round_id))
+    stored = sql.select(
+        StoredReading,
+        "WHERE table_id = %s AND round_id = %s ORDER BY id",
+        table.code,
+        table.round_id,
+    )
     if not settings.CHUNG_DEMO:
         stored = [row for row in stored if row.content["picture"]["camera"] != Table.Camera.DRAWN]
     if isinstance(move, moves.Read):

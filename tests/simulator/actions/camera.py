@@ -52,7 +52,8 @@ def deal_by_camera(house, table, deal, which, misread, mend, twice):
     found = any(kind == "camera" for kind, _ in product.findings(round.id))
     house.agree("findings_tell_the_truth", round.id, found, _money(as_read) != _money(play))
     dealing.pay(house, table)
-    stale = {"reading": proposed["reading"], "hands": [play.bank.house_way.typed()]}
+    dealing.start(house, table, deal)
+    stale = {"reading": proposed["reading"], "hands": [table.round.play.bank.house_way.typed()]}
     house.check("stale_pages_are_refused", tablet.tap("read", stale), "an old reading was taken")
 
 

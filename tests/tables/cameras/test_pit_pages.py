@@ -76,6 +76,13 @@ def test_bad_boxes_are_refused(tablet, cast, client_of, boxes, says):
 
 def test_the_pit_sees_the_share_of_cards_that_were_asked_for_and_corrected(round, cast, client_of):
     assert "T1 Mounted 1 20 4.8% (1) 5.0% (1)" in text(client_of(cast.pit1).get("/pit/cameras/"))
+    assert f"/pit/rounds/{round.id}/" in client_of(cast.pit1).get(PAGE).text
+
+
+def test_a_hand_with_no_sure_card_counts_against_the_camera(tablet, cast, client_of):
+    accept(cast.d1, read(tablet, {0: {"low": "Kd? 9c?"}}))
+    finish(cast.d1)
+    assert "T1 Mounted 1 0 100.0% (7) 0.0% (0)" in text(client_of(cast.pit1).get("/pit/cameras/"))
 
 
 def test_only_the_pit_and_auditors_open_pictures(round, cast, client_of):

@@ -17,6 +17,7 @@ from paigow.readings import SureCards, as_read
 from paigow.record import read_record
 from paigow.settlement import settle
 from tables.live import booked_result, play
+from tables.models import Round
 from tables.rounds import records
 from tests.pit.support import correct
 from tests.refusals import refused
@@ -118,6 +119,16 @@ def test_a_hand_that_is_set_again_and_read_again_overrules_nothing(tablet, cast)
     read(tablet, DEALT | {1: {"low": "4d 2d", "high": "8s 8h 8c Ah Qs"}})
     accept(cast.d1, read(tablet))
     assert found(finish(cast.d1)) == []
+
+
+def test_a_void_after_a_reading_that_was_turned_down_needs_a_pit_boss(tablet, cast):
+    read(tablet)
+    with refused("approval-needed"):
+        step(cast.d1, "irregularity", reason="bad-stub")
+    step(cast.d1, "irregularity", approver=cast.pit1, reason="bad-stub")
+    round = Round.objects.get()
+    assert (len(round.record["pictures"]), found(round)[0][0]) == (1, "void")
+    assert verify().intact
 
 
 def test_a_call_against_a_hand_that_was_read_is_a_finding(tablet, cast):
