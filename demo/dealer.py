@@ -9,6 +9,7 @@ from paigow.felt import banking, card_entry, moves
 from paigow.felt.state import Felt
 from paigow.random_rounds import WAGERS, deal, set_hand
 from paigow.showdown import compare, reveal
+from tables.cameras import drawn, reading
 from tables.live import play
 from tables.models import Table
 
@@ -57,5 +58,14 @@ class Dealer:
                 against = reveal(felt.bank, rules).house_way
                 outcome = compare(rules.setter.set(cards), against, rules)
                 felt = self.take("declare", seat=seat, outcome=outcome)
+        self.take("settle")
+        self.take("pay")
+
+    def play_round_by_camera(self) -> None:
+        """The real reader reads the drawn felt, and the dealer enters what it asks for."""
+        felt = self.take("dice", dice=[self.rng.randint(1, 6) for _ in range(3)])
+        proposed = reading.read(self.table.code, b"")
+        hands = [{"seat": seat, **hand} for seat, hand in drawn.hands_dealt(felt).items()]
+        self.take("read", reading=proposed.reading.id, hands=hands)
         self.take("settle")
         self.take("pay")

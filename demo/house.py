@@ -89,6 +89,8 @@ def build() -> None:
             at_work.seat_players(6 if index == 0 else 4, party=index)
             at_work.play_round(mis_set=index == 0)
             at_work.play_round(bank=index == 1)
+            if table.code == DRAWN:
+                at_work.play_round_by_camera()
             dealing.append(at_work)
         keep_books(DAYS, COUNTED_BY_SHIFT)
         cage.leave_work_in_hand()

@@ -9,8 +9,9 @@ from django.test import Client
 from PIL import Image
 
 from paigow import catalog
+from paigow.cards import parse
 from paigow.readings import MAX_READINGS
-from tables.cameras import setup, turns
+from tables.cameras import drawn, setup, turns
 from tables.live import play
 from tables.models import Table
 from tests.camera import SIZE, a_picture
@@ -142,14 +143,27 @@ def test_a_read_waits_its_turn_at_the_cores_and_then_gives_up(tablet, monkeypatc
     assert read(tablet)["hands"]
 
 
-def test_a_drawn_felt_feeds_no_cards_outside_the_demo(tablet, cast, settings):
+def test_the_real_reader_reads_a_drawn_felt_which_feeds_no_cards_outside_the_demo(
+    tablet, cast, settings
+):
     with refused("demo-only"):
         setup.choose("T1", "drawn", "pit1")
     settings.CHUNG_DEMO = True
     setup.choose("T1", "drawn", "pit1")
-    drawn = mock.patch("tables.cameras.reading._in_boxes", return_value={})
-    with drawn as sorted_into_boxes:
-        assert read(tablet)["code"] == "no-cards-seen"
-        settings.CHUNG_DEMO = False
-        assert read(tablet)["code"] == "demo-only"
-    assert sorted_into_boxes.call_count == 1
+    proposed = tablet.post(f"{TABLE}camera/read/").json()
+    dealt = drawn.hands_dealt(play.felt_of(Table.get("T1")))
+    sure = [
+        parse(slot["card"])[0] in parse(dealt[hand["seat"]][row])
+        for hand in proposed["hands"]
+        for row in ("low", "high")
+        for slot in hand[row]
+        if slot["card"]
+    ]
+    assert proposed["drawn"]
+    assert all(sure)
+    assert len(sure) >= 19
+
+    settings.CHUNG_DEMO = False
+    assert tablet.post(f"{TABLE}camera/read/").json()["code"] == "demo-only"
+    with refused("unknown-reading"):
+        accept(cast.d1, proposed, dealt)
