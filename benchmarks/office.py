@@ -23,7 +23,7 @@ from tests.forms import hidden_fields
 from tests.server import ALL_DAYS, Caller, Chung
 from tests.services import Postgres
 
-TABLES = 30
+TABLES = scaled(30, 3)
 YEAR_ROUNDS, IMPORTED = scaled(3_000, 60), scaled(3_000, 30)
 # At a real pace, 30 tables would take too few steps in a minute to have a p99.
 PACE = 10

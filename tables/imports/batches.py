@@ -29,6 +29,8 @@ from tables.models import Import, Round, Table, UnbookedRound, stored_rules
 from tables.rounds import bank_runs, booking, round_ids
 
 ROUNDS_AT_ONCE = 60
+# While any tablet is in use, since a step may have to wait for a whole transaction.
+ROUNDS_BESIDE_PLAY: Final = 15
 # After this long, a transaction takes on no more of the rounds that need looking into.
 _MOST_SECONDS: Final = 0.03
 
@@ -47,6 +49,8 @@ def lease_end() -> datetime:
 
 def book(of: Import, batch: Sequence[Due], examiner: Examiner) -> Import:
     """Books the first of `batch` or more, unless another process has. Gives the import as it is."""
+    if Table.objects.filter(seen_at__gt=timezone.now() - timedelta(minutes=1)).exists():
+        batch = batch[:ROUNDS_BESIDE_PLAY]
     with locks.background_transaction(*(each.stored.table for each in batch)):
         of = Import.objects.select_for_update().get(pk=of.pk)
         if of.position != batch[0].position:

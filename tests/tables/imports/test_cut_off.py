@@ -16,7 +16,7 @@ from paigow import catalog
 from paigow.random_rounds import random_round
 from payouts import closing, ledger
 from payouts.models import Total
-from tables.imports import batches, importer
+from tables.imports import batches, checking, importer
 from tables.models import Finding, Import, ImportPart, Round, Table, UnbookedRound
 from tests.refusals import refused
 from tests.support import a_record, book
@@ -165,3 +165,15 @@ def test_a_batch_books_just_what_its_rounds_would_one_by_one(db, game, monkeypat
     if meter:
         assert ledger.read_meter("progressive") - meter == meter - 10_000_00
     assert verify([]).intact
+
+
+@pytest.mark.parametrize(("minutes_ago", "positions"), [(5, [5]), (0, [2, 4, 5])])
+def test_transactions_are_shorter_while_a_tablet_is_in_use(
+    cast, table, monkeypatch, minutes_ago, positions
+):
+    monkeypatch.setattr(batches, "ROUNDS_BESIDE_PLAY", 2)
+    Table.objects.update(seen_at=timezone.now() - timedelta(minutes=minutes_ago))
+    told = []
+    with checking.checked(source(FIVE), create=False, by="") as file:
+        importer.book(file, "a file", progress=lambda position, _: told.append(position))
+    assert (told, Round.objects.count()) == (positions, 5)
