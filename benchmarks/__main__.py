@@ -35,6 +35,7 @@ def main() -> None:
     wanted = parser.parse_args().parts or names
     if unknown := set(wanted) - set(names):
         parser.error(f"{min(unknown)} is not one of {', '.join(names)}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is compiled only once
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that its servers are stopped too
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     if "engine" in wanted:

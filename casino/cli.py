@@ -1,5 +1,6 @@
 """The `chung` command, which is also `manage.py`."""
 
+import gc
 import os
 import sys
 import textwrap
@@ -24,6 +25,7 @@ def main() -> None:
             if sys.argv[1] in {*IN_THE_BACKGROUND, "import_rounds"}:
                 processes.collect_less_often()
             management.execute_from_command_line(sys.argv)
+            gc.freeze()  # the process is ending, so a last search for cycles is wasted
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

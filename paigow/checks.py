@@ -155,6 +155,8 @@ def _check_no_side_bets(moved: Moved) -> None:
 
 
 def check_wagers(hand: Hand, rules: RuleSet) -> None:
+    if not (hand.behind or hand.prepaid):
+        return
     if hand.seat == HOUSE and hand.behind:
         raise BadInput("too-many-behind", "behind: nobody wagers behind the house's hand")
     if sum(not wager.tip for wager in hand.behind) > rules.backline:

@@ -32,7 +32,7 @@ FIELD_CODES: Final = {"extra_forbidden": "unknown-field", "missing": "field-miss
 
 # Neither database can store a NUL or half a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
 def load_json(source: str | bytes) -> Json:

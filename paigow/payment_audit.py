@@ -7,13 +7,14 @@ from paigow.deal import HOUSE, place
 from paigow.money import dollars
 from paigow.piles import Hand, Pile
 from paigow.record import Record
-from paigow.result import Finding, HandResult, Payment, Result
+from paigow.result import Finding, HandResult, Payment, PaymentErrors, Result
 from paigow.rules import RuleSet
 
 
 def payments(record: Record, result: Result, rules: RuleSet) -> Iterator[Finding]:
     for payment in result.payments(record):
-        yield from _main_payment(payment, record)
+        if any(errors := payment.due.payment_errors(payment.moved)):
+            yield from _main_payment(payment, errors, record)
     for hand, due in result.beside(record):
         for name, over in side_bet_errors(hand, due).items():
             label = f"The {name} bet of" if name in due.side else "Envy for"
@@ -42,11 +43,9 @@ def counterparty(record: Record, pile: Pile) -> int | None:
     return None if pile is record.bank else record.bank.seat
 
 
-def _main_payment(payment: Payment, record: Record) -> Iterator[Finding]:
+def _main_payment(payment: Payment, errors: PaymentErrors, record: Record) -> Iterator[Finding]:
     moved, due, behind = payment
-    errors, seat = due.payment_errors(moved), due.seat
-    if not any(errors):
-        return
+    seat = due.seat
     banks, who, about = seat == record.bank.seat, place(seat), ""
     what = "The bank's net" if banks else f"The main wager of {who}"
     if behind:

@@ -34,7 +34,8 @@ def pay_off(record: Record, rules: RuleSet, outcomes: dict[int, Outcome] | None 
                 _wager(record, hand, behind, outcomes[hand.seat], stakes, rules)
                 for behind in range(len(hand.wagers))
             ]
-        _meet_side_bets(side, stakes)
+        if record.bank.stakes_cents:
+            _meet_side_bets(side, stakes)
         bank = _bank(record, played, side, stakes, bank_shown, rules)
 
     hands = []
@@ -174,6 +175,8 @@ def _commission(
         return 0, 0
     percent = rules.commission_under(record.bank.seat)
     due = commission_cents(win_cents, percent, rules.rounding, prepaid)
+    if rules.rounding == "cent":
+        return due, 0
     return due, due - commission_cents(win_cents, percent, "cent", prepaid)
 
 

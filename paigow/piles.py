@@ -91,7 +91,7 @@ class Hand(Pile):
     @property
     def wagered_cents(self) -> int:
         """All of its main wagers."""
-        return sum(wager.wager_cents for wager in self.wagers)
+        return self.wager_cents + sum([wager.wager_cents for wager in self.behind])
 
 
 def with_moved(pile: Bank | Hand, source: Bank | Hand) -> Pile:

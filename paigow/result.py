@@ -7,6 +7,7 @@ them several times as slow to build: nothing changes one.
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from paigow.cards import show
@@ -29,6 +30,7 @@ FINDING_KINDS: Final = {
     "void-hand": "void",
     "meter-prize-changed": "meter",
 }
+_SEAT: Final = attrgetter("seat")
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,15 +235,14 @@ class Result:
     meetings: tuple[Meeting, ...] = ()  # against limited stakes: which met which bet, in order
 
     def hand(self, seat: int) -> HandResult:
-        return self._by_seat[seat]
-
-    @cached_property
-    def _by_seat(self) -> dict[int, HandResult]:
-        return {hand.seat: hand for hand in self.hands}
+        for hand in self.hands:
+            if hand.seat == seat:
+                return hand
+        raise KeyError(seat)
 
     def beside(self, record: Record) -> list[tuple[Hand, HandResult]]:
         """Each hand of the record that this settles, with its result, in seat order."""
-        return list(zip(sorted(record.hands, key=lambda hand: hand.seat), self.hands, strict=True))
+        return list(zip(sorted(record.hands, key=_SEAT), self.hands, strict=True))
 
     def payments(self, record: Record) -> list[Payment]:
         """Every stake and main wager of that record: what really moved, beside what was due."""
@@ -253,10 +254,13 @@ class Result:
                 payments += map(Payment, pile.behind, due.behind, count(1))
         return payments
 
-    @cached_property
+    @property
     def dues(self) -> list[Due]:
         """Every stake in the bank, and every main wager."""
-        return [*self.bank.stakes, *(wager for hand in self.hands for wager in hand.wagers)]
+        dues: list[Due] = [self.bank, *self.bank.behind]
+        for hand in self.hands:
+            dues += (hand, *hand.behind)
+        return dues
 
     @property
     def commission_cents(self) -> int:

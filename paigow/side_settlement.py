@@ -111,6 +111,8 @@ def _has_action(bet: SideBet, hand: Hand, record: Record) -> bool:
 
 def _share_cap(results: SideResults, names: set[str], cap: int | None) -> None:
     """Cuts a round's wins on these bets pro rata, so that together they come to `cap`."""
+    if cap is None:
+        return
     wins = [
         (bets, name)
         for bets in results.values()
@@ -118,7 +120,7 @@ def _share_cap(results: SideResults, names: set[str], cap: int | None) -> None:
         if bets[name].net_cents > 0 and name in names
     ]
     total = sum(bets[name].net_cents for bets, name in wins)
-    if cap is None or total <= cap:
+    if total <= cap:
         return
     shares = [bets[name].net_cents * cap // total for bets, name in wins]
     odd_cents = cap - sum(shares)

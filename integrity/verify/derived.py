@@ -65,8 +65,7 @@ def parts_for_seats(scope: Scope) -> Iterator[Part]:
 
 def check_seats(report: Verification, table: str) -> None:
     due = rebuilding.tablet_seats(table)
-    for day in rebuilding.days_of_whole_rounds(table):
-        due += seats.of_day(table, day)
+    due += seats.of_days(table, rebuilding.days_of_whole_rounds(table))
     _compare_seats(report, table, Seat.objects.filter(table=table), due)
 
 
@@ -74,7 +73,7 @@ def check_new_seats(report: Verification, table: str, scope: Scope) -> None:
     """The days that have new whole rounds, and whoever sat down in a round that is all new."""
     whole = scope.of_chain(Round.objects.exclude(source=Round.Source.TABLET), table)
     days = set(whole.values_list("day", flat=True))
-    due = [seat for day in days for seat in seats.of_day(table, day)]
+    due = list(seats.of_days(table, days))
     _compare_seats(report, table, Seat.objects.filter(table=table, day__in=days), due)
 
     steps = scope.of_chain(Step.objects.all(), table)

@@ -1,7 +1,7 @@
 """Settles each round again, and compares every stored copy of its money. It needs no key."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any, Final
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
 
 from casino.history.models import Link, Sealed
 from integrity import comparing
@@ -91,18 +91,23 @@ def check(report: Verification, window: Window) -> None:
 
 def check_earlier(report: Verification, scope: Scope) -> None:
     """Checks the rounds from before `scope` that have since been paid, corrected or flagged."""
-    for name, after in (scope.after or {}).items():
-        changed = Q()
-        for model in (Payment, Correction, Finding, Booking):
-            new = scope.of_chain(QuerySet[Any, Any](model), name)
-            changed |= Q(pk__in=new.order_by().values("round_id"))
-        # Filtered here, or the database may choose to walk the whole chain.
-        places = set(Round.objects.filter(changed).values_list("chain", "link"))
+    for name in scope.after or ():
+        changed = {
+            round_id
+            for model in (Payment, Correction, Finding, Booking)
+            for round_id in _round_ids(scope.of_chain(QuerySet[Any, Any](model), name))
+        }
+        # Asked for by id, or the database may choose to walk every round.
+        changed -= set(scope.of_chain(Round.objects.all(), name).values_list("pk", flat=True))
+        rounds = Round.objects.only("chain", "link").in_bulk(changed)
+        places = {(round.chain, round.link) for round in rounds.values()}
         for chain, number in sorted(places):
-            if chain == name and number > after:
-                continue
             for link in Link.objects.filter(chain=chain, number=number):
                 check(report, windows.read(report, [link], (Round, Hand, Booking, Entry, TaxFlag)))
+
+
+def _round_ids(rows: QuerySet[Any]) -> Iterable[str]:
+    return rows.order_by().values_list("round_id", flat=True)
 
 
 def check_none_is_lost(report: Verification, scope: Scope) -> None:

@@ -1,8 +1,9 @@
 """`Seat` rows from rounds that came in whole. `tables.live.seating` has a tablet's."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
+from itertools import islice
 from typing import Final, NamedTuple, TypeAlias
 
 from casino.db import sql
@@ -12,6 +13,7 @@ from tables.models import Round, Seat, Wager
 # A player who is not seen in a seat for longer than this has left it.
 LONGEST_PAUSE: Final = timedelta(minutes=20)
 
+_DAYS_AT_ONCE: Final = 7
 _FROM_OWN_SEAT: Final = (Wager.Kind.MAIN, Wager.Kind.BANK)
 
 Sitter: TypeAlias = tuple[int, str]  # a seat's number, and its player
@@ -83,23 +85,28 @@ def _join(stays: list[_Stay], at: datetime) -> list[int]:
     return [stay.stored for stay in near if stay.stored and stay.stored != kept]
 
 
-def of_day(table: str, day: date) -> list[Seat]:
-    """Unsaved: what `extend` leaves, in whatever order the day's rounds were booked."""
-    rounds = Round.objects.filter(table=table, day=day).exclude(source=Round.Source.TABLET)
-    wagers = Wager.objects.filter(round__in=rounds, kind__in=_FROM_OWN_SEAT, behind=0)
-    played = wagers.exclude(seat=HOUSE).order_by("round__at")
-    seats: list[Seat] = []
-    latest: dict[tuple[int, str], Seat] = {}
-    for number, player, at in played.values_list("seat", "player", "round__at"):
-        seat = latest.get((number, player))
-        if not (seat and seat.until and at - seat.until <= LONGEST_PAUSE):
-            seat = Seat(table_id=table, day=day, number=number, player=player, since=at)
-            seats.append(seat)
-            latest[number, player] = seat
-        seat.until = at
-    return seats
+def of_days(table: str, days: Iterable[date]) -> Iterator[Seat]:
+    """Unsaved: what `extend` leaves, in whatever order those days' rounds were booked."""
+    whole = Round.objects.filter(table=table).exclude(source=Round.Source.TABLET)
+    own = Wager.objects.filter(kind__in=_FROM_OWN_SEAT, behind=0).exclude(seat=HOUSE)
+    days = iter(days)
+    while some := list(islice(days, _DAYS_AT_ONCE)):
+        rounds, seated = whole.filter(day__in=some), defaultdict(list)
+        for id, *sitter in own.filter(round__in=rounds).values_list("round", "seat", "player"):
+            seated[id].append(sitter)
+        seats: list[Seat] = []
+        latest: dict[tuple[date, int, str], Seat] = {}
+        for id, day, at in rounds.order_by("at").values_list("id", "day", "at"):
+            for number, player in seated[id]:
+                seat = latest.get((day, number, player))
+                if not (seat and seat.until and at - seat.until <= LONGEST_PAUSE):
+                    seat = Seat(table_id=table, day=day, number=number, player=player, since=at)
+                    seats.append(seat)
+                    latest[day, number, player] = seat
+                seat.until = at
+        yield from seats
 
 
 def redo_day(table: str, day: date) -> None:
     Seat.objects.filter(table=table, day=day).delete()
-    Seat.objects.bulk_create(of_day(table, day))
+    Seat.objects.bulk_create(of_days(table, [day]))
