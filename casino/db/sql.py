@@ -4,19 +4,22 @@ The ORM takes several times longer to build one of these than the database takes
 give and take ordinary model instances. Anywhere else, use the ORM.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from pydantic_core import to_json
 
 M = TypeVar("M", bound=models.Model)
-# By model, each row's values as the database takes them.
-Packed: TypeAlias = dict[type[models.Model], list[list[Any]]]
+# By model, each row as the database takes it: a list of values, or for PostgreSQL a JSON object.
+Packed: TypeAlias = dict[type[models.Model], list[Any]]
+# A number that is not known yet. No stored value can be a NaN, so none is spelt like it.
+BLANK: Final[Any] = math.nan
 
 # Columns whose values either database takes as they are.
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField)
@@ -64,20 +67,38 @@ def update(rows: Sequence[models.Model], *names: str) -> None:
 def pack(rows: Iterable[models.Model]) -> Packed:
     """All that `insert` can do before it has the database. The result is quick to pickle."""
     connection = connections[DEFAULT_DB_ALIAS]
+    as_json = connection.vendor == "postgresql"
     packed: Packed = {}
     for model, alike in groupby(rows, type):
         plan, batch = _plan(model, connection.vendor), packed.setdefault(model, [])
         for row in alike:
-            batch.append(values := list(plan.values_of(row)))
+            values = list(plan.values_of(row))
             for index, adapt in plan.adapters:
                 if values[index] is not None:
                     values[index] = adapt(values[index], connection, True)
+            batch.append(
+                to_json(dict(zip(plan.columns, values, strict=True))).decode()
+                if as_json
+                else values
+            )
     return packed
 
 
-def place_of(model: type[models.Model], column: str) -> int:
-    """Where a packed row has this column."""
-    return _given(model).index(column)
+def filled(packed: Packed, column: str, number: int) -> Packed:
+    """With `number` in a column that was packed as `BLANK`."""
+    vendor = connections[DEFAULT_DB_ALIAS].vendor
+    if vendor == "postgresql":
+        return {model: filled_json(rows, column, number) for model, rows in packed.items()}
+    for model, rows in packed.items():
+        place = _plan(model, vendor).columns.index(column)
+        for values in rows:
+            values[place] = number
+    return packed
+
+
+def filled_json(rows: Iterable[str], key: str, number: int) -> list[str]:
+    blank, given = f'"{key}":NaN', f'"{key}":{number}'
+    return [row.replace(blank, given) for row in rows]
 
 
 def insert(packed: Packed) -> dict[type[models.Model], Sequence[int]]:
@@ -88,7 +109,7 @@ def insert(packed: Packed) -> dict[type[models.Model], Sequence[int]]:
     with connection.cursor() as cursor:
         if packed and connection.vendor == "postgresql":
             # One trip, with one JSON parameter for each model.
-            each = [_as_json(_given(model), rows) for model, rows in packed.items()]
+            each = [f"[{','.join(rows)}]" for rows in packed.values()]
             cursor.execute("; ".join(plan.insert for plan in plans.values()), each)
             for model in packed:
                 ids[model] = [new_id for (new_id,) in cursor.fetchall()]
@@ -102,22 +123,12 @@ def insert(packed: Packed) -> dict[type[models.Model], Sequence[int]]:
     return ids
 
 
-def _as_json(columns: list[str], rows: list[list[Any]]) -> str:
-    return to_json([dict(zip(columns, row, strict=True)) for row in rows]).decode()
-
-
-@cache
-def _given(model: type[models.Model]) -> list[str]:
-    """All of its columns but an automatic id."""
-    meta = model._meta
-    return [field.column for field in meta.concrete_fields if field is not meta.auto_field]
-
-
 class _Plan(NamedTuple):
     select: str
     names: list[str]
     converters: list[tuple[int, Any, Any]]  # a column's place, the column, and a function
     insert: str
+    columns: list[str]  # those that are inserted: all but an automatic id
     values_of: Callable[[models.Model], tuple[Any, ...]]
     adapters: list[tuple[int, Callable[..., Any]]]  # for the columns that are not plain, by place
 
@@ -145,6 +156,7 @@ def _plan(model: type[models.Model], vendor: str) -> _Plan:
         names=[field.attname for field in fields],
         converters=converters,
         insert=f"INSERT INTO {table} ({columns}) {source}",
+        columns=[field.column for field in given],
         values_of=attrgetter(*(field.attname for field in given)),
         adapters=[(at, adapt) for at, f in enumerate(given) if (adapt := _adapter(f, vendor))],
     )

@@ -5,7 +5,6 @@ How a row is spelt and hashed here is part of the stored format, and can never c
 
 import hmac
 import json
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime
@@ -36,11 +35,10 @@ _ALREADY_RIGHT: Final[dict[type, type]] = {
     models.SmallIntegerField: int,
     models.BooleanField: bool,
     models.DateField: date,
+    models.DateTimeField: datetime,
     models.UUIDField: UUID,
 }
 _SPELT_AS_IT_IS: Final = (str, int, dict)
-# A draft's link, until it has one. Neither database stores a NaN, so no other value is spelt so.
-_UNNUMBERED: Final[Any] = math.nan
 
 
 def sealed_models() -> list[type[Sealed]]:
@@ -65,7 +63,7 @@ class Draft:
         for row in rows:
             row.chain, row.link = chain, 0
             _as_it_will_be_read(row)
-            row.link = _UNNUMBERED
+            row.link = sql.BLANK
             self.rows.setdefault(type(row), []).append(row)
         self.spelt = list(map(canonical_row, rows))
         self.sealed, self.derived = sql.pack(rows), sql.pack(derived)
@@ -74,17 +72,6 @@ class Draft:
         """One that is put by for later keeps only those of its instances that are listened for."""
         heard = {model: rows for model, rows in self.rows.items() if written.has_listeners(model)}
         return vars(self) | {"rows": heard}
-
-    def numbered(self, number: int) -> list[str]:
-        """Gives its rows their link's number, and returns their spellings."""
-        for model, packed in self.sealed.items():
-            place = sql.place_of(model, "link")
-            for values in packed:
-                values[place] = number
-            for row in self.rows.get(model, ()):
-                row.link = number
-        spelt = f'"link":{number}'
-        return [row.replace('"link":NaN', spelt) for row in self.spelt]
 
 
 def seal(
@@ -100,33 +87,33 @@ def seal_all(drafts: Sequence[Draft], derived: Sequence[models.Model] = ()) -> N
     key_id = keyring.id_of(key)
     last = {name: _last_link(name) for name in {draft.chain for draft in drafts}}
     links = []
+    together: sql.Packed = defaultdict(list)
+    # Each row that waits for its id, with its place among its model's.
+    placed: dict[type[models.Model], dict[int, Sealed]] = defaultdict(dict)
     for draft in drafts:
         previous = last[draft.chain]
         number = previous.number + 1 if previous else 1
         link = Link(chain=draft.chain, number=number, subject=draft.subject, key_id=key_id)
-        link.digest = digest(key, previous.digest if previous else "", link, draft.numbered(number))
+        spelt = sql.filled_json(draft.spelt, "link", number)
+        link.digest = digest(key, previous.digest if previous else "", link, spelt)
         last[draft.chain] = link
         links.append(link)
-    _write(drafts, sql.pack([*derived, *links]))
-
-
-def _write(drafts: Sequence[Draft], others: sql.Packed) -> None:
-    together: sql.Packed = defaultdict(list)
-    placed: dict[type[models.Model], dict[int, Sealed]] = defaultdict(dict)
-    for draft in drafts:
         for model, rows in draft.rows.items():
-            placed[model].update(enumerate(rows, len(together[model])))
-        for model, packed in (*draft.sealed.items(), *draft.derived.items()):
-            together[model] += packed
-    for model, packed in others.items():
-        together[model] += packed
+            for place, row in enumerate(rows, len(together[model])):
+                row.link, placed[model][place] = number, row
+        _add(together, sql.filled(draft.sealed, "link", number), draft.derived)
+    _add(together, sql.pack([*derived, *links]))
     ids = sql.insert(together)
     for model, by_place in placed.items():
-        if model._meta.auto_field:
-            for place, row in by_place.items():
-                row.pk = ids[model][place]
-    for model, by_place in placed.items():
+        for place, row in by_place.items() if model._meta.auto_field else ():
+            row.pk = ids[model][place]
         written.send(model, rows=list(by_place.values()))
+
+
+def _add(together: sql.Packed, *more: sql.Packed) -> None:
+    for packed in more:
+        for model, rows in packed.items():
+            together[model] += rows
 
 
 def _last_link(chain: str) -> Link | None:

@@ -71,29 +71,29 @@ def book(of: Import, batch: Sequence[Due], examiner: Examiner) -> Import:
 
 def _book_together(batch: Sequence[Due]) -> int:
     """Writes rounds as they were drafted, up to the first that cannot be. Gives how many."""
-    new = [each.draft for each in takewhile(lambda each: each.draft, batch) if each.draft]
+    new = [(due.stored, due.draft) for due in takewhile(lambda due: due.draft, batch) if due.draft]
     if not new:
         return 0
-    until, rounds = time.monotonic() + _MOST_SECONDS, [draft.rows.round for draft in new]
+    until, rounds = time.monotonic() + _MOST_SECONDS, [draft.rows.round for _, draft in new]
     codes = set(Table.objects.values_list("code", flat=True))
     known = look_ahead.known_keys([(round.id, round.table_id) for round in rounds], codes)
     closed, neighbours = days.closed_through(), bank_runs.Neighbours(rounds)
     meters: dict[str, int | None] = {}
     drafts: list[booking.RoundDraft] = []
     written = 0
-    for draft, played in new:
+    for stored, (draft, banker, played) in new:
         round = draft.round
         if round_ids.key(round.id) in known or (closed and round.day <= closed):
             break
         if not _only_adds_to(meters, played):
             break
-        if neighbours.may_run_on(round):
+        if neighbours.may_run_on(round, banker):
             written += _write(drafts[written:])
             is_late = written and time.monotonic() > until
-            record, rules = read_record(round.record), stored_rules(round.rules_id)
+            record, rules = read_record(stored.data), stored_rules(round.rules_id)
             if is_late or bank_runs.findings(round, record, rules):
                 break
-        neighbours.add(round)
+        neighbours.add(round, banker)
         drafts.append(draft)
     _write(drafts[written:])
     _move_tablets_on(rounds[: len(drafts)])

@@ -13,6 +13,7 @@ from casino.models import House
 from paigow.errors import BadInput
 from paigow.meters import MeterResult
 from paigow.rules import RuleSet
+from paigow.seat_audit import Banked
 from paigow.settlement import check_bookable, settle
 from tables.imports import one_round
 from tables.imports.incoming import Action, Incoming
@@ -31,6 +32,7 @@ class Draft(NamedTuple):
     """A new round that can be booked along with others, unless live play has come in its way."""
 
     rows: booking.RoundDraft
+    banker: Banked
     meters: dict[str, MeterResult]
 
 
@@ -85,4 +87,5 @@ def _draft(examined: Examined, settled: booking.Settled) -> Draft | None:
     round = booking.round_of(settled, Round.Source.IMPORT)
     findings = one_round.findings(settled, examined.table_rules)
     rows = booking.draft(round, settled, paid=not settled.unconfirmed, findings=findings)
-    return Draft(rows, meters)
+    del round.record, round.result  # they are packed, and would take as long again to pickle
+    return Draft(rows, Banked(round.banker, settled.record.bank.player), meters)

@@ -58,23 +58,19 @@ class Neighbours:
         for table, at, seat, player in rows:
             self._banked[table].append((at, Banked(seat, player)))
 
-    def add(self, round: Round) -> None:
+    def add(self, round: Round, banker: Banked) -> None:
         if not round.void:
-            self._banked[round.table_id].append((round.at, _banker(round)))
+            self._banked[round.table_id].append((round.at, banker))
 
-    def may_run_on(self, round: Round) -> bool:
+    def may_run_on(self, round: Round, banker: Banked) -> bool:
         """Whether the same player may have banked the round before this one, or the one after."""
         if round.void or round.banker == HOUSE:
             return False
-        banked, banker = self._banked[round.table_id], _banker(round)
+        banked = self._banked[round.table_id]
         before = max((at for at, _ in banked if at <= round.at), default=None)
         after = min((at for at, _ in banked if at > round.at), default=None)
         beside = (other for at, other in banked if at in (before, after))
         return not self._is_whole or any(map(banker.is_same_player, beside))
-
-
-def _banker(round: Round) -> Banked:
-    return Banked(round.banker, round.record.get("bank", {}).get("player"))
 
 
 def _run(round: Round, record: Record, outward: QuerySet[Round]) -> Iterator[Banked]:

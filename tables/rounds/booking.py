@@ -173,7 +173,7 @@ def draft(
     if changes:
         entered[:0] = _seeding(posting(Booking.Event.SEED), changes, entered)
     if paid:
-        history.append(Payment(round=round, by=settled.dealer, at=round.at))
+        history.append(Payment(round_id=round.id, by=settled.dealer, at=round.at))
         entered.append(_paid(posting(Booking.Event.PAY), record, result))
     derived = derived_rows.of([Version(record, result)], paid=paid)
     subject = f"round {round.id}"

@@ -4,17 +4,21 @@ from datetime import date, timedelta
 from operator import attrgetter
 
 import pytest
+from django.apps import apps
 from django.contrib.sessions.models import Session
+from django.db.models import Model
 from django.forms.models import model_to_dict
 from django.utils import timezone
 
 from casino.db import sql
+from casino.db.plentiful import Plentiful
 from casino.history.chain import seal
 from casino.history.models import Link
 from casino.models import Job, Staff
+from integrity.verify import verify
 from payouts.models import ClosedDay, Meter
 from pit.models import Review
-from tables.models import Finding, Round, Seat, Step, Table
+from tables.models import Finding, RefusedStep, Round, Seat, Step, Table
 from tests.integrity.tampering import command
 from tests.support import ROOT, a_record, book
 
@@ -51,6 +55,33 @@ def test_a_row_cannot_be_sealed_before_it_knows_the_id_that_it_points_to(db):
     finding = Finding(round=book(a_record()), day=date(2026, 3, 14), kind="foul", seat=1)
     with pytest.raises(ValueError, match="before its finding is saved"):
         seal("T1", "round R1", [finding, Review(finding=finding, at=timezone.now())])
+
+
+def test_text_that_looks_like_a_blank_is_sealed_as_it_is(table):
+    text = '"link":NaN'
+    data = {"link": 0, text: text, "within": {"link": "NaN"}}
+    row = RefusedStep(id="s", table_id="T1", data=data, reason=text, at=timezone.now())
+    seal("T1", text, [row])
+    assert RefusedStep.objects.values_list("data", "reason", "link").get() == (data, text, row.link)
+    assert verify([]).intact
+
+
+def test_a_plentiful_row_starts_as_django_would_start_it():
+    for model in apps.get_models():
+        if issubclass(model, Plentiful):
+            ours, another, djangos = model(), model(), model.__new__(model)
+            Model.__init__(djangos)
+            assert vars(ours).keys() == vars(djangos).keys()
+            for field in model._meta.concrete_fields:
+                value, other, right = (vars(row)[field.attname] for row in (ours, another, djangos))
+                is_fresh = field.has_default() and callable(field.default)
+                assert (
+                    value is not other and type(value) is type(right)
+                    if is_fresh
+                    else value == right
+                )
+            with pytest.raises(TypeError):
+                model(no_such_column=1)
 
 
 def test_an_expired_session_or_a_retired_dealer_is_signed_out(cast, client):

@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from casino import jobs
+from casino import jobs, processes, sharing
 from casino.models import House
 from integrity.verify import verify
 from paigow import catalog
@@ -177,3 +177,35 @@ def test_transactions_are_shorter_while_a_tablet_is_in_use(
     with checking.checked(source(FIVE), create=False, by="") as file:
         importer.book(file, "a file", progress=lambda position, _: told.append(position))
     assert (told, Round.objects.count()) == (positions, 5)
+
+
+@pytest.mark.slow
+def test_a_second_process_drafts_just_what_the_first_would(db, monkeypatch):
+    rng, games = Random(2), ["fortune", "cardroom"]
+    where = {"dealer": "Zoë", "at": "2026-03-14T21:00:00", "rules": {"commission": 4}}
+    dealt = [
+        random_round(rng, catalog.game(games[n % 2]), error_rate=0.3, id=f"R{n}") | where
+        for n in range(20)
+    ]
+
+    def booked(table):
+        records = [record | {"id": table + record["id"], "table": table} for record in dealt]
+        with timezone.override("Pacific/Auckland"):
+            importer.run(source(records), create=True)
+        totals = Total.objects.filter(table=table).values_list("day", "shift", "name", "value")
+        found = Finding.objects.filter(chain=table).order_by("link", "pk")
+        return sorted(totals), list(found.values_list("code", "cost_cents", "ticket__kind"))
+
+    def taken_once_ready(helper, *work):
+        helper._answers[0].result()
+        answer = take(helper, *work)
+        assert answer.result()
+        return answer
+
+    alone, take = booked("A"), sharing._Helper.take
+    monkeypatch.setattr(processes, "cores", lambda: 2)
+    monkeypatch.setattr(sharing, "LOTS_ALONE", 0)
+    monkeypatch.setattr(sharing._Helper, "take", taken_once_ready)
+    assert booked("B") == alone
+    assert len(alone[1]) > 10
+    assert verify([]).intact
