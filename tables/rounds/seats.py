@@ -91,9 +91,11 @@ def of_days(table: str, days: Iterable[date]) -> Iterator[Seat]:
     own = Wager.objects.filter(kind__in=_FROM_OWN_SEAT, behind=0).exclude(seat=HOUSE)
     days = iter(days)
     while some := list(islice(days, _DAYS_AT_ONCE)):
-        rounds, seated = whole.filter(day__in=some), defaultdict(list)
-        for id, *sitter in own.filter(round__in=rounds).values_list("round", "seat", "player"):
-            seated[id].append(sitter)
+        rounds = whole.filter(day__in=some)
+        seated: dict[str, list[Sitter]] = defaultdict(list)
+        wagers = own.filter(round__in=rounds).values_list("round", "seat", "player")
+        for id, number, player in wagers:
+            seated[id].append((number, player))
         seats: list[Seat] = []
         latest: dict[tuple[date, int, str], Seat] = {}
         for id, day, at in rounds.order_by("at").values_list("id", "day", "at"):
