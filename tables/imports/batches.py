@@ -28,7 +28,7 @@ from tables.live import play
 from tables.models import Import, Round, Table, UnbookedRound, stored_rules
 from tables.rounds import bank_runs, booking, round_ids
 
-ROUNDS_AT_ONCE = 60
+ROUNDS_AT_ONCE = 100
 # While any tablet is in use, since a step may have to wait for a whole transaction.
 ROUNDS_BESIDE_PLAY: Final = 15
 # After this long, a transaction takes on no more of the rounds that need looking into.
