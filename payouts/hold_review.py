@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import chain
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
-from payouts import reconciliation, splits
+from payouts import closed_runs, reconciliation, splits
 from payouts.query import Query
 
 HISTORY = timedelta(days=90)
@@ -64,11 +65,12 @@ class Review(NamedTuple):
 def review(query: Query) -> Review:
     """Judges each table's day, and the 30 days up to each table's last day in the period."""
     # The history is the whole house's, whichever table is asked about.
-    wide = replace(query, first=max(query.first, _EARLIEST) - HISTORY - RUN, filters={})
+    since = max(query.first, _EARLIEST) - HISTORY - RUN
+    # From a month's start, so that a whole month's reviews share the same closed days.
+    wide = replace(query, first=since.replace(day=1), filters={})
     games: dict[str, list[Counted]] = defaultdict(list)
-    for game, line in splits.by_game(wide, reconciliation.table_days(wide)):
-        if line.is_reckoned and line.drop and not line.is_adjustment:
-            games[game].append(Counted(line.day, line.table, line.win, line.drop))
+    for game, one in chain.from_iterable(closed_runs.over(wide, _counted)):
+        games[game].append(one)
     strays, not_judged = [], 0
     for game, counted in games.items():
         usual_before: dict[date, Usual | None] = {}
@@ -82,6 +84,15 @@ def review(query: Query) -> Review:
             elif abs(win - known.hold * drop) > max(known.room_cents(drop), 1):
                 strays.append(Stray(run[0].day, run[-1].day, run[0].table, game, win, drop, known))
     return Review(sorted(strays, key=lambda one: (one.last, one.table, one.first)), not_judged)
+
+
+def _counted(query: Query) -> list[tuple[str, Counted]]:
+    """Each with its game."""
+    return [
+        (game, Counted(line.day, line.table, line.win, line.drop))
+        for game, line in splits.by_game(query, reconciliation.table_days(query))
+        if line.is_reckoned and line.drop and not line.is_adjustment
+    ]
 
 
 def usual(history: Sequence[Counted]) -> Usual | None:
