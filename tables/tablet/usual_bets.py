@@ -8,7 +8,11 @@ from paigow.felt.state import Felt
 WAGER_KEYS = 35  # three rows of twelve, with Out
 SIDE_KEYS = 8  # shared by the side bets, each with its Off
 # What players count in, in cents.
-UNITS: tuple[int, ...] = (100, 500, *(size * 10**power for power in range(2, 8) for size in (10, 25, 50)))
+UNITS: tuple[int, ...] = (
+    100,
+    500,
+    *(size * 10**power for power in range(2, 8) for size in (10, 25, 50)),
+)
 SIDE_AMOUNTS = (100, 500, 1000, 2500, 5000, 100_00, 500_00)
 
 

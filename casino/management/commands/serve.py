@@ -2,7 +2,7 @@ import os
 import socket
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
-from typing import Any
+from typing import Any, cast
 
 import uvicorn
 from django.conf import settings
@@ -15,7 +15,7 @@ from casino.commands import ChungCommand
 from casino.db.connection_settings import is_loopback
 from casino.history import triggers
 from casino.house import Use
-from casino.server import certificates
+from casino.server import certificates, listeners
 
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 MAX_WORKERS = 64
@@ -79,7 +79,9 @@ class Command(ChungCommand):
         if workers == 1:
             uvicorn.Server(config).run([listener])
         else:
-            Multiprocess(config, sockets=[listener]).run()
+            with listener:  # it has shown that no other program has the port
+                own = listeners.OneEach(*listener.getsockname()[:2])
+            Multiprocess(config, sockets=[cast(socket.socket, own)]).run()
 
     def _greet(self, host: str, port: int, tls: bool) -> None:
         hosts = [host]
@@ -107,12 +109,9 @@ def wants_tls(host: str, flag: bool | None) -> bool:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=1024)
+        return listeners.listen(host, port)
     except (OSError, OverflowError) as error:
         raise CommandError(f"cannot listen on {host}:{port}: {error}") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _environment_changes(demo: bool, host: str, port: int, tls: bool) -> dict[str, str]:

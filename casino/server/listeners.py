@@ -1,0 +1,26 @@
+"""The sockets that the server listens on."""
+
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+def listen(host: str, port: int, shared: bool = False) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.create_server((host, port), family=family, backlog=1024, reuse_port=shared)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+@dataclass(frozen=True)
+class OneEach:
+    """Arrives in each process that it is sent to as a socket of that process's own.
+
+    Linux then deals connections out evenly. From one socket, the first process would take most.
+    """
+
+    host: str
+    port: int
+
+    def __reduce__(self) -> tuple[Callable[..., socket.socket], tuple[str, int, bool]]:
+        return listen, (self.host, self.port, True)
