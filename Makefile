@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-quick test-postgres simulate lint codes pictures wheel-check bench
+.PHONY: run test test-quick test-postgres simulate lint codes pictures wheel-check bench train-reader
 
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo $(ARGS)
@@ -46,6 +46,19 @@ wheel-check: .venv/installed-dev
 # ARGS names the parts to run, as in `make bench ARGS=booking`.
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Trains the card reader again from its seed, on Debian. See docs/programmers/card-reader.md.
+FONTS = $(shell cat vision/training/debian-packages.txt)
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+train-reader: build/training/installed
+	build/training/bin/python -m vision.training
+
+build/training/installed: vision/training/requirements.txt vision/training/debian-packages.txt
+	$(SUDO) apt-get update -qq
+	$(SUDO) apt-get install -qq --no-install-recommends $(FONTS)
+	$(PYTHON) -m venv build/training
+	build/training/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
 
 .venv/installed: requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

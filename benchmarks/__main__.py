@@ -11,7 +11,7 @@ import platform
 import signal
 import sys
 
-from benchmarks import booking, growth, imports, load, office, report_page, verifying
+from benchmarks import booking, growth, imports, load, office, reader, report_page, verifying
 from benchmarks.figures import HEADING
 from tests.services import Postgres, Redis
 
@@ -29,7 +29,7 @@ PARTS = {
 
 
 def main() -> None:
-    names = ["engine", *PARTS]
+    names = ["engine", "reader", *PARTS]
     parser = argparse.ArgumentParser(prog="make bench")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}; all by default")
     wanted = parser.parse_args().parts or names
@@ -42,6 +42,8 @@ def main() -> None:
         from benchmarks import engine
 
         engine.main()
+    if "reader" in wanted:
+        reader.main()
     if parts := [PARTS[name] for name in wanted if name in PARTS]:
         if not (Postgres.programs() and Redis.program()):
             sys.exit("These parts need PostgreSQL and redis-server to be installed.")

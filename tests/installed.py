@@ -1,12 +1,14 @@
-"""`python -m tests.installed CHUNG`: does this installed command serve the tablet by itself?"""
+"""`python -m tests.installed CHUNG`: does the installed command serve the tablet and read cards?"""
 
 import json
 import re
 import sys
+from tempfile import NamedTemporaryFile
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from tests.server import Chung
+from vision.drawing import draw_hand
 
 
 def check(program):
@@ -35,6 +37,10 @@ def check(program):
             assert get(asset)[1], asset
         setting = json.loads(server.run("houseway", "--json", "As Kd 9c 7h 5s 3d 2c"))
         assert setting["low"] == "Kd 9c"
+        with NamedTemporaryFile(suffix=".jpg") as picture:
+            draw_hand("Kd", "As", seed=1).save(picture.name)
+            cards = json.loads(server.run("read_cards", picture.name))["cards"]
+        assert {card["card"] for card in cards} == {"Kd", "As"}
 
 
 if __name__ == "__main__":

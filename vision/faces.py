@@ -88,7 +88,7 @@ def draw_face(card: Card, deck: Deck, height: int, rng: Random) -> Face:
         rank, suit = ((width - c, height - d, width - a, height - b) for a, b, c, d in parts)
         corners += [Corner(*parts, upside_down=False), Corner(rank, suit, upside_down=True)]
     outline, radius = (0, 0, width - 1, height - 1), height * 0.04
-    shade = rng.uniform(0.45, 0.9)
+    shade = rng.uniform(0.4, 0.97)
     edge = tuple(int(level * shade) for level in deck.paper)
     ImageDraw.Draw(image).rounded_rectangle(outline, radius, outline=edge, width=1 + height // 250)
     shape = Image.new("L", image.size)

@@ -56,15 +56,17 @@ def _strokes(letter: str, rng: Random) -> tuple[list[Line], Line]:
     def maybe(point: Point) -> Line:
         return [point] if rng.random() < 0.5 else []
 
-    bowl = vary(0.28, 0.35)
-    belly = arc(0.5, 1 - bowl, 0.5, bowl, vary(-135, -105), vary(140, 175))
+    bowl = vary(0.28, 0.36)
     match letter:
         case "2":
             head = arc(0.5, 0.26, 0.48, 0.26, vary(160, 195), 385)
             neck = arc(0.5, 0.95, 0.5, 0.33, 255, 180) if rng.random() < 0.5 else []
             return [[*head, *neck, (0, 1), (1, 1), *maybe((1, 0.82))]], []
-        case "3" if rng.random() < 0.6:
-            return [[*maybe((0.05, 0.17)), (0.05, 0), (0.95, 0), belly[2], *belly[2:]]], []
+        case "3" if rng.random() < 0.8:
+            belly = arc(0.5, 1 - bowl, 0.5, bowl, -95, vary(140, 195))
+            joint = (vary(0.2, 0.45), 1 - 2 * bowl + vary(0, 0.08))
+            top = [*maybe((0.07, vary(0.14, 0.26))), (0.07, 0), (vary(0.82, 0.97), 0)]
+            return [[*top, joint, *belly]], []
         case "3":
             head = arc(0.48, 0.23, 0.45, 0.23, vary(185, 215), 460)
             return [head, arc(0.5, 0.73, 0.5, 0.27, -100, vary(145, 175))], []
@@ -72,8 +74,8 @@ def _strokes(letter: str, rng: Random) -> tuple[list[Line], Line]:
             stem, bar = vary(0.68, 0.8), vary(0.64, 0.75)
             return [[(stem, 1), (stem, 0), (-0.05, bar), (1.05, bar)]], [(stem, 1)]
         case "5":
-            belly = arc(0.5, 1 - bowl, 0.5, bowl, -150, vary(140, 170))
-            return [[(0.92, 0), (vary(0.05, 0.2), 0), *belly]], []
+            belly = arc(0.5, 1 - bowl, 0.5, bowl, -150, vary(140, 185))
+            return [[*maybe((0.92, 0.1)), (0.92, 0), (vary(0.05, 0.2), 0), *belly]], []
         case "6" | "9":
             hook = arc(0.5, 0.3, 0.5, 0.3, 180, vary(295, 340))
             back = [(0, 1 - bowl), *hook] if rng.random() < 0.8 else [(0.04, 0.58), (0.65, 0)]
@@ -132,7 +134,7 @@ def curved_suit(suit: int, rng: Random) -> Image.Image:
     elif suit == 1:
         fill(heart)
     elif suit == 2:
-        pinch = vary(0, 0.05)
+        pinch = vary(0, 0.075)
         side = _curve(
             (0, 0), (0.17 - pinch, 0.17 + pinch), (0.33 - pinch, 0.33 + pinch), (0.5, 0.5)
         )
