@@ -13,9 +13,9 @@ from vision.training.scenes import draw_scene
 from vision.training.surroundings import SIZE
 
 SEED = 1
-SCENES = 10_000
-DETECTOR_STEPS = 5000
-CLASSIFIER_STEPS = 5000
+SCENES = 8000
+DETECTOR_STEPS = 2500
+CLASSIFIER_STEPS = 2800
 
 
 def main() -> None:
