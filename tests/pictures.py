@@ -34,6 +34,11 @@ def dealer(page, pin):
         page.locator(f"[data-card='{card}']").click()
     page.wait_for_timeout(1000)
     take(page, "tablet")
+    for _ in range(10):  # three cards, then the bank's hand and the six that it puts back
+        page.keyboard.press("Backspace")
+    page.get_by_role("button", name="Read").click()
+    page.wait_for_selector("#picture")
+    take(page, "camera")
     page.goto("/practice/solo/")
     take(page, "practice")
 

@@ -27,7 +27,7 @@ export function paintProposal(proposal, view, state) {
   const entered = Object.entries(view.piles).flatMap(([seat, cards]) => (proposal.has(Number(seat)) ? [] : cards));
   const proposed = proposal.slots.filter((other) => other !== slot).map(({ card }) => card);
   Pad.light(entered, state.decks, proposed);
-  document.querySelector(".keys").classList.toggle("resting", !slot);
+  document.querySelector(".console.pad").classList.toggle("resting", !slot);
 
   const [title, hint] = prompt(proposal);
   part("proposal-title").textContent = title;

@@ -114,6 +114,7 @@ export class Proposal {
 
   // Drops each hand that has gone out of play, or that another tablet has entered.
   follow(state) {
+    if (/bets|dice/.test(state.stage)) this.accepted = []; // of a deal that was taken back
     const stands = ({ seat, replaces }) => state.stage === "cards" && state.hands[seat] && onRecord(state, seat) === replaces;
     if (!this.hands.every(stands)) this.show(this.reading, this.hands.filter(stands), this.amends);
   }
