@@ -85,9 +85,12 @@ function drawPicture() {
   const [left, top, right, bottom] = area ?? [0, 0, 1, 1];
   const margin = MARGIN * (right - left) * width;
   const [x, y] = [Math.max(left * width - margin, 0), Math.max(top * height - margin, 0)];
-  canvas.width = Math.min(right * width + margin, width) - x;
-  canvas.height = Math.min(bottom * height + margin, height) - y;
-  canvas.getContext("2d").drawImage(picture, -x, -y);
+  const [across, down] = [Math.min(right * width + margin, width) - x, Math.min(bottom * height + margin, height) - y];
+  // At the size that it is shown, since a page shrinks a canvas coarsely.
+  canvas.width = canvas.parentElement.clientWidth * devicePixelRatio;
+  canvas.height = (canvas.width * down) / across;
+  const pen = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
+  pen.drawImage(picture, x, y, across, down, 0, 0, canvas.width, canvas.height);
 }
 
 picture.addEventListener("load", drawPicture);

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from paigow import catalog
 from tables.cameras import frames, setup
 from tables.live import play
 from tables.models import Step, Table
@@ -159,6 +160,43 @@ def test_at_bank_depth_read_is_beside_the_calls(tablet):
     tablet.tap("Accept")
     assert entered(tablet) == as_entered()
     expect(tablet.page.get_by_role("button", name="Read")).to_have_count(0)
+
+
+def test_a_player_s_bank_is_read_with_the_house_s_hand(tablet_seeing, cast, table):
+    setup.choose("T1", "mounted", "pit1")
+    setup.mark_boxes("T1", BOXES, SIZE, "pit1")
+    for seat in (1, 2):
+        step(cast.d1, "seat", seat=seat, wager=25)
+    step(cast.d1, "dice", dice=[8])
+    step(cast.d1, "cards", cards=BANK)
+    for seat in (1, 2):
+        step(cast.d1, "cards", seat=seat, cards=SEATS[seat])
+    step(cast.d1, "settle")
+    step(cast.d1, "pay")
+    tablet = tablet_seeing(Image.new("RGB", SIZE, "green"))
+    tablet.tap("Takes it")
+    tablet.dice(8)
+    read(tablet)
+    expect(tablet.page.locator("#proposed .title").first).to_contain_text("'s bank")
+    tablet.tap("Accept")
+    assert entered(tablet) == as_entered()
+
+
+def test_a_shoe_of_six_decks_may_give_a_card_twice(tablet_seeing, cast):
+    play.create_table("T1", catalog.game("three-card"))
+    setup.choose("T1", "mounted", "pit1")
+    setup.mark_boxes("T1", BOXES, SIZE, "pit1")
+    step(cast.d1, "seat", seat=1, wager=25)
+    step(cast.d1, "dice")
+    tablet = tablet_seeing(Image.new("RGB", SIZE, "green"))
+    with seeing({0: {"low": "9c", "high": "Kd 2s"}, 1: {"low": "Qh", "high": "As"}}):
+        tablet.tap("Read")
+        asks(tablet, "Seat 1, high hand", "did not find")
+    tablet.cards("Kd")
+    tablet.tap("Accept")
+    tablet.settled_down()
+    hand = play.felt_of(Table.get("T1")).hands[1].to_json()
+    assert (hand["low"], hand["high"]) == ("Qh", "As Kd")
 
 
 def test_a_reading_that_comes_after_the_dealer_has_gone_on_is_dropped(tablet):
