@@ -7,12 +7,14 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
+from casino.server import gate
 from paigow import catalog
 from tables.cameras import setup
 from tables.live import play
 from tests.camera import BOXES, SIZE, a_picture
 from tests.support import BANK, step
 from tests.tables.cameras.support import ANOTHER_WINNER, accept, deal, finish, read, slots
+from vision.pictures import MAX_BYTES
 
 ROUTE = "/api/v1/tables/T1/picture/"
 
@@ -95,3 +97,10 @@ def test_a_bad_or_hasty_picture_gets_its_cause(camera, post):
     post("green")
     hasty = camera.post(ROUTE, a_picture(), "image/jpeg")
     assert (hasty.status_code, hasty["Retry-After"]) == (429, "1")
+
+
+def test_the_largest_picture_gets_past_the_gate_and_django(camera):
+    largest = a_picture().ljust(MAX_BYTES, b"\0")
+    assert gate._limit(ROUTE, MAX_BYTES) > MAX_BYTES > gate._limit("/api/v1/rounds/", MAX_BYTES)
+    assert camera.post(ROUTE, largest + b"\0", "image/jpeg").json()["code"] == "picture-too-large"
+    assert camera.post(ROUTE, largest, "image/jpeg").status_code == 204
