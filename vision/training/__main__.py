@@ -13,9 +13,9 @@ from vision.training.scenes import draw_scene
 from vision.training.surroundings import SIZE
 
 SEED = 1
-SCENES = 8000
-DETECTOR_STEPS = 2500
-CLASSIFIER_STEPS = 2800
+SCENES = 10000
+DETECTOR_STEPS = 3000
+CLASSIFIER_STEPS = 4000
 
 
 def main() -> None:

@@ -13,7 +13,8 @@ from torch.nn import functional as F
 from paigow.cards import JOKER
 from vision.crops import NOTHING, Place, cut
 from vision.reader import peaks
-from vision.training.networks import FAST_BFLOAT, Classifier, Detector, fit
+from vision.training.fitting import fit
+from vision.training.networks import Classifier, Detector
 from vision.training.scenes import HIDDEN, READABLE, Scene
 
 Decoy: TypeAlias = tuple[Image.Image, Place]
@@ -87,7 +88,7 @@ def _decoys(
     askew: list[Decoy] = []
     for number, (scene, picture) in enumerate(zip(scenes, pictures, strict=True)):
         if number < MINED:
-            with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT):
+            with torch.no_grad():
                 maps = detector(torch.from_numpy(np.array(picture))[None])[0].numpy()
             alarms += [(picture, p) for _, p in peaks(maps, 0.1) if _clear(p, scene)]
         pips += [(picture, p) for p in scene.pips[:4] if _clear(p, scene)]

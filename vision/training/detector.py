@@ -10,7 +10,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from vision.crops import STRIDE, USUAL_HEIGHT, Place
-from vision.training.networks import Detector, fit
+from vision.training.fitting import fit
+from vision.training.networks import Detector
 from vision.training.scenes import HIDDEN, READABLE, Scene
 from vision.training.surroundings import SIDE
 

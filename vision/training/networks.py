@@ -1,6 +1,5 @@
-"""The two networks, and how either is fitted. Each takes bytes: batch, row, column, colour."""
+"""The two networks. Each takes bytes: batch, row, column, colour."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -8,8 +7,6 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vision.crops import NOTHING
-
-FAST_BFLOAT = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Layer(nn.Module):
@@ -47,7 +44,7 @@ class Detector(nn.Module):
     def forward(self, pixels: Tensor) -> Tensor:
         fine = self.fine(pixels.float().permute(0, 3, 1, 2) / 64 - 2)
         merged = self.merged(fine + F.interpolate(self.coarse(fine), scale_factor=2.0))
-        return self.head(merged).float()
+        return self.head(merged)
 
 
 class Classifier(nn.Module):
@@ -72,37 +69,9 @@ class Classifier(nn.Module):
         x = x - x.mean((1, 2, 3), keepdim=True)
         x = x / (x.square().mean((1, 2, 3), keepdim=True).sqrt() + 4)
         features = self.body(x.permute(0, 3, 1, 2)).flatten(1)[:, :, None, None]
-        answer = self.head(self.dense(features).flatten(1)).float()
+        answer = self.head(self.dense(features).flatten(1))
         rank, suit, move = answer.split([NOTHING + 1, 4, 4], 1)
         return (rank, suit, move) if self.training else (rank.softmax(1), suit.softmax(1), move)
-
-
-def fit(network: nn.Module, loss_of_a_batch: Callable[[], Tensor], steps: int) -> None:
-    """Muon for the layers and AdamW for the rest, with a short warm-up and linear decay."""
-    named = list(network.named_parameters())
-    matrices = [weights for name, weights in named if name.endswith("matrix")]
-    others = [weights for name, weights in named if not name.endswith("matrix")]
-    optimisers = [
-        torch.optim.Muon(matrices, 0.008, weight_decay=0.08, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, 0.005, weight_decay=0),
-    ]
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 40, 1 - n / steps))
-        for optimiser in optimisers
-    ]
-    total = 0.0
-    for step in range(1, steps + 1):
-        with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT):
-            loss = loss_of_a_batch()
-        network.zero_grad()
-        loss.backward()
-        for stepper in (*optimisers, *schedules):
-            stepper.step()
-        total += loss.item()
-        if step % 100 == 0:
-            print(f"{type(network).__name__} {step} of {steps}: loss {total / 100:.3f}", flush=True)
-            total = 0
-    network.eval()
 
 
 def export(network: nn.Module, path: Path, size: tuple[int, int], free: dict[int, str]) -> None:
