@@ -192,7 +192,7 @@ class Record(Document):
 
 def _play(pile: Bank | Hand) -> object:
     shown = sorted(pile.low or ()), sorted(pile.held)
-    return shown if pile.held or isinstance(pile, Bank) else pile.declared
+    return pile.declared if isinstance(pile, Hand) and not pile.held else shown
 
 
 def read_record(data: Json) -> Record:

@@ -105,8 +105,8 @@ def _strokes(letter: str, rng: Random) -> tuple[list[Line], Line]:
             ]
             return [arc(0.5, low / 2, 0.5, low / 2, 0, 380), rng.choice(tails)], []
         case "K":
-            joint = vary(0.52, 0.68)
-            arm, leg = [(0.9, 0), (0.1, joint)], [(0.38, joint * 0.66), (0.95, 1)]
+            fork = vary(0.52, 0.68)
+            arm, leg = [(0.9, 0), (0.1, fork)], [(0.38, fork * 0.66), (0.95, 1)]
             return [[(0.1, 0), (0.1, 1)], arm, leg], [(0.1, 0), (0.1, 1), (0.88, 0), (0.92, 1)]
         case _:
             bar = vary(0.62, 0.75)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 from torch.nn import functional as F
@@ -37,8 +38,9 @@ def train_classifier(scenes: list[Scene], detector: Detector, steps: int, seed: 
     decoys = _decoys(scenes, pictures, detector, rng)
     network = Classifier()
 
-    def view(picture: Image.Image, place: Place) -> Image.Image:
-        return cut(picture, place, stretch=rng.uniform(0.87, 1.15), slant=rng.gauss(0, 0.05))
+    def view(picture: Image.Image, place: Place) -> NDArray[np.uint8]:
+        stretch, slant = rng.uniform(0.87, 1.15), rng.gauss(0, 0.05)
+        return np.asarray(cut(picture, place, stretch, slant))
 
     def loss_of_a_batch() -> Tensor:
         crops, ranks, suits, moves = [], [], [], []

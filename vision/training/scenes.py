@@ -116,7 +116,7 @@ def _place(box: Rectangle, matrix: Matrix, upside_down: bool) -> Place:
     return Place(x, y, hypot(across, down), atan2(across, -down))
 
 
-_GRID: Final = np.mgrid[0.05:1:0.15, 0.05:1:0.15].reshape(2, -1)
+_GRID: Final = 0.05 + 0.15 * np.mgrid[:7, :7].reshape(2, -1)
 
 
 def _showing(box: Rectangle, matrix: Matrix, on_top: NDArray[np.uint8], number: int) -> float:
