@@ -134,8 +134,7 @@ def import_a_slip_under_the_live_number(house, table, which):
     if table.in_play and table.round.stage == "dealt":
         round = pick([r for r in house.rounds if r.table == table.code], which)
         page = upload(house, replace(round, id=table.round.id))
-        # A preview is reached by a redirect too, so only its words say that it was refused.
-        house.check("each_round_once", page.errors, f"a slip replaced {table.round.id}")
+        house.check("each_round_once", not page.accepted, f"a slip replaced {table.round.id}")
 
 
 @action()

@@ -55,7 +55,8 @@ class Page:
 
     @property
     def errors(self):
-        return " ".join(map(words, self.html.css(".notice.error, .errorlist, .problem")))
+        shown = self.html.css(".notice.error:not([hidden]), .errorlist, .problem")
+        return " ".join(map(words, shown))
 
     def link(self, *labels):
         return next(a.attributes["href"] for a in self.html.css("a") if words(a) in labels)

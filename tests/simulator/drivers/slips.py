@@ -16,7 +16,10 @@ def upload(house, round):
     file = SimpleUploadedFile("slip.csv", _as_csv(house, round).encode())
     preview = house.pit.visit("import").form("[name=file]").submit({"file": file})
     form = preview.form("[name=book]:not([disabled])")
-    return form.submit({"book": ""}) if form else preview
+    page = form.submit({"book": ""}) if form else preview
+    # An import's job redirects however it ends, so only the page's words say that it was refused.
+    page.accepted = page.accepted and not page.errors
+    return page
 
 
 def upload_and_be_cut_off(house, round):
