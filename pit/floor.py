@@ -39,6 +39,30 @@ class SeatOnFloor(NamedTuple):
     player: str = ""
 
 
+class Nameplate(NamedTuple):
+    """The part of a tile that play does not change, which is drawn once and kept."""
+
+    code: str
+    name: str
+    dealer_username: str | None
+    dealer_name: str | None
+    rules_id: str
+    posted: str | None  # `Table.limits`, as JSON
+
+    @property
+    def dealer(self) -> str:
+        username, name = self.dealer_username, self.dealer_name or ""
+        return Staff(username=username, name=name).label if username else ""
+
+    @property
+    def game(self) -> str:
+        return stored_rules(self.rules_id).title
+
+    @property
+    def limits(self) -> Limits:
+        return Table(rules_id=self.rules_id, limits=json.loads(self.posted or "null")).next_limits
+
+
 class Tile(NamedTuple):
     """All that a tile is drawn from, in plain values: two that are equal look the same."""
 
@@ -56,7 +80,7 @@ class Tile(NamedTuple):
     rounds_last_hour: int
     win_cents: int | None  # None while it holds the round of its reader's second look
     findings: int
-    posted: Json | None  # see `Table.limits`
+    posted: str | None
 
     @property
     def felt(self) -> Json:
@@ -64,17 +88,13 @@ class Tile(NamedTuple):
         return dict(json.loads(self.summary))
 
     @property
-    def dealer(self) -> str:
-        username, name = self.dealer_username, self.dealer_name or ""
-        return Staff(username=username, name=name).label if username else ""
+    def nameplate(self) -> Nameplate:
+        dealer = self.dealer_username, self.dealer_name
+        return Nameplate(self.code, self.name, *dealer, self.felt["rules"], self.posted)
 
     @property
     def rules(self) -> RuleSet:
         return stored_rules(self.felt["rules"])
-
-    @property
-    def limits(self) -> Limits:
-        return Table(rules_id=self.felt["rules"], limits=self.posted).next_limits
 
     @property
     def stage(self) -> str:
@@ -87,7 +107,7 @@ class Tile(NamedTuple):
         taken = {seat: (True, wager, player) for seat, wager, player in felt["seats"]}
         return [
             SeatOnFloor(seat, seat == felt["banker"], *taken.get(seat, ()))
-            for seat in range(1, self.rules.seats + 1)
+            for seat in range(1, stored_rules(felt["rules"]).seats + 1)
         ]
 
 
@@ -109,7 +129,7 @@ def tiles(staff: Staff, hidden_round: str | None, day: date, now: datetime) -> l
         Cast("summary", TextField()),
         "rules",
         "called_at",
-        "limits",
+        Cast("limits", TextField()),
     )
     unheard = Table.objects.filter(Q(seen_at=None) | Q(seen_at__lt=now - QUIET_AFTER))
     silent = dict(unheard.values_list("code", "seen_at"))

@@ -10,7 +10,7 @@ register = Library()
 
 
 @register.simple_tag
-@lru_cache(maxsize=4096)  # about 14 parts a screen, on a floor of 300 tables
+@lru_cache(maxsize=8192)  # about 14 parts a screen, on a floor of 500 tables
 def draw(name: str, **values: Hashable) -> SafeString:
     """As `{% include name with ... only %}`, for a template that shows nothing but its values."""
     return Engine.get_default().get_template(name).render(Context(values, use_l10n=False))
