@@ -15,11 +15,13 @@ from players import cards, tax_numbers, thresholds
 from players.cards import Details
 from players.models import Identity, TaxForm
 from rulebook import publishing
+from tables.cameras import reading, setup
 from tables.live import play
 from tables.models import RefusedStep
 from tables.tablet import refused_steps
+from tests.camera import BOXES, SIZE, a_picture, seeing
 from tests.refusals import refused
-from tests.support import BANK, step
+from tests.support import BANK, LOSER, WINNER, step
 
 
 def add():
@@ -33,6 +35,7 @@ def add():
     _counts(staff["d1"], staff["pit1"])
     second_look.give_up(second_look.draw(staff["pit2"], date(2026, 3, 15)), "No video")
     _refused_step(staff["d1"], staff["pit1"])
+    _camera(staff["d1"])
 
 
 def _players_and_cash(dealer):
@@ -91,3 +94,17 @@ def _refused_step(dealer, pit_boss):
     said = refused_steps.Refused.read({"reason": "The table had moved on.", "steps": [unsent]})
     refused_steps.keep("T2", dealer, said)
     floor.dismiss(RefusedStep.objects.get(), pit_boss)
+
+
+def _camera(dealer):
+    """In T4-0001 the camera reads seat 1 as a loser, and the dealer enters a winner."""
+    play.create_table("T4", catalog.game("standard"))
+    setup.choose("T4", "mounted", "pit1")
+    setup.mark_boxes("T4", BOXES, SIZE, "pit1")
+    step(dealer, "seat", "T4", seat=1, wager=25)
+    step(dealer, "dice", "T4", dice=[8])
+    with seeing({0: BANK, 1: LOSER}):
+        read = reading.read("T4", a_picture()).reading
+    step(dealer, "read", "T4", reading=read.id, hands=[BANK, {"seat": 1, **WINNER}])
+    step(dealer, "settle", "T4")
+    step(dealer, "pay", "T4")
