@@ -12,6 +12,24 @@ def listen(host: str, port: int, shared: bool = False) -> socket.socket:
     return listener
 
 
+def reserve(listener: socket.socket) -> socket.socket:
+    """Closes `listener`, and keeps its port for shared listeners, which may be slow to start.
+
+    A second server could otherwise join them, and be dealt half of this one's connections.
+    """
+    holder = socket.socket(listener.family)
+    with listener:
+        for each in (listener, holder):
+            each.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        if listener.family == socket.AF_INET6:
+            holder.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+        # Only for the bind, which an earlier server's closed connections would hinder.
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(listener.getsockname())
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
+    return holder
+
+
 @dataclass(frozen=True)
 class OneEach:
     """Arrives in each process that it is sent to as a socket of that process's own.

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from casino.server import listeners
 from casino.server.gate import RateLimit
 from tests.server import Caller, Chung
 
@@ -92,6 +93,15 @@ def test_the_rate_limit_admits_a_burst_then_refills_for_each_address(settings):
 def test_a_taken_port_is_named(server):
     with pytest.raises(RuntimeError, match=f"cannot listen on 127.0.0.1:{server.port}"):
         server.run("serve", "--port", server.port)
+
+
+def test_a_port_stays_taken_while_its_workers_start():
+    with listeners.reserve(listeners.listen("127.0.0.1", 0)) as held:
+        address = held.getsockname()
+        with pytest.raises(OSError, match="in use"):
+            listeners.listen(*address)
+        with listeners.listen(*address, shared=True) as worker, socket.create_connection(address):
+            worker.accept()[0].close()
 
 
 def test_help_lists_our_commands_and_not_djangos(server):

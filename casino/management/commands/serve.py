@@ -79,9 +79,9 @@ class Command(ChungCommand):
         if workers == 1:
             uvicorn.Server(config).run([listener])
         else:
-            with listener:  # it has shown that no other program has the port
-                own = listeners.OneEach(*listener.getsockname()[:2])
-            Multiprocess(config, sockets=[cast(socket.socket, own)]).run()
+            with listeners.reserve(listener) as port:
+                own = listeners.OneEach(*port.getsockname()[:2])
+                Multiprocess(config, sockets=[cast(socket.socket, own)]).run()
 
     def _greet(self, host: str, port: int, tls: bool) -> None:
         hosts = [host]
