@@ -6,30 +6,42 @@ The second job checks the file again, and books it only if it would do what the 
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import wraps
 from pathlib import Path
-from typing import IO, Any, Final
+from typing import IO, Any, Final, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from casino import jobs, seen
 from casino.models import Job, Role, Staff
 from casino.roles import StaffRequest
 from casino.spreadsheet.dates import Order
-from casino.spreadsheet.upload import GONE, UploadForm, folder_of, sentence
+from casino.spreadsheet.upload import GONE, KEPT_SECONDS, UploadForm, folder_of, sentence
 from paigow.documents import Json
 from paigow.errors import BadInput, NotAllowed
 
 # A night's slips take a moment, so they do not wait behind other jobs.
 AT_ONCE_BYTES: Final = 32 * 1024
+RECENT: Final = 5
 STALE: Final = (
     "What this file would book has changed since you opened the page, so nothing was done. "
     "Check it as it is now, then try again."
 )
+
+
+class Sent(NamedTuple):
+    """A row of the page's recent files."""
+
+    job: Job
+    level: str
+    label: str
+    detail: str
 
 
 class Upload:
@@ -94,12 +106,18 @@ def page(request: StaffRequest, task: str, template: str, context: dict[str, Any
             raise Http404
         # The key makes a second press lead to the first one's job.
         arguments = previewed.arguments | {"seen": previewed.result["shown"]}
-        return _start(request, task, "Import", arguments, key=f"book {previewed.id}")
+        return _start(request, task, "Import", arguments, key=_booking_key(previewed))
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         return _start(request, task, "Check", {"path": request.path, **form.keep(request.user.pk)})
     if request.method != "POST" and "job" in request.GET:
         job = _own_job(request, task, request.GET["job"])
+        if (
+            booking := request.user.jobs.exclude(state=Job.State.FAILED)
+            .filter(key=_booking_key(job))
+            .first()
+        ):
+            return redirect("job", booking.id)  # Back, after Book
         context = context | {"job": job, **job.result}
         if "outcome" not in job.result:
             form = UploadForm(initial=job.arguments)
@@ -108,7 +126,38 @@ def page(request: StaffRequest, task: str, template: str, context: dict[str, Any
                 context["preview"] = Upload(job).preview_path.read_text("utf-8")
             if "preview" not in context:
                 form, context["refusal"] = UploadForm(), GONE
-    return render(request, template, context | {"form": form})
+    recent = [one for one in _recent(request.user, task) if one.job != context.get("job")]
+    busy = not all(one.job.finished for one in recent)
+    return render(request, template, context | {"form": form, "recent": recent, "busy": busy})
+
+
+def _recent(sender: Staff, task: str) -> list[Sent]:
+    """Their last few files, each as its latest job left it, for one who did not wait to see."""
+    since = timezone.now() - timedelta(seconds=KEPT_SECONDS)
+    latest: dict[str, Job] = {}
+    for job in sender.jobs.filter(task=task, made_at__gt=since).order_by("-made_at").iterator():
+        latest.setdefault(job.arguments["held"], job)
+        if len(latest) == RECENT:
+            break
+    return [Sent(job, *_standing(job)) for job in latest.values()]
+
+
+def _standing(job: Job) -> tuple[str, str, str]:
+    if not job.finished:
+        return "info", "Booking" if "seen" in job.arguments else "Checking", ""
+    if job.state == Job.State.FAILED:
+        return "error", "Did not finish", job.error
+    if "outcome" in job.result:
+        return "success", "Booked", job.result["outcome"]
+    if "refusal" in job.result:
+        return "error", "Not booked", job.result["refusal"]
+    if not job.result["count"]:
+        return "info", "Nothing new", ""
+    return "warning", "Not booked", "It is checked, and its preview is waiting for you."
+
+
+def _booking_key(previewed: Job) -> str:
+    return f"book {previewed.id}"
 
 
 def _start(

@@ -14,7 +14,7 @@ from tables.imports import preview
 from tables.live import play
 from tables.models import Round
 from tests.forms import hidden_fields
-from tests.support import a_record
+from tests.support import a_record, book
 from tests.tables.imports.files import ROUNDS
 
 
@@ -45,6 +45,7 @@ def test_the_pit_boss_who_books_approves_a_large_payout(send):
     [approval] = Round.objects.get(pk="P-1").record["approvals"]
     assert (approval["of"], approval["by"]) == ("payout", "pit1")
     assert send(large).text.count("Already booked: skipped") == 2
+    assert "Nothing is booked yet" not in send(large).text
 
 
 def test_a_void_is_previewed_with_the_approval_that_booking_gives_it(send):
@@ -89,6 +90,33 @@ def test_a_job_books_nothing_for_someone_whose_access_has_ended(send, cast, monk
     Staff.objects.filter(pk=cast.pit1.pk).update(is_active=False)
     jobs.run(str(Job.objects.get(state="queued").id))
     assert not Round.objects.exists()
+
+
+def test_back_after_booking_shows_what_was_booked(send):
+    shown = send(ROUNDS)
+    press_book(shown)
+    back = shown.client.get(shown.redirect_chain[-1][0], follow=True).text
+    assert "Booked 2 rounds" in back
+    assert "choose it again" not in back
+
+
+def test_someone_who_left_the_page_is_told_what_became_of_their_file(
+    send, cast, client_of, monkeypatch
+):
+    def on_return(person=cast.pit1):
+        return client_of(person).get("/import/").text
+
+    monkeypatch.setattr(uploads, "AT_ONCE_BYTES", 0)
+    job_page = send(ROUNDS).request["PATH_INFO"]
+    assert ">Checking<" in on_return()
+    jobs.sweep()
+    assert all(part in on_return() for part in ("its preview is waiting", job_page))
+    press_book(client_of(cast.pit1).get(job_page, follow=True))
+    assert ">Booking<" in on_return()
+    book(a_record(id="P-1"))
+    jobs.sweep()
+    assert (on_return().count(">Not booked<"), "Nothing was booked." in on_return()) == (1, True)
+    assert "slips.csv" not in on_return(cast.pit2)
 
 
 def test_an_upload_that_nobody_books_is_cleared_away(send, monkeypatch):
