@@ -1,8 +1,12 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from django.db import connection
 
 from casino import house
 from casino.commands import ChungCommand, open_input
@@ -41,6 +45,7 @@ class Command(ChungCommand):
             suggesting_dates_option(),
             open_input(file) as given,
             open_rounds(given, dates) as source,
+            self._saying_what_is_left(source.digest),
             ProgressLine(self.stderr) as line,
         ):
             booked, seen = partial(line.show, "Booked"), count(1)
@@ -60,6 +65,21 @@ class Command(ChungCommand):
                     done = importer.book(checked, name, digest=source.digest, progress=booked)
         self._report("Booked", done)
         self._name_the_unbooked(done)
+
+    @contextmanager
+    def _saying_what_is_left(self, digest: str) -> Iterator[None]:
+        """Whoever presses Ctrl-C may think that it has called the import off."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            if not connection.in_atomic_block:
+                connection.close()  # it may have been stopped in the middle of a query
+            if of := Import.unfinished().filter(digest=digest).first():
+                self.stderr.write(
+                    f"Stopped after {of.position} of {of.total} rounds. The import is not called "
+                    "off: the server will book the rest, or you can run this command again."
+                )
+            raise
 
     def _finish(self, cut_off: Import, progress: importer.Progress) -> Import:
         """What the earlier run booked counts as skipped in this one."""

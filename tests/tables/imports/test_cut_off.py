@@ -73,6 +73,16 @@ def cut_off(command, after_first_batch):
     assert Round.objects.count() == 2
 
 
+def test_ctrl_c_says_that_the_rest_will_still_be_booked(command, after_first_batch):
+    def press():
+        raise KeyboardInterrupt
+
+    after_first_batch(press)
+    with pytest.raises(KeyboardInterrupt):
+        command(FIVE, said := io.StringIO())
+    assert "Stopped after 2 of 5 rounds. The import is not called off" in said.getvalue()
+
+
 def test_running_it_again_finishes_it(cut_off, command):
     with refused("close-blocked", "rounds.jsonl"):
         closing.close(DAY, "books", "All the same")
