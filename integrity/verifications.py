@@ -55,7 +55,9 @@ def verify_and_note(
         last.trouble = ""
     if not report.intact:
         last.trouble = report.verdict
-    elif not last.trouble:
+    elif last.trouble:
+        report.notes.append(f"An earlier check's result still stands: {last.trouble}")
+    else:
         last.heads = report.heads
     last.write()
     return report

@@ -66,7 +66,7 @@ def verify(
 
 def _of_the_house(scope: Scope, given: list[heads.Head]) -> Iterator[Part]:
     """Every check but those of the chains' own links."""
-    yield Part("the heads", partial(heads.check, heads=given, source="the head you gave"))
+    yield Part("the heads", partial(heads.check_given, heads=given))
     scoped = {
         "the flags": chains.check_flags,
         "the closed days": books.check_closed_days,

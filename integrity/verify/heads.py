@@ -22,7 +22,7 @@ class Head(NamedTuple):
 def parse(text: str) -> list[Head]:
     """Heads apart by spaces or lines. From # to the end of a line is a note."""
     if len(text) > MAX_TEXT:
-        raise BadInput("bad-heads", f"the heads are too long: the limit is {MAX_TEXT // 1024} KiB")
+        raise too_long()
     heads = []
     for word in re.sub(r"#.*", "", text).split():
         if not (match := _HEAD.fullmatch(word)):
@@ -31,6 +31,21 @@ def parse(text: str) -> list[Head]:
             )
         heads.append(Head(match[1], int(match[2]), match[3].lower()))
     return heads
+
+
+def too_long() -> BadInput:
+    return BadInput("bad-heads", f"the heads are too long: the limit is {MAX_TEXT // 1024} KiB")
+
+
+def check_given(report: Verification, heads: list[Head]) -> None:
+    """Heads from outside the database, where the fault may be in the head."""
+    before = report.faults
+    check(report, heads, "the head you gave")
+    if report.faults > before:
+        report.notes.append(
+            "A head that is mistyped, or is another house's, fails in the same way. "
+            "The notice of damage stays on the first pages until a whole verify finds none."
+        )
 
 
 def check(report: Verification, heads: list[Head], source: str) -> None:

@@ -11,6 +11,7 @@ from integrity import last_runs, nightly
 from integrity.backups import archive
 from integrity.last_runs import LastBackup, LastVerify
 from integrity.rebuilding import rebuild
+from integrity.verify import heads, verify
 from payouts.models import Total
 from tables.models import Round
 from tests.integrity.tampering import command, delete_links, unguarded
@@ -70,7 +71,9 @@ def test_damage_shows_until_a_whole_check_finds_none(first_pages, tmp_path):
     with unguarded():
         Round.objects.update(house_cents=1)
     a_night()
-    command("verify", "--since", tmp_path / "heads")
+    assert (
+        "still stands: The record is damaged" in command("verify", "--since", tmp_path / "heads")[0]
+    )
     assert all("The first damaged round is R1." in page for page in first_pages())
     with unguarded():
         Round.objects.update(house_cents=was)
@@ -140,3 +143,14 @@ def test_the_commands_count_as_a_check_and_a_backup(tmp_path):
     with refused("history-damaged"):
         command("verify", "--head", f"T9:1:{'0' * 16}")
     assert "The record is damaged" in alarms()
+
+
+def test_a_wrong_head_is_told_that_it_may_be_the_fault():
+    [note] = verify([heads.Head("T1", 1, "0" * 16)]).notes
+    assert "A head that is mistyped, or is another house's" in note
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_heads_that_windows_saved_are_read(tmp_path, encoding):
+    (file := tmp_path / "heads").write_text(command("verify")[0], encoding, newline="\r\n")
+    assert "is intact: 0 rounds" in command("verify", "--since", file)[0]

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from casino import text
 from casino.commands import ChungCommand, open_input
 from casino.house import Use
 from integrity import verifications
@@ -48,7 +49,14 @@ def _heads_in(name: str | None) -> list[heads.Head]:
     if name is None:
         return []
     with open_input(name) as file:
-        saved = heads.parse(file.read(heads.MAX_TEXT + 1).decode(errors="replace"))
+        saved = heads.parse(_text_of(file.read(heads.MAX_TEXT + 1)))
     if not saved:
         raise BadInput("bad-heads", f"{name}: holds no chain heads")
     return saved
+
+
+def _text_of(data: bytes) -> str:
+    """Heads are kept away from the server, where Windows may have saved them again."""
+    if len(data) > heads.MAX_TEXT:
+        raise heads.too_long()
+    return str(text.decode(data))
