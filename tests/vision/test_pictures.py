@@ -4,7 +4,7 @@ from io import BytesIO
 from random import Random
 
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps
 
 from paigow.errors import BadInput
 from tests.refusals import refused
@@ -38,6 +38,53 @@ def test_a_picture_comes_the_way_up_that_its_camera_was_held(kind):
 )
 def test_any_colour_mode_comes_as_rgb(mode, kind):
     assert open_picture(saved(NOISE.convert(mode), kind)).mode == "RGB"
+
+
+@pytest.mark.parametrize("orientation", range(10))
+def test_every_orientation_is_put_upright_as_pillow_would(orientation):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    data = saved(NOISE, "PNG", exif=exif)
+    upright = ImageOps.exif_transpose(Image.open(BytesIO(data)))
+    assert open_picture(data).tobytes() == upright.tobytes()
+
+
+def test_an_odd_note_beside_the_orientation_is_no_damage():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.XResolution] = 6, 72
+    resolution_as_text = exif.tobytes().replace(b"\x01\x1a\x00\x05", b"\x01\x1a\x00\x02")
+    assert open_picture(saved(NOISE, "JPEG", exif=resolution_as_text, dpi=(72, 72))).size == (
+        40,
+        60,
+    )
+
+
+@pytest.mark.parametrize(
+    ("mode", "stored", "seen"),
+    [
+        ("I;16", 100 * 257, (100, 100, 100)),
+        ("RGBA", (200, 100, 50, 255), (200, 100, 50)),
+        ("RGBA", (200, 100, 50, 0), (0, 0, 0)),
+    ],
+)
+def test_the_reader_sees_what_a_person_would(mode, stored, seen):
+    assert open_picture(saved(Image.new(mode, (4, 4), stored), "PNG")).getpixel((0, 0)) == seen
+
+
+@pytest.mark.parametrize(
+    ("data", "says"),
+    [
+        (b"", "The picture is empty."),
+        (b"\0\0\0\x18ftypheic\0\0\0\0", "This is a HEIC picture. Save it as JPEG, PNG or WebP."),
+        (saved(NOISE, "JPEG")[:20], "The picture is damaged or cut short."),
+        (saved(NOISE, "PNG")[:10], "The picture is damaged or cut short."),
+    ],
+    ids=["empty", "HEIC", "JPEG", "PNG"],
+)
+def test_a_file_that_does_not_open_gets_its_own_cause(data, says):
+    with pytest.raises(BadInput) as refusal:
+        open_picture(data)
+    assert str(refusal.value) == says
 
 
 @pytest.mark.parametrize("function", [check_picture, open_picture])
