@@ -24,8 +24,15 @@ _UPRIGHT: Final = {
 
 
 def check_picture(data: bytes) -> None:
-    """Refuses what its header alone shows to be wrong. It decodes nothing, and so is quick."""
-    _undecoded(data)
+    """Refuses one that is wrong or cut short, in a small part of the time that opening it takes."""
+    picture = _undecoded(data)
+    try:
+        if picture.draft("L", (1, 1)):  # a JPEG has no checksum, but is quick to decode small
+            picture.load()
+        else:
+            picture.verify()
+    except Exception as error:
+        raise _damaged() from error
 
 
 def open_picture(data: bytes) -> Image.Image:

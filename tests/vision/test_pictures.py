@@ -104,11 +104,13 @@ def test_a_bad_header_is_refused_with_its_cause(function, code, make):
         function(make())
 
 
+@pytest.mark.parametrize("function", [check_picture, open_picture])
 @pytest.mark.parametrize("kind", FORMATS)
-def test_a_picture_cut_short_is_refused(kind):
+def test_a_picture_cut_short_is_refused(function, kind):
     data = saved(NOISE, kind)
+    function(data)
     with refused("damaged-picture"):
-        open_picture(data[: len(data) * 3 // 4])
+        function(data[: len(data) * 3 // 4])
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -99,6 +99,15 @@ def test_a_bad_or_hasty_picture_gets_its_cause(camera, post):
     assert (hasty.status_code, hasty["Retry-After"]) == (429, "1")
 
 
+def test_a_picture_that_is_cut_short_is_refused_and_the_one_before_it_stays(
+    tablet, camera, post, clock
+):
+    post("green")
+    clock.shift(timedelta(seconds=1))
+    assert camera.post(ROUTE, a_picture()[:-900], "image/jpeg").json()["code"] == "damaged-picture"
+    assert slots(read(tablet), 0) == "Kd 9c / As 7h 5s 3d 2c"
+
+
 def test_the_largest_picture_gets_past_the_gate_and_django(camera):
     largest = a_picture().ljust(MAX_BYTES, b"\0")
     assert gate._limit(ROUTE, MAX_BYTES) > MAX_BYTES > gate._limit("/api/v1/rounds/", MAX_BYTES)
