@@ -80,8 +80,10 @@ def newest(request: StaffRequest, code: str) -> HttpResponse:
     if not (frame := frames.newest(get_object_or_404(Table, code=code).code)):
         raise Http404
     check_may_see(request.user, frame.round_id)
-    # A browser shows any kind of picture under this type.
-    return HttpResponse(frame.data, "image/jpeg")
+    try:
+        return HttpResponse(frame.as_read(), "image/jpeg")
+    except BadInput as damage:
+        raise Http404 from damage
 
 
 @for_roles(Role.PIT)

@@ -6,8 +6,9 @@ from typing import Final, NamedTuple
 
 from django.utils import timezone
 
-from tables.cameras import files
+from tables.cameras import cropping, files
 from tables.models import Table
+from vision.pictures import open_picture
 
 FRESH: Final = timedelta(seconds=3)
 
@@ -21,6 +22,11 @@ class Frame(NamedTuple):
     @property
     def age(self) -> timedelta:
         return abs(timezone.now() - self.at)
+
+    def as_read(self) -> bytes:
+        """A JPEG, upright as the reader takes it. Browsers turn only some kinds of picture."""
+        picture = open_picture(self.data)
+        return cropping.cropped(picture, cropping.Area(0, 0, *picture.size))
 
 
 def newest(code: str) -> Frame | None:

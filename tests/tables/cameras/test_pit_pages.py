@@ -2,10 +2,12 @@
 
 import json
 from datetime import timedelta
+from io import BytesIO
 
 import pytest
 import time_machine
 from django.utils import timezone
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from casino import jobs
@@ -148,3 +150,12 @@ def test_the_pit_drags_boxes_onto_the_picture(new_page, tablet, cast):
     assert (view.width, view.height, list(view.boxes)) == (640, 360, [2])
     for name, box in view.boxes[2]:
         assert box == pytest.approx(BOXES[2][name], abs=0.005)
+
+
+def test_boxes_are_marked_on_the_picture_as_the_reader_takes_it(tablet, cast, client_of):
+    exif, on_its_side = Image.Exif(), BytesIO()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.new("RGB", (360, 640)).save(on_its_side, "WEBP", exif=exif)
+    tablet.post(f"{TABLE}camera/view/", on_its_side.getvalue(), "image/webp")
+    shown = Image.open(BytesIO(client_of(cast.pit1).get(f"{PAGE}newest/").content))
+    assert (shown.format, shown.size, dict(shown.getexif())) == ("JPEG", (640, 360), {})
