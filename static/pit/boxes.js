@@ -87,4 +87,8 @@ form.addEventListener("submit", () => {
   form.elements.width.value = picture.naturalWidth;
   form.elements.height.value = picture.naturalHeight;
 });
+picture.decode().catch(() => {
+  marking.remove();
+  document.getElementById("no-view").hidden = false;
+});
 draw();

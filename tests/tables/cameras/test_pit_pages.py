@@ -159,3 +159,11 @@ def test_boxes_are_marked_on_the_picture_as_the_reader_takes_it(tablet, cast, cl
     tablet.post(f"{TABLE}camera/view/", on_its_side.getvalue(), "image/webp")
     shown = Image.open(BytesIO(client_of(cast.pit1).get(f"{PAGE}newest/").content))
     assert (shown.format, shown.size, dict(shown.getexif())) == ("JPEG", (640, 360), {})
+
+
+def test_a_picture_that_cannot_be_shown_says_so_and_takes_no_boxes(new_page, tablet, cast):
+    frames.keep(Table.get("T1"), a_picture()[:-900])
+    page = new_page(cast.pit1)
+    page.goto(PAGE)
+    expect(page.get_by_text("The picture cannot be shown")).to_be_visible()
+    expect(page.get_by_text("Save the boxes")).to_have_count(0)
