@@ -104,6 +104,7 @@ def _page(request: StaffRequest, code: str, status: int = 200, **more: object) -
         "table": table,
         "kinds": KINDS.items(),
         "seen": fingerprint(setup.as_shown(table)),
+        "boxes_seen": fingerprint(setup.boxes_as_shown(table)),
         "has_boxes": table.camera in setup.HAS_BOXES,
         "has_token": bool(setup.of(table).token_digest),
         "address": request.build_absolute_uri(reverse("api:picture", args=[code])),

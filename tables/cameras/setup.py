@@ -1,7 +1,7 @@
 """The pit sets up a table's camera. Each change is sealed in the property's log."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Final
 
@@ -36,6 +36,11 @@ def as_shown(table: Table) -> object:
     return table.camera, stored.view, stored.token_digest
 
 
+def boxes_as_shown(table: Table) -> object:
+    """Without the token: a colleague who makes one must not cost the boxes being marked."""
+    return table.camera, of(table).view
+
+
 def choose(code: str, kind: str, by: str, seen_as: str | None = None) -> None:
     """Another kind of camera has another view, so the boxes and the token go."""
     chosen = Table.Camera(kind)
@@ -59,7 +64,7 @@ def mark_boxes(
 ) -> None:
     """`boxes` gives each position's `low` and `high`, on a picture of this width and height."""
     view = View.read({"width": size[0], "height": size[1], "boxes": boxes})
-    with _changing(code, seen_as) as table:
+    with _changing(code, seen_as, boxes_as_shown) as table:
         if table.camera not in HAS_BOXES:
             raise Conflict("no-camera", f"Table {table} has no camera with a fixed view.")
         was = view_of(table)
@@ -88,10 +93,12 @@ def issue_token(code: str, by: str, seen_as: str | None = None) -> str:
 
 
 @contextmanager
-def _changing(code: str, seen_as: str | None) -> Iterator[Table]:
+def _changing(
+    code: str, seen_as: str | None, shown: Callable[[Table], object] = as_shown
+) -> Iterator[Table]:
     with locks.locked_transaction(code):
         table = Table.get(code)
-        seen.check(seen_as, as_shown(table), f"The camera of {table}")
+        seen.check(seen_as, shown(table), f"The camera of {table}")
         yield table
 
 

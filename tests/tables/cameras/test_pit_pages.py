@@ -38,7 +38,8 @@ def picture_of(round):
 
 
 def send(pit, **said):
-    return pit.post(PAGE, {"seen": fingerprint(setup.as_shown(Table.get("T1")))} | said)
+    shown = setup.boxes_as_shown if "boxes" in said else setup.as_shown
+    return pit.post(PAGE, {"seen": fingerprint(shown(Table.get("T1")))} | said)
 
 
 def test_each_change_is_logged_and_a_stale_page_changes_nothing(cast, table, client_of):
@@ -167,3 +168,13 @@ def test_a_picture_that_cannot_be_shown_says_so_and_takes_no_boxes(new_page, tab
     page.goto(PAGE)
     expect(page.get_by_text("The picture cannot be shown")).to_be_visible()
     expect(page.get_by_text("Save the boxes")).to_have_count(0)
+
+
+def test_boxes_outlast_a_colleagues_new_token_but_not_their_new_boxes(cast, table, client_of):
+    setup.choose("T1", "fixed", "pit1")
+    pit = client_of(cast.pit1)
+    seen = pit.get(PAGE).context["boxes_seen"]
+    setup.issue_token("T1", "pit2")
+    for status in (302, 409):
+        sent = send(pit, boxes=json.dumps(BOXES), width=640, height=360, seen=seen)
+        assert sent.status_code == status
