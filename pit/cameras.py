@@ -1,10 +1,14 @@
-"""How well each table's camera reads the house's own decks."""
+"""Whether each table's camera is ready, and how well it reads the house's own decks."""
 
 from dataclasses import dataclass, field
 from typing import Final
 
+from paigow.errors import BadInput
 from paigow.readings import ReadPile
+from tables.cameras import frames, setup
+from tables.cameras.boxes import in_words
 from tables.models import Round, Table, stored_rules
+from vision.pictures import upright_size
 
 ROUNDS: Final = 200  # the latest at each table
 
@@ -41,3 +45,24 @@ def accuracy(table: Table) -> Accuracy:
             found.asked += stored_rules(rules).cards - len(read.held)
             found.changed += len(read.changed)
     return found
+
+
+def trouble(table: Table) -> str:
+    """What keeps its camera from reading every hand, if anything does."""
+    if table.camera not in setup.HAS_BOXES:
+        return ""
+    frame = frames.newest(table.code)
+    if table.camera == Table.Camera.FIXED:
+        if not setup.of(table).token_digest:
+            return "Needs a token"
+        if not frame or frame.age > frames.FRESH:
+            return "Not sending"
+    if (view := setup.view_of(table)) is None:
+        return "Needs its boxes"
+    try:
+        if frame and not view.fits(*upright_size(frame.data)):
+            return "Picture changed shape: mark it again"
+    except BadInput:
+        return "Damaged picture"
+    unmarked = set(table.rule_set.positions) - view.boxes.keys()
+    return f"No boxes for {in_words(unmarked)}" if unmarked else ""

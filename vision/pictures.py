@@ -46,6 +46,16 @@ def open_picture(data: bytes) -> Image.Image:
         raise _damaged() from error
 
 
+def upright_size(data: bytes) -> tuple[int, int]:
+    """The size that `open_picture` would give."""
+    picture = _undecoded(data)
+    try:
+        on_its_side = picture.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    except Exception as error:
+        raise _damaged() from error
+    return (picture.height, picture.width) if on_its_side else picture.size
+
+
 def _as_seen(picture: Image.Image) -> Image.Image:
     """Pillow alone would clip 16-bit grey to white, and show whatever is transparent."""
     if picture.mode.startswith("I"):

@@ -45,7 +45,7 @@ class BoxesForm(SeenForm):
 @for_roles(Role.PIT)
 def listing(request: StaffRequest) -> HttpResponse:
     rows = [
-        (table, _lacks(table), cameras.accuracy(table) if table.camera else None)
+        (table, cameras.trouble(table), cameras.accuracy(table) if table.camera else None)
         for table in Table.objects.filter(is_active=True)
     ]
     context = {"rows": rows, "rounds": cameras.ROUNDS, "days": House.get().picture_days}
@@ -106,6 +106,7 @@ def _page(request: StaffRequest, code: str, status: int = 200, **more: object) -
         "seen": fingerprint(setup.as_shown(table)),
         "boxes_seen": fingerprint(setup.boxes_as_shown(table)),
         "has_boxes": table.camera in setup.HAS_BOXES,
+        "trouble": cameras.trouble(table),
         "has_token": bool(setup.of(table).token_digest),
         "address": request.build_absolute_uri(reverse("api:picture", args=[code])),
         "frame": frame,
@@ -122,16 +123,3 @@ def _cleaned(form_of: Callable[..., forms.Form], request: StaffRequest) -> dict[
     for errors in form.errors.values():
         raise BadInput("bad-field", str(errors[0]))
     return form.cleaned_data
-
-
-def _lacks(table: Table) -> str:
-    """What keeps its camera from being read, if anything does."""
-    if table.camera not in setup.HAS_BOXES:
-        return ""
-    stored = setup.of(table)
-    if table.camera == Table.Camera.FIXED:
-        if not stored.token_digest:
-            return "Needs a token"
-        if not (frame := frames.newest(table.code)) or frame.age > frames.FRESH:
-            return "Not sending"
-    return "" if stored.view else "Needs its boxes"

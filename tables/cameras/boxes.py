@@ -1,5 +1,6 @@
 """Where each position's low and high hands lie in a view that never moves."""
 
+from collections.abc import Iterable
 from itertools import combinations
 from typing import Annotated, Final, NamedTuple, Self
 
@@ -58,6 +59,10 @@ class View(Document):
     def fits(self, width: int, height: int) -> bool:
         """A picture of another shape shows another part of the table."""
         return abs(width * self.height / (height * self.width) - 1) <= SHAPE_SLACK
+
+
+def in_words(seats: Iterable[int]) -> str:
+    return ", ".join("the dealer" if seat == HOUSE else f"seat {seat}" for seat in sorted(seats))
 
 
 def _whose(seat: int) -> str:

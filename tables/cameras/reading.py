@@ -15,7 +15,7 @@ from paigow.felt.state import Felt, expect
 from paigow.houseway import low_size
 from paigow.readings import MAX_READINGS, CameraKind, Reading
 from tables.cameras import cropping, drawn, frames, pictures, proposal, setup
-from tables.cameras.boxes import View
+from tables.cameras.boxes import View, in_words
 from tables.cameras.proposal import Proposed
 from tables.live import play, readings
 from tables.models import Step, StoredReading, Table
@@ -50,6 +50,10 @@ def read(code: str, sent: bytes, seat: int | None = None) -> Read:
         if not (seats := proposal.wanted(felt)):
             raise Conflict("nothing-to-read", "Every hand has been entered.")
         picture, view = _whole_table(table, felt, sent)
+        if not view.boxes.keys() & seats:
+            raise Conflict(
+                "boxes-not-marked", f"The pit has marked no boxes for {in_words(seats)}."
+            )
         seen = _in_boxes(picture, view)
     proposed = proposal.propose(felt, seats, seen)
     if not (indices := [index for hand in proposed for index in hand.seen]):

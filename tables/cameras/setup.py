@@ -12,10 +12,9 @@ from casino.db import locks
 from casino.history import change_log
 from casino.history.models import Change
 from casino.models import Token
-from paigow.deal import HOUSE
 from paigow.errors import Conflict, NotAllowed
 from tables.cameras import frames
-from tables.cameras.boxes import View
+from tables.cameras.boxes import View, in_words
 from tables.models import CameraSetup, Table
 
 LOGGED_AS: Final = "Camera:"  # how each of its lines in the log begins
@@ -71,7 +70,7 @@ def mark_boxes(
         CameraSetup.objects.update_or_create(table=table, defaults={"view": view.to_json()})
         before = was.boxes if was else {}
         changes = [
-            f"{'the dealer' if seat == HOUSE else f'seat {seat}'} "
+            f"{in_words([seat])} "
             + ("cleared" if seat not in view.boxes else "moved" if seat in before else "marked")
             for seat in sorted(before | view.boxes)
             if before.get(seat) != view.boxes.get(seat)

@@ -8,7 +8,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from paigow.errors import BadInput
 from tests.refusals import refused
-from vision.pictures import FORMATS, MAX_BYTES, check_picture, open_picture
+from vision.pictures import FORMATS, MAX_BYTES, check_picture, open_picture, upright_size
 
 NOISE = Image.frombytes("RGB", (60, 40), Random(0).randbytes(60 * 40 * 3))
 
@@ -47,6 +47,7 @@ def test_every_orientation_is_put_upright_as_pillow_would(orientation):
     data = saved(NOISE, "PNG", exif=exif)
     upright = ImageOps.exif_transpose(Image.open(BytesIO(data)))
     assert open_picture(data).tobytes() == upright.tobytes()
+    assert upright_size(data) == upright.size
 
 
 def test_an_odd_note_beside_the_orientation_is_no_damage():

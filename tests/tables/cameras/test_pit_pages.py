@@ -178,3 +178,13 @@ def test_boxes_outlast_a_colleagues_new_token_but_not_their_new_boxes(cast, tabl
     for status in (302, 409):
         sent = send(pit, boxes=json.dumps(BOXES), width=640, height=360, seen=seen)
         assert sent.status_code == status
+
+
+def test_the_pit_is_told_what_keeps_a_camera_from_reading_a_hand(tablet, cast, client_of):
+    def both_pages_say(words):
+        return all(words in text(client_of(cast.pit1).get(at)) for at in ("/pit/cameras/", PAGE))
+
+    setup.mark_boxes("T1", {seat: BOXES[seat] for seat in range(1, 6)}, (640, 360), "pit1")
+    assert both_pages_say("Mounted No boxes for the dealer, seat 6")
+    assert read(tablet, picture=a_picture(size=(360, 640)))["code"] == "view-changed"
+    assert both_pages_say("Mounted Picture changed shape")

@@ -14,7 +14,7 @@ from paigow.readings import MAX_READINGS
 from tables.cameras import drawn, setup, turns
 from tables.live import play
 from tables.models import Table
-from tests.camera import SIZE, a_picture
+from tests.camera import BOXES, SIZE, a_picture
 from tests.refusals import refused
 from tests.support import BANK, LOSER, PIN, WINNER, step
 from tests.tables.cameras.support import DEALT, TABLE, accept, deal, finish, read, slots
@@ -167,3 +167,9 @@ def test_the_real_reader_reads_a_drawn_felt_which_feeds_no_cards_outside_the_dem
     assert tablet.post(f"{TABLE}camera/read/").json()["code"] == "demo-only"
     with refused("unknown-reading"):
         accept(cast.d1, proposed, dealt)
+
+
+def test_hands_that_have_no_boxes_are_named(tablet, cast):
+    setup.mark_boxes("T1", {0: BOXES[0]}, SIZE, "pit1")
+    accept(cast.d1, read(tablet), {0: BANK})
+    assert read(tablet)["error"] == "The pit has marked no boxes for seat 1, seat 2."
