@@ -9,8 +9,9 @@ from typing import Final, NamedTuple, cast
 from PIL import Image
 
 from casino.db import locks
-from paigow.cards import Card
+from paigow.cards import NAMES, Card
 from paigow.errors import BadInput, Conflict
+from paigow.felt import card_entry
 from paigow.felt.state import Felt, expect
 from paigow.houseway import low_size
 from paigow.readings import MAX_READINGS, CameraKind, Reading
@@ -46,6 +47,7 @@ def read(code: str, sent: bytes, seat: int | None = None) -> Read:
         seat = _position(felt, seat)
         picture = open_picture(sent)
         seats, seen = [seat], {seat: _one_hand(picture, felt)}
+        _check_new_hand(felt, seat, seen[seat])
     else:
         if not (seats := proposal.wanted(felt)):
             raise Conflict("nothing-to-read", "Every hand has been entered.")
@@ -95,6 +97,18 @@ def _one_hand(picture: Image.Image, felt: Felt) -> Hand:
             "The picture does not show one whole hand, with its low cards apart from its high.",
         )
     return hand
+
+
+def _check_new_hand(felt: Felt, seat: int, hand: Hand) -> None:
+    """A camera that still points at the last hand is not in doubt of seven cards."""
+    shown = {index.card for index in hand.low + hand.high}
+    for other, pile in card_entry.piles(felt).items():
+        if other != seat and felt.rules.decks == 1 and shown <= {NAMES[card] for card in pile}:
+            raise Conflict(
+                "hand-already-entered",
+                f"These cards are entered for {in_words([other])}. "
+                f"Show the camera the hand of {in_words([seat])}.",
+            )
 
 
 def _whole_table(table: Table, felt: Felt, sent: bytes) -> tuple[Image.Image, View]:

@@ -173,3 +173,12 @@ def test_hands_that_have_no_boxes_are_named(tablet, cast):
     setup.mark_boxes("T1", {0: BOXES[0]}, SIZE, "pit1")
     accept(cast.d1, read(tablet), {0: BANK})
     assert read(tablet)["error"] == "The pit has marked no boxes for seat 1, seat 2."
+
+
+def test_a_hand_held_camera_that_still_shows_the_last_hand_is_told_so(tablet, cast):
+    setup.choose("T1", "hand", "pit1")
+    accept(cast.d1, read(tablet, {0: BANK}, query="?seat=0"), {0: BANK})
+    assert read(tablet, {0: BANK}, query="?seat=1")["error"] == (
+        "These cards are entered for the dealer. Show the camera the hand of seat 1."
+    )
+    assert slots(read(tablet, {0: BANK}, query="?seat=0"), 0) == "Kd 9c / As 7h 5s 3d 2c"
