@@ -35,7 +35,10 @@ class Accuracy:
 def accuracy(table: Table) -> Accuracy:
     latest = Round.objects.filter(table=table).order_by("-at")[:ROUNDS]
     found = Accuracy()
-    for round_id, rules, stored in latest.values_list("id", "rules", "record__readings"):
+    columns = ("id", "rules", "record__readings", "record__pictures")
+    for round_id, rules, stored, pictures in latest.values_list(*columns):
+        if table.camera and any(each["camera"] != table.camera for each in pictures or ()):
+            continue  # another camera's work
         readings = [ReadPile.read(each) for each in stored or ()]
         found.rounds += bool(readings)
         if any(read.changed for read in readings):

@@ -188,3 +188,8 @@ def test_the_pit_is_told_what_keeps_a_camera_from_reading_a_hand(tablet, cast, c
     assert both_pages_say("Mounted No boxes for the dealer, seat 6")
     assert read(tablet, picture=a_picture(size=(360, 640)))["code"] == "view-changed"
     assert both_pages_say("Mounted Picture changed shape")
+
+
+def test_a_new_kind_of_camera_is_not_judged_by_the_old_ones_rounds(round, cast, client_of):
+    setup.choose("T1", "hand", "pit1")
+    assert "T1 Hand-held — — — —" in text(client_of(cast.pit1).get("/pit/cameras/"))
