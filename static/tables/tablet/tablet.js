@@ -247,8 +247,8 @@ const TAPS = {
   "#leave-out": () => inProposal(() => proposal.leaveOut()),
   async "#send-view"() {
     const said = document.getElementById("view-sent");
-    said.textContent = "Sending…";
-    said.textContent = (await reader.sendView(state.camera)) || "The pit has it.";
+    said.value = "Sending…";
+    said.value = (await reader.sendView(state.camera)) || "The pit has it.";
   },
   "#ask-house-way"() {
     if (view.mode === "proposal") return inProposal(() => proposal.toggleHouseWay());
