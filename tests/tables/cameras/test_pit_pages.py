@@ -193,3 +193,10 @@ def test_the_pit_is_told_what_keeps_a_camera_from_reading_a_hand(tablet, cast, c
 def test_a_new_kind_of_camera_is_not_judged_by_the_old_ones_rounds(round, cast, client_of):
     setup.choose("T1", "hand", "pit1")
     assert "T1 Hand-held — — — —" in text(client_of(cast.pit1).get("/pit/cameras/"))
+
+
+def test_the_evidence_sheet_has_a_pictures_whole_hash(new_page, round, cast):
+    page = new_page(cast.pit1)
+    page.goto(f"/pit/rounds/{round.id}/")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.inner_text(".camera code") == round.record["pictures"][0]["sha256"]
