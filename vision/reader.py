@@ -1,6 +1,7 @@
 """Finds the cards in a picture: one network proposes corner indices, and another reads them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from math import atan2, dist, exp, log2
 from pathlib import Path
@@ -28,8 +29,8 @@ MOST_PLACES: Final = 300  # bounds the time that any picture can take
 PROPOSED: Final = 0.25  # the detector's score for a place to be looked at
 CLEAR: Final = 0.45  # and for a reading there to be sure
 SHOWN: Final = 0.5  # the classifier's mean chance for a card to be named
-SURE: Final = 0.9  # and for it to be sure,
-AGREED: Final = 0.7  # so long as no view puts it under this
+SURE: Final = 0.97  # and for it to be sure,
+AGREED: Final = 0.9  # so long as no view puts it under this
 SMALLEST: Final = 0.4  # of the usual height: anything less is print or court art
 # Each place is read through these small moves (see Place.moved). A doubtful reading wavers.
 VIEWS: Final = (
@@ -65,7 +66,7 @@ def find_indices(picture: Image.Image) -> list[Index]:
     found = sorted((i for i in found if i.chance > SHOWN), key=lambda i: (-i.sure, -i.chance))
     found = [found[n] for n in _apart(found, 0.4)]
     usual = median([i.height for i in found if i.sure] or [0])
-    return [i for i in found if i.height > SMALLEST * usual]
+    return list(_doubting_lone_jokers([i for i in found if i.height > SMALLEST * usual]))
 
 
 def _judge(place: Place, score: float, views: Floats) -> Index:
@@ -74,6 +75,23 @@ def _judge(place: Place, score: float, views: Floats) -> Index:
     sure = score > CLEAR and chance > SURE and float(views[:, card].min()) > AGREED
     angle = float(np.degrees(place.angle)) % 360
     return Index(NAMES[card], sure, place.x, place.y, place.height, angle, chance)
+
+
+def _doubting_lone_jokers(found: list[Index]) -> Iterator[Index]:
+    """Print and cloth can pass for a joker, which has no suit to confirm it. A real one lies in a
+    hand, so one with no sure card beside it is unsure at best."""
+    plain = [i for i in found if i.sure and i.card != NAMES[JOKER]]
+    for index in found:
+        if index.card != NAMES[JOKER] or any(_side_by_side(index, other) for other in plain):
+            yield index
+        elif index.sure:
+            yield replace(index, sure=False)
+
+
+def _side_by_side(one: Index, other: Index) -> bool:
+    near = dist((one.x, one.y), (other.x, other.y)) < 5 * other.height
+    turn = (one.angle - other.angle) % 180
+    return near and min(turn, 180 - turn) < 35 and 0.6 < one.height / other.height < 2.5
 
 
 def _apart(places: Sequence[Place | Index], heights: float) -> list[int]:

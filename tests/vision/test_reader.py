@@ -52,6 +52,12 @@ def test_a_card_whose_suit_is_covered_is_not_sure():
     assert {index.card for index in find_indices(picture) if index.sure} == {"4h"}
 
 
+@pytest.mark.parametrize(("cards", "sure"), [("Jk", False), ("Jk 4h", True)])
+def test_a_joker_is_sure_only_beside_another_card(cards, sure):
+    read = {index.card: index.sure for index in read_cards(draw_hand(cards, "", 1))}
+    assert read["Jk"] is sure
+
+
 def test_an_empty_felt_has_no_cards():
     assert find_indices(draw_table({}, 1)[0]) == []
 
