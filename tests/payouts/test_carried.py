@@ -276,7 +276,7 @@ def test_voiding_a_closed_day_s_round_changes_no_count_of_rounds(cast, set_clock
     correct(old, void=True)
     assert [row["rounds"] for row in report(Rake, DAY, NEXT, "day")["rows"]] == [1, 1]
     assert report(Drilldown, NEXT, figure="rounds")["total"] == {"amount": 1}
-    assert [tile.rounds_today for tile in floor.tiles(cast.pit1, NEXT, at(40))] == [1]
+    assert [tile.rounds_today for tile in floor.tiles(cast.pit1, None, NEXT, at(40))] == [1]
 
 
 def test_voiding_a_closed_day_s_round_changes_no_count_of_side_bets(cast, set_clock):
