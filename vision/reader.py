@@ -79,13 +79,11 @@ def _judge(place: Place, score: float, views: Floats) -> Index:
 
 def _doubting_lone_jokers(found: list[Index]) -> Iterator[Index]:
     """Print and cloth can pass for a joker, which has no suit to confirm it. A real one lies in a
-    hand, so one with no sure card beside it is unsure at best."""
+    hand, so it is sure only beside another card that is."""
     plain = [i for i in found if i.sure and i.card != NAMES[JOKER]]
     for index in found:
-        if index.card != NAMES[JOKER] or any(_side_by_side(index, other) for other in plain):
-            yield index
-        elif index.sure:
-            yield replace(index, sure=False)
+        lone = index.card == NAMES[JOKER] and not any(_side_by_side(index, i) for i in plain)
+        yield replace(index, sure=False) if lone else index
 
 
 def _side_by_side(one: Index, other: Index) -> bool:
