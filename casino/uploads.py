@@ -139,21 +139,29 @@ def _recent(sender: Staff, task: str) -> list[Sent]:
         latest.setdefault(job.arguments["held"], job)
         if len(latest) == RECENT:
             break
-    return [Sent(job, *_standing(job)) for job in latest.values()]
+    newest_first = list(latest.values())
+    return [Sent(job, *_standing(job, newest_first[:n])) for n, job in enumerate(newest_first)]
 
 
-def _standing(job: Job) -> tuple[str, str, str]:
+def _standing(job: Job, later: list[Job]) -> tuple[str, str, str]:
     if not job.finished:
         return "info", "Booking" if "seen" in job.arguments else "Checking", ""
     if job.state == Job.State.FAILED:
         return "error", "Did not finish", job.error
-    if "outcome" in job.result:
+    if _booked(job):
         return "success", "Booked", job.result["outcome"]
+    if job.result.get("count") == 0:
+        return "info", "Nothing new", "The books already hold all of this file."
+    # A file that was sent twice must not look as if it were still to book.
+    if job.result.get("shown") in {one.arguments["seen"] for one in later if _booked(one)}:
+        return "info", "Nothing new", "You have booked this from another upload."
     if "refusal" in job.result:
         return "error", "Not booked", job.result["refusal"]
-    if not job.result["count"]:
-        return "info", "Nothing new", ""
     return "warning", "Not booked", "It is checked, and its preview is waiting for you."
+
+
+def _booked(job: Job) -> bool:
+    return "outcome" in job.result
 
 
 def _booking_key(previewed: Job) -> str:

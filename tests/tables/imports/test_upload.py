@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -117,6 +118,20 @@ def test_someone_who_left_the_page_is_told_what_became_of_their_file(
     jobs.sweep()
     assert (on_return().count(">Not booked<"), "Nothing was booked." in on_return()) == (1, True)
     assert "slips.csv" not in on_return(cast.pit2)
+
+
+def test_a_file_sent_twice_and_booked_once_is_not_listed_as_unbooked(send):
+    first, other = send(ROUNDS), send(ROUNDS.replace("P-", "Q-"))
+    press_book(send(ROUNDS))
+
+    def labels():
+        return re.findall(
+            r'class="badge \w+">([^<]+)</span></td>', other.client.get("/import/").text
+        )
+
+    assert labels() == ["Booked", "Not booked", "Nothing new"]
+    press_book(first)
+    assert labels() == ["Nothing new", "Booked", "Not booked"]
 
 
 def test_an_upload_that_nobody_books_is_cleared_away(send, monkeypatch):
