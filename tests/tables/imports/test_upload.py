@@ -134,6 +134,17 @@ def test_a_file_sent_twice_and_booked_once_is_not_listed_as_unbooked(send):
     assert labels() == ["Nothing new", "Booked", "Not booked"]
 
 
+def test_a_long_file_name_leaves_room_for_what_became_of_it(send, new_page, cast):
+    file = SimpleUploadedFile(f"{'table_1_slips_' * 8}.csv", b"id\nP-1")
+    send(ROUNDS).client.post("/import/", {"file": file})
+    page = new_page(cast.pit1)
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.goto("/import/")
+    name, _, detail, when = (cell.bounding_box() for cell in page.locator("#recent td").all()[:4])
+    assert detail["width"] > name["width"]
+    assert when["x"] + when["width"] <= 1024
+
+
 def test_an_upload_that_nobody_books_is_cleared_away(send, monkeypatch):
     shown = send(ROUNDS)
     monkeypatch.setattr(upload, "KEPT_SECONDS", -1)
