@@ -152,8 +152,13 @@ def carry_over(felt: Felt, number: int, rules: RuleSet, depth: Depth, draw: int)
 
 def _ending(felt: Felt) -> Ending | None:
     if felt.stage == "void":
-        settled, taken = side_bets.settled_before_void(felt), side_bets.taken_before_deal(felt)
-        return Ending(round=felt.round_id, void=felt.void, settled=settled, taken=taken)
+        return Ending(
+            round=felt.round_id,
+            void=felt.void,
+            settled=side_bets.settled_before_void(felt),
+            taken=side_bets.taken_before_deal(felt),
+            fees_taken=felt.rules.fees_before_dice,
+        )
     if felt.stage == "slip":
         return Ending(round=felt.round_id)
     return None if felt.is_over else felt.opening.follows

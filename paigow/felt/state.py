@@ -63,6 +63,7 @@ class Ending(Document):
     # By a side bet's title, the seats where it stays settled, and where the tray holds its stake.
     settled: dict[str, tuple[int, ...]] = {}
     taken: dict[str, tuple[int, ...]] = {}
+    fees_taken: bool = False  # by that round's rules, which the next may not have
 
 
 class Opening(Document):

@@ -12,7 +12,6 @@ def opening(felt: Felt) -> str:
     follows, sentences = felt.opening.follows, [felt.opening.notice]
     if follows and follows.void:
         sentences += _void(follows)
-        sentences += ["Give back any fees that you took."] * felt.rules.fees_before_dice
     elif follows:
         sentences.append(f"Round {follows.round} is on a paper slip.")
     if felt.opening.new_rules:
@@ -44,4 +43,6 @@ def _void(ending: Ending) -> list[str]:
         sentences.append("Return every bet.")
     if ending.taken:
         sentences.append(f"If it is in the tray, give back {bets_at(ending.taken)}.")
+    if ending.fees_taken:
+        sentences.append("Give back any fees that you took.")
     return sentences

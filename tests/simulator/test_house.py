@@ -62,3 +62,16 @@ def test_a_camera_that_misreads_moves_no_money(game, transactional_db):
         state.deal_by_camera(table="T1", deal=deal, which=0, misread=misread, mend=mend, twice=True)
     state.correct_the_cards(which=0, seat=0, held="king-high", twice=False)
     state.teardown()
+
+
+def test_a_void_gives_back_its_fees_though_the_next_round_has_other_rules(transactional_db):
+    state = simulation()()
+    state.open_the_house(games=("cardroom-face-up", "standard"), depths=("bank", "bank"))
+    deal = Deal(hands=("aces", "sixes"), offer="take")
+    state.void_in_play(table="T1", deal=deal, bank_shown=False, which=None)
+    state.publish_rules(game="standard", table="T1")
+    state.void_in_play(table="T1", deal=deal, bank_shown=False, which=None)
+    voided = state.house.rounds[-1]
+    assert voided.fees_first
+    assert not any(voided.purses.values())
+    state.teardown()
