@@ -28,6 +28,11 @@ def dealer(page, pin):
         page.locator(f"[data-digit='{digit}']").click()
     page.get_by_role("button", name="Sign in").click()
     page.wait_for_selector("body[data-mode]")
+    page.get_by_role("button", name="Seat 3", exact=True).click()
+    page.wait_for_timeout(500)
+    page.get_by_role("button", name="Dealer's bet").click()
+    take(page, "seat")
+    page.reload()
     page.get_by_role("button", name="Total 9", exact=True).click()
     for card in ["Kd", "9c", "As", "7h", "5s", "3d", "2c", "Ah", "Qs", "8s"]:
         page.wait_for_timeout(500)  # or it could pass for a double tap
@@ -49,6 +54,8 @@ def pit(page):
         "dealers": "/pit/dealers/",
         "import": "/import/",
         "chips": "/books/chips/",
+        "players": "/players/",
+        "cameras": "/pit/cameras/T2/",
         "verify": "/pit/integrity/",
         "findings": "/pit/findings/?kind=house-way",
     }.items():
