@@ -10,6 +10,9 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import Any, Final, TypeVar
 
+from django.db.models import OuterRef, Subquery
+
+from casino.history.models import Link
 from payouts.models import ClosedDay
 from payouts.query import Query
 
@@ -24,7 +27,8 @@ def over(query: Query, work: Callable[..., T], *arguments: Hashable) -> Iterator
     Whole closed months are a part of their own, so that closing a day costs only its month again.
     """
     first = query.first
-    latest = ClosedDay.objects.order_by("-day").values_list("day", "at")[:32]
+    seal = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link")).values("digest")
+    latest = ClosedDay.objects.order_by("-day").values_list("day", Subquery(seal))[:32]
     if query.first < query.last and (closings := list(latest)):
         through = min(closings[0][0], query.last)
         month_before = max(through.replace(day=1), date.min + _ONE_DAY) - _ONE_DAY
@@ -41,7 +45,7 @@ def over(query: Query, work: Callable[..., T], *arguments: Hashable) -> Iterator
 @dataclass(frozen=True)
 class _Run:
     name: str
-    closing: Hashable  # a restored house may close the same days again, with other figures
+    closing: Hashable  # by its hash: a restored house may close the same days with other figures
     query: Query = field(compare=False)
 
 

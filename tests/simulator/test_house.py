@@ -75,3 +75,17 @@ def test_a_void_gives_back_its_fees_though_the_next_round_has_other_rules(transa
     assert voided.fees_first
     assert not any(voided.purses.values())
     state.teardown()
+
+
+def test_two_houses_that_close_at_one_instant_keep_their_own_figures(transactional_db):
+    closings = set()
+    for wager in (100_00, 200_00):
+        state = simulation()()
+        state.open_the_house(games=("standard", "standard"), depths=("bank", "bank"))
+        state.change_a_bet(table="T1", seat=1, wager=wager, side=0)
+        deal = Deal(bank="king-high", hands=("five-aces",))
+        state.play_a_round(table="T1", deal=deal, bank_split=0, twice=False)
+        state.close_a_day(counted=True, days_ago=0)
+        closings.add((state.house.clock.now, state.house.books.closed_through))
+        state.teardown()
+    assert len(closings) == 1
