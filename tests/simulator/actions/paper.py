@@ -141,5 +141,7 @@ def import_a_slip_under_the_live_number(house, table, which):
 def import_the_export(house):
     """It holds only what is booked, so it must change nothing."""
     if house.books.rounds:
-        house.clock.shift(seconds=1)
+        # The manual has a time over 15 minutes ahead refused, so the pit waits for a slow clock.
+        ahead = max(round.at for round in house.books.rounds) - house.clock.now
+        house.clock.shift(seconds=max(ahead.total_seconds() - 14 * 60, 1))
         product.import_rounds(product.export_rounds())
