@@ -14,6 +14,8 @@ from payouts import days
 from payouts.models import Booking, ChipSlip
 
 ONE_DAY = timedelta(days=1)
+# How far before an opener a clock that was set back may have put a slip's time.
+_MOST_SET_BACK = timedelta(hours=1)
 
 
 @dataclass
@@ -35,19 +37,27 @@ class LinkRange:
     def holds_time(self, at: datetime) -> bool:
         return self.closed_at is not None and self.opened_at <= at <= self.closed_at
 
+    def repeats_time(self, at: datetime) -> bool:
+        """Whether a time shortly before the opener's may have come round again after it."""
+        if not self.opened_at - _MOST_SET_BACK <= at < self.opened_at:
+            return False
+        return Booking.objects.filter(self._links(), late=False, at__lt=self.opened_at).exists()
+
     def rounds_of_other_days(self) -> set[str]:
         """The ids of the rounds that it may hold, although they are filed under another day."""
-        links = Q(chain=self.table, link__gt=self.opened_link)
-        if self.closed_link:
-            links &= Q(link__lt=self.closed_link)
         settled = Q(event=Booking.Event.SETTLE) & ~Q(day=self.day)
-        since = Q(late=False) | Q(at__gte=self.opened_at)
-        found = [Booking.objects.filter(links, settled & since | Q(event=Booking.Event.SLIP))]
+        since = Q(late=False) | Q(at__gte=self.opened_at - _MOST_SET_BACK)
+        noted = Q(event=Booking.Event.SLIP)
+        found = [Booking.objects.filter(self._links(), settled & since | noted)]
         if self.closed_at:
             later_days = (self.day + ONE_DAY, self.closed_at.date() + ONE_DAY)
             late = Booking.objects.filter(table=self.table, day__range=later_days, late=True)
             found.append(late.filter(at__range=(self.opened_at, self.closed_at)))
         return {one for rounds in found for one in rounds.values_list("round_id", flat=True)}
+
+    def _links(self) -> Q:
+        links = Q(chain=self.table, link__gt=self.opened_link)
+        return links & Q(link__lt=self.closed_link) if self.closed_link else links
 
 
 def spans(table: str, since: date) -> list[LinkRange]:
@@ -78,7 +88,9 @@ def span_of(settled: Booking, on_paper: Booking | None, among: list[LinkRange]) 
     if not settled.late:
         return None
     by_time = (span for span in among if span.holds_time(settled.at) and span.day <= settled.day)
-    return next(by_time, None)
+    if found := next(by_time, None):
+        return found
+    return span if span and span.holds_link(link) and span.repeats_time(settled.at) else None
 
 
 def _may_follow_opener(span: LinkRange, settled: Booking, on_paper: Booking | None) -> bool:

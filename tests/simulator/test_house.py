@@ -5,6 +5,7 @@ from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.simulator.actions.choices import TIP, Deal
+from tests.simulator.drivers import product
 from tests.simulator.house import Broken
 from tests.simulator.machine import simulation
 from tests.simulator.model.reckoner import Behind
@@ -89,3 +90,17 @@ def test_two_houses_that_close_at_one_instant_keep_their_own_figures(transaction
         closings.add((state.house.clock.now, state.house.books.closed_through))
         state.teardown()
     assert len(closings) == 1
+
+
+def test_a_round_on_paper_follows_the_opener_though_the_clock_went_back(transactional_db):
+    state = simulation()()
+    state.open_the_house(games=("standard", "standard"), depths=("bank", "bank"))
+    deal = Deal(bank="king-high", hands=("five-aces",))
+    state.wait_for_the_next_day()
+    state.play_a_round(table="T1", deal=deal, bank_split=0, twice=False)
+    state.set_the_clock_back(minutes=10)
+    outage = {"lost_at": "cards", "stray_tap": False, "extra": 0, "back_soon": True}
+    state.finish_on_paper(table="T1", deal=deal, then=deal, **outage)
+    state.wait(minutes=90)
+    state.teardown()
+    assert product.report("variance", "table-day")["rows"][-1]["variance"] == "0.00"
