@@ -119,7 +119,7 @@ def page(request: StaffRequest, task: str, template: str, context: dict[str, Any
         ):
             return redirect("job", booking.id)  # Back, after Book
         context = context | {"job": job, **job.result}
-        if "outcome" not in job.result:
+        if not _booked(job):
             form = UploadForm(initial=job.arguments)
         if "shown" in job.result:
             with suppress(FileNotFoundError):

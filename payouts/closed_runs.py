@@ -10,9 +10,9 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import Any, Final, TypeVar
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Subquery
 
-from casino.history.models import Link
+from casino.history import chain
 from payouts.models import ClosedDay
 from payouts.query import Query
 
@@ -27,7 +27,7 @@ def over(query: Query, work: Callable[..., T], *arguments: Hashable) -> Iterator
     Whole closed months are a part of their own, so that closing a day costs only its month again.
     """
     first = query.first
-    seal = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link")).values("digest")
+    seal = chain.own_link().values("digest")
     latest = ClosedDay.objects.order_by("-day").values_list("day", Subquery(seal))[:32]
     if query.first < query.last and (closings := list(latest)):
         through = min(closings[0][0], query.last)

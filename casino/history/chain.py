@@ -15,6 +15,7 @@ from uuid import UUID
 
 from django.apps import apps
 from django.db import models
+from django.db.models import OuterRef, QuerySet
 from django.dispatch import Signal
 from pydantic_core import to_json
 
@@ -138,6 +139,11 @@ def canonical_row(row: Sealed) -> str:
         if value is not None
     }
     return canonical([label, values])
+
+
+def own_link() -> QuerySet[Link]:
+    """For a subquery on a sealed model: the link that covers each of its rows."""
+    return Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link"))
 
 
 def heads() -> list[str]:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from django.db import connection
-from django.db.models import BooleanField, Count, Exists, OuterRef, QuerySet
+from django.db.models import BooleanField, Count, Exists, QuerySet
 
 from casino.history import chain, keyring, triggers
 from casino.history.models import Link, Sealed
@@ -131,7 +131,7 @@ def _matches(key: str, before: Link, link: Link, rows: list[Sealed]) -> bool:
 
 
 def _name_strays(report: Verification, model: type[Sealed]) -> None:
-    link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link"))
+    link = chain.own_link()
     strays = QuerySet[Sealed, Sealed](model).filter(~Exists(link)).order_by("chain", "link")
     columns = {field.attname for field in model._meta.concrete_fields}
     # Only the columns that name a row are read, since the others may be unreadable.

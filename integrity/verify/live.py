@@ -13,6 +13,7 @@ from django.db.models import Case, CharField, OuterRef, Q, QuerySet, Subquery, S
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
+from casino.history import chain
 from casino.history.models import Link
 from integrity.verify.report import MAX_LISTED, Verification
 from integrity.verify.scope import Scope
@@ -31,7 +32,7 @@ class _Published:
     """
 
     def __init__(self, table: Table, first: str) -> None:
-        link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link")).values("id")
+        link = chain.own_link().values("id")
         rows = Publication.objects.filter(table=table).annotate(link_id=Subquery(link))
         published = list(rows.order_by("link").values_list("rules", "link_id"))
         self.rules = [first, *(rules for rules, _ in published)]

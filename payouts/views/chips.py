@@ -5,11 +5,11 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet, Subquery
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from casino.history.models import Link
+from casino.history import chain
 from casino.models import House, Role
 from casino.roles import StaffRequest, for_roles
 from casino.seen import fingerprint
@@ -113,7 +113,7 @@ def _latest_slips() -> QuerySet[ChipSlip]:
         .order_by("-number")
         .values_list("pk", flat=True)[:RECENT_SLIPS]
     ]
-    link = Link.objects.filter(chain=OuterRef("chain"), number=OuterRef("link")).values("id")
+    link = chain.own_link().values("id")
     slips = ChipSlip.objects.filter(pk__in=latest).annotate(sealed=Subquery(link))
     return slips.select_related("voiding").order_by("-sealed", "-session")[:RECENT_SLIPS]
 
